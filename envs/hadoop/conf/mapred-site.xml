@@ -30,13 +30,15 @@
     <name>mapreduce.jobhistory.webapp.address</name>
     <value>localhost:19888</value>
   </property>
+
+  <!-- No common parent: the server would make it private, and other users' jobs would fail. -->
   <property>
     <name>mapreduce.jobhistory.intermediate-done-dir</name>
-    <value>/tmp/history/intermediate</value>
+    <value>/tmp/history-intermediate</value>
   </property>
   <property>
     <name>mapreduce.jobhistory.done-dir</name>
-    <value>/tmp/history/done</value>
+    <value>/tmp/history-done</value>
   </property>
 
   <!-- Containers of one size leave no unusable gaps. A task's heap is 80% of its container. -->
@@ -59,6 +61,16 @@
   <property>
     <name>mapreduce.reduce.shuffle.input.buffer.percent</name>
     <value>0.5</value>
+  </property>
+
+  <!-- On one machine a second attempt only takes a core from the first. -->
+  <property>
+    <name>mapreduce.map.speculative</name>
+    <value>false</value>
+  </property>
+  <property>
+    <name>mapreduce.reduce.speculative</name>
+    <value>false</value>
   </property>
 
   <!-- A waiting reducer must not hold the room that a map needs. -->
@@ -107,10 +119,11 @@
     <value>250</value>
   </property>
 
-  <!-- Give up on a dead worker's map output soon, so that the maps run again. -->
+  <!-- A reducer fails after this long without a dead worker's map output. Any sooner, and it could
+       use up its four attempts before the worker is declared lost. -->
   <property>
     <name>mapreduce.reduce.shuffle.connect.timeout</name>
-    <value>2000</value>
+    <value>8000</value>
   </property>
   <property>
     <name>mapreduce.reduce.shuffle.read.timeout</name>

@@ -16,9 +16,11 @@ RUN apt-get update \
 WORKDIR /build
 COPY pom.xml ./
 ARG HADOOP_VERSION
+ARG HADOOP_TOOLS_VERSION
 RUN --mount=type=secret,id=maven_settings,target=/root/.m2/settings.xml \
     mvn --batch-mode --no-transfer-progress package \
-      -Dhadoop.version="${HADOOP_VERSION:?pass it with --build-arg}"
+      -Dhadoop.version="${HADOOP_VERSION:?pass it with --build-arg}" \
+      -Dhadoop.tools.version="${HADOOP_TOOLS_VERSION:?pass it with --build-arg}"
 COPY java java
 RUN javac --release 11 -proc:none -cp '/opt/hadoop/lib/*' -d classes java/*.java \
  && jar --create --file /opt/hadoop/lib/snakedoop-daemons.jar -C classes .

@@ -1,0 +1,73 @@
+package snakedoop.cache;
+
+import java.io.IOException;
+import java.nio.file.Paths;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Counter;
+import snakedoop.common.CountingMapper;
+import snakedoop.common.Counts;
+import snakedoop.common.Key;
+import snakedoop.common.Rows;
+import snakedoop.common.Tally;
+
+/** Counts lookups by flight id, and joins each id with its flight from the DistributedCache. */
+public final class CacheMapper extends CountingMapper<FlightLookups> {
+  /** The name under which Hadoop links the cached file into a task's directory. */
+  static final String CACHED_FLIGHTS = "cached-flights.csv";
+
+  private static final int FLIGHT_ID = 1;
+  private static final int STATUS = 3;
+  private static final int COLUMNS = 4;
+
+  private static final int LOOKUPS = 0;
+  private static final int HITS = 1;
+  private static final int MISSES = 2;
+  private static final int EXPIRED = 3;
+  private static final int SUMS = 4;
+
+  private final Key key = new Key();
+  private final Tally scratch = new Tally();
+  private final Text matched = new Text("true");
+  private final Text unmatched = new Text("false\t\t\t\t\t\t");
+  private final FlightLookups joined = new FlightLookups();
+  private Flights flights;
+  private Counter withFlight;
+  private Counter withoutFlight;
+
+  public CacheMapper() {
+    super(COLUMNS, SUMS);
+  }
+
+  @Override
+  protected void setup(Context context) throws IOException {
+    super.setup(context);
+    flights = Flights.of(Paths.get(CACHED_FLIGHTS));
+    withFlight = context.getCounter("snakedoop", "Lookups with a flight");
+    withoutFlight = context.getCounter("snakedoop", "Lookups without a flight");
+  }
+
+  @Override
+  protected void map(Rows lookup, Context context) throws IOException, InterruptedException {
+    Tally tally = tally(key.clear().add(lookup, FLIGHT_ID), context);
+    tally.add(LOOKUPS, 1);
+    tally.add(HITS, lookup.is(STATUS, "Hit") ? 1 : 0);
+    tally.add(MISSES, lookup.is(STATUS, "Miss") ? 1 : 0);
+    tally.add(EXPIRED, lookup.is(STATUS, "Expired") ? 1 : 0);
+  }
+
+  @Override
+  protected FlightLookups value(Key id, Counts sums) {
+    byte[] details = flights.details(id, scratch);
+    if (details == null) {
+      joined.flight.set(unmatched);
+      withoutFlight.increment(sums.get(LOOKUPS));
+    } else {
+      joined.flight.set(matched);
+      joined.flight.append(details, 0, details.length);
+      withFlight.increment(sums.get(LOOKUPS));
+    }
+    joined.lookups.clear();
+    joined.lookups.add(sums);
+    return joined;
+  }
+}

@@ -1,0 +1,25 @@
+package snakedoop.cache;
+
+import java.io.IOException;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Reducer;
+import snakedoop.common.Counts;
+import snakedoop.common.Key;
+
+/** Adds up what the mappers counted for a flight. The join is done by now. */
+public final class CacheReducer extends Reducer<Text, FlightLookups, Text, Text> {
+  private final Counts total = new Counts();
+  private final Key line = new Key();
+  private final Text cells = new Text();
+
+  @Override
+  protected void reduce(Text id, Iterable<FlightLookups> records, Context context)
+      throws IOException, InterruptedException {
+    total.clear();
+    for (FlightLookups record : records) {
+      line.clear().add(record.flight);
+      total.add(record.lookups);
+    }
+    context.write(id, total.printTo(line.tab()).copyTo(cells));
+  }
+}

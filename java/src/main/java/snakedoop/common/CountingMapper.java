@@ -1,0 +1,60 @@
+package snakedoop.common;
+
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+
+/**
+ * A mapper that adds up its rows by key before it writes them. When its table is full it writes the
+ * sums so far and starts again, so memory is bounded whatever the number of keys.
+ */
+public abstract class CountingMapper<V> extends RowMapper<Text, V> {
+  /** The most memory that one mapper's table may take. */
+  public static final String TABLE_BYTES = "snakedoop.table.bytes";
+
+  private final KeyTable table;
+  private final Tally tally = new Tally();
+  private final Key flushedKey = new Key();
+  private final Text text = new Text();
+  private final Counts counts = new Counts();
+  private long mostBytes;
+
+  protected CountingMapper(int columns, int sums) {
+    super(columns);
+    table = new KeyTable(sums);
+  }
+
+  /** What to write for a key and its sums. */
+  protected abstract V value(Key key, Counts sums);
+
+  @Override
+  protected void setup(Context context) throws IOException {
+    Configuration conf = context.getConfiguration();
+    // The local runner's tasks share one heap.
+    int neighbours = Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1));
+    mostBytes = conf.getLong(TABLE_BYTES, Runtime.getRuntime().maxMemory() / 3 / neighbours);
+  }
+
+  /** The key's sums, to add to. The handle is good until the next call. */
+  protected final Tally tally(Key key, Context context) throws IOException, InterruptedException {
+    if (table.bytes() > mostBytes) {
+      context.getCounter("snakedoop", "Flushes of a full table").increment(1);
+      flush(context);
+    }
+    table.findOrAdd(key, tally);
+    return tally;
+  }
+
+  @Override
+  protected void cleanup(Context context) throws IOException, InterruptedException {
+    flush(context);
+  }
+
+  private void flush(Context context) throws IOException, InterruptedException {
+    for (KeyTable.Cursor entries = table.cursor(); entries.next(tally); ) {
+      tally.copyKeyTo(flushedKey);
+      context.write(flushedKey.copyTo(text), value(flushedKey, counts.set(tally)));
+    }
+    table.clear();
+  }
+}

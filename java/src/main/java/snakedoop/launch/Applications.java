@@ -1,0 +1,72 @@
+package snakedoop.launch;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Cluster;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.TaskCompletionEvent;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** The YARN applications of one job, found by their tag, so that none is missed. */
+final class Applications implements Closeable {
+  private final Configuration conf;
+  private final YarnClient yarn = YarnClient.createYarnClient();
+
+  Applications(Configuration conf) {
+    this.conf = new YarnConfiguration(conf);
+    yarn.init(this.conf);
+    yarn.start();
+  }
+
+  int workers() throws IOException, YarnException {
+    return yarn.getYarnClusterMetrics().getNumNodeManagers();
+  }
+
+  void kill(String tag) throws IOException, YarnException {
+    EnumSet<YarnApplicationState> alive =
+        EnumSet.range(YarnApplicationState.NEW, YarnApplicationState.RUNNING);
+    for (ApplicationReport application : tagged(tag, alive)) {
+      yarn.killApplication(application.getApplicationId());
+    }
+  }
+
+  /** For a program that waits quietly: prints what YARN and the failed tasks have to say. */
+  void explain(String tag, String applicationId)
+      throws IOException, YarnException, InterruptedException {
+    for (ApplicationReport application : tagged(tag, EnumSet.allOf(YarnApplicationState.class))) {
+      ApplicationId id = application.getApplicationId();
+      if (id.toString().equals(applicationId)) {
+        System.out.println("YARN says: " + application.getDiagnostics());
+        JobID jobId = new JobID(Long.toString(id.getClusterTimestamp()), id.getId());
+        Job job = new Cluster(conf).getJob(jobId);
+        for (TaskCompletionEvent event : job.getTaskCompletionEvents(0, 100)) {
+          if (event.getStatus() != TaskCompletionEvent.Status.SUCCEEDED) {
+            for (String diagnosis : job.getTaskDiagnostics(event.getTaskAttemptId())) {
+              System.out.println(diagnosis);
+            }
+          }
+        }
+      }
+    }
+  }
+
+  private List<ApplicationReport> tagged(String tag, EnumSet<YarnApplicationState> states)
+      throws IOException, YarnException {
+    return yarn.getApplications(Collections.emptySet(), states, Collections.singleton(tag));
+  }
+
+  @Override
+  public void close() throws IOException {
+    yarn.close();
+  }
+}

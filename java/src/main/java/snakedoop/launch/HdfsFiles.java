@@ -1,0 +1,101 @@
+package snakedoop.launch;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
+
+/** One working directory's place in HDFS. Every path that is written or deleted lies below it. */
+final class HdfsFiles {
+  private static final int COPY_BYTES = 1 << 20;
+
+  private final FileSystem fs;
+  private final Path place;
+
+  HdfsFiles(Configuration conf, String placeInHome) throws IOException {
+    fs = FileSystem.get(conf);
+    place = new Path(fs.getHomeDirectory(), placeInHome);
+    if (place.depth() < fs.getHomeDirectory().depth() + 2) {
+      throw new IllegalArgumentException(place + " is not a place of the workflow's");
+    }
+  }
+
+  /** Whether the file is there at this size, with a live copy of every block. */
+  boolean has(String name, long size) throws IOException {
+    Path file = below(name);
+    if (!fs.exists(file) || fs.getFileStatus(file).getLen() != size) {
+      return false;
+    }
+    for (BlockLocation block : fs.getFileBlockLocations(file, 0, size)) {
+      if (block.isCorrupt() || block.getHosts().length == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Writes .../VERSION/FILE, and removes the other versions beside it. */
+  void put(String name, long size, InputStream content) throws IOException {
+    Path file = below(name);
+    Path draft = new Path(file.getParent(), "_" + file.getName());
+    makePrivate();
+    try (OutputStream out = fs.create(draft, true)) {
+      IOUtils.copyBytes(content, out, COPY_BYTES, false);
+    }
+    if (fs.getFileStatus(draft).getLen() != size) {
+      throw new IOException("the upload of " + file + " ended early");
+    }
+    fs.delete(file, false);
+    if (!fs.rename(draft, file)) {
+      throw new IOException("cannot rename " + draft + " to " + file);
+    }
+    for (FileStatus version : fs.listStatus(file.getParent().getParent())) {
+      if (!version.getPath().getName().equals(file.getParent().getName())) {
+        fs.delete(inside(version.getPath()), true);
+      }
+    }
+  }
+
+  /** Copies a folder's files to a local folder. A job that failed may have left none. */
+  void fetch(String name, String localFolder) throws IOException {
+    Path folder = below(name);
+    if (fs.exists(folder)) {
+      java.nio.file.Path local = Files.createDirectories(Paths.get(localFolder));
+      for (FileStatus file : fs.listStatus(folder)) {
+        if (file.isFile()) {
+          try (InputStream in = fs.open(file.getPath())) {
+            Files.copy(in, local.resolve(file.getPath().getName()));
+          }
+        }
+      }
+    }
+  }
+
+  void delete(String name) throws IOException {
+    fs.delete(below(name), true);
+  }
+
+  void makePrivate() throws IOException {
+    fs.mkdirs(place);
+    fs.setPermission(place, new FsPermission((short) 0700));
+  }
+
+  private Path below(String name) {
+    return inside(new Path(place, name));
+  }
+
+  private Path inside(Path path) {
+    if (!path.toUri().getPath().startsWith(place.toUri().getPath() + "/")) {
+      throw new IllegalArgumentException(path + " is outside " + place);
+    }
+    return path;
+  }
+}

@@ -1,0 +1,55 @@
+package snakedoop.slots;
+
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+import snakedoop.common.Settings;
+
+/** The configured time slots, numbered in their order, and after them Unknown. */
+final class Slots {
+  private static final int MINUTES_A_DAY = 24 * 60;
+
+  private final Text[] names;
+  private final int[] slotOfMinute = new int[MINUTES_A_DAY];
+
+  Slots(Configuration conf) {
+    String[] given = Settings.list(conf, "slot_names");
+    String[] starts = Settings.list(conf, "slot_starts");
+    if (given.length == 0 || given.length != starts.length) {
+      throw new IllegalArgumentException("snakedoop.slot_names and slot_starts must name slots");
+    }
+    names = new Text[given.length + 1];
+    names[given.length] = new Text("Unknown");
+    Arrays.fill(slotOfMinute, -1);
+    int minute = 0;
+    for (int slot = 0; slot < given.length; slot++) {
+      names[slot] = new Text(given[slot]);
+      minute = Integer.parseInt(starts[slot]);
+      slotOfMinute[minute] = slot;
+    }
+    // Once round the clock from a start: a minute that starts no slot stays in the one before.
+    for (int step = 1; step < MINUTES_A_DAY; step++) {
+      int next = (minute + 1) % MINUTES_A_DAY;
+      if (slotOfMinute[next] < 0) {
+        slotOfMinute[next] = slotOfMinute[minute];
+      }
+      minute = next;
+    }
+  }
+
+  int count() {
+    return names.length;
+  }
+
+  Text name(int slot) {
+    return names[slot];
+  }
+
+  Text at(int minuteOfDay) {
+    return names[slotOfMinute[minuteOfDay]];
+  }
+
+  Text unknown() {
+    return names[names.length - 1];
+  }
+}

@@ -1,0 +1,10 @@
+# One job's failure stops no other, so the report holds every check.
+keep-going: true
+# After a crash the same command carries on. The workflow holds a lock of its own, which the
+# system releases when the run dies.
+rerun-incomplete: true
+nolock: true
+# The default scheduler starts a solver for every decision, and the default rate limit keeps
+# Snakemake alive for a second after the last job.
+scheduler: greedy
+max-jobs-per-timespan: 1000/0s

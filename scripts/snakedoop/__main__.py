@@ -1,0 +1,3 @@
+from snakedoop.cli import main
+
+main()

@@ -1,0 +1,81 @@
+"""The `snakedoop` command, which is also what `./run` calls."""
+
+import argparse
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from snakedoop import __version__, starters
+from snakedoop.config.documents import read_yaml
+from snakedoop.errors import UserError
+from snakedoop.layout import WORKFLOW
+
+HELP = """\
+Runs Hadoop MapReduce jobs and proves every output row.
+
+usage: snakedoop [TARGET ...] [OPTION ...]    build the targets; none means everything
+       snakedoop init                         write a commented config.yaml here
+       snakedoop new-job NAME [--python]      write a working job of your own, to edit
+
+targets: generate, hub, jars, jobs, validate, databases, reports, or any file of a run
+
+options:
+  -d, --directory DIR      work there, not here
+  --configfile FILE        settings on top of config.yaml
+  --config KEY=VALUE ...   settings on top of those, such as engine=container
+  -c, --cores N            all, unless told
+  -n                       show what would run, and why
+  --dag, --rulegraph       print the graph of steps as DOT
+  --version                print the version
+
+Every other option is Snakemake's; --snakemake-help lists them. Targets go before options.
+"""
+
+
+def main() -> None:
+    words = sys.argv[1:]
+    try:
+        if "--help" in words or "-h" in words:
+            print(HELP, end="")
+        elif words == ["--version"]:
+            print(f"snakedoop {__version__}")
+        elif words[:1] in (["init"], ["new-job"]):
+            print(_write_starter(words))
+        else:
+            _run_workflow(["--help" if word == "--snakemake-help" else word for word in words])
+    except (UserError, OSError) as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _write_starter(words: list[str]) -> str:
+    parser = argparse.ArgumentParser(f"snakedoop {words[0]}")
+    parser.add_argument("-d", "--directory", type=Path, default=Path())
+    if words[0] == "init":
+        return starters.write_config(parser.parse_args(words[1:]).directory)
+    parser.add_argument("name")
+    parser.add_argument("--python", action="store_true")
+    arguments = parser.parse_args(words[1:])
+    return starters.write_job(arguments.directory, arguments.name, arguments.python)
+
+
+def _run_workflow(words: list[str]) -> None:
+    # As options, the profile's settings hold even where the user's folder has a profile of its own.
+    profile = read_yaml(WORKFLOW / "profiles/default/config.yaml")
+    defaults = [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
+    if not any(re.match(r"--jobs|-[a-zA-Z]*j", word) for word in words):
+        defaults.append("--cores=all")
+    sys.argv[1:] = [f"--snakefile={WORKFLOW / 'Snakefile'}", "--workflow-profile=none", *defaults, *words]
+
+    from snakemake.cli import main as snakemake
+
+    from snakedoop.workflow.session import check_config_files
+
+    check_config_files()
+    with tempfile.TemporaryDirectory() as cache:
+        # Snakemake would keep a cache in the user's home, outside the working directory.
+        os.environ.setdefault("XDG_CACHE_HOME", cache)
+        snakemake(sys.argv[1:])

@@ -1,0 +1,1 @@
+"""The configuration: its model, its layers and its error messages."""

@@ -1,0 +1,106 @@
+"""The user's datasets: what the model's types cannot say about them."""
+
+import io
+import re
+import zoneinfo
+
+from msgspec.structs import replace
+
+from snakedoop.config.model import Config
+from snakedoop.config.source import Source
+from snakedoop.errors import UserError, suggestion
+from snakedoop.layout import RESERVED_DATASETS
+from snakedoop.tables import Table
+
+_TAB_SPELLINGS = ("tab", "\\t")
+
+
+def checked_datasets(config: Config, tables: dict[str, Table]) -> dict[str, dict[str, Source]]:
+    datasets: dict[str, dict[str, Source]] = {}
+    for dataset, sources in config.datasets.items():
+        _check_name(dataset, list(datasets))
+        datasets[dataset] = {}
+        for table, given in sources.items():
+            where = f"datasets.{dataset}.{table}"
+            if table not in tables:
+                raise _wrong(where, f"is not a table. {suggestion(table, tables)}")
+            source = given if isinstance(given, Source) else Source(given)
+            if source.delimiter in _TAB_SPELLINGS:
+                source = replace(source, delimiter="\t")
+            _check_columns(where, source, tables[table])
+            _check_values(where, source, tables[table])
+            _check_reading(where, source)
+            datasets[dataset][table] = source
+    return datasets
+
+
+def _wrong(where: str, fault: str) -> UserError:
+    return UserError(f"Configuration: `{where}` {fault}")
+
+
+def _check_name(dataset: str, earlier: list[str]) -> None:
+    where = f"datasets.{dataset}"
+    if dataset.lower() in RESERVED_DATASETS:
+        raise _wrong(where, f"has a reserved name ({', '.join(RESERVED_DATASETS)}): rename it.")
+    if not re.fullmatch(r"[^\W_][\w.-]{0,63}", dataset):
+        raise _wrong(
+            where,
+            "names folders, so it takes up to 64 letters, digits, `_`, `-` and `.`,"
+            " with a letter or digit first: rename it.",
+        )
+    if dataset.casefold() in map(str.casefold, earlier):
+        raise _wrong(where, "differs from another dataset only in letter case: rename it.")
+
+
+def _check_columns(where: str, source: Source, table: Table) -> None:
+    if table.form != "rows" and source != Source(source.path, encoding=source.encoding):
+        raise _wrong(where, "is plain text, so it takes only `path` and `encoding`.")
+    for option in ("columns", "values"):
+        for column in getattr(source, option):
+            if column not in table.names:
+                fault = f"is not a column of {table.name}. {suggestion(column, table.names)}"
+                raise _wrong(f"{where}.{option}.{column}", fault)
+    for declared in table.columns:
+        if declared.name not in source.columns:
+            continue
+        at, picks = f"{where}.columns.{declared.name}", source.columns[declared.name]
+        if picks is None and declared.required:
+            raise _wrong(at, "cannot be null: every row needs it.")
+        listed = picks if isinstance(picks, list) else [picks]
+        if not source.header and any(isinstance(pick, str) for pick in listed):
+            raise _wrong(at, "must be a position, counted from 1, because `header` is false.")
+    if all(source.columns.get(column, ...) is None for column in table.names):
+        raise _wrong(f"{where}.columns", "declares every column absent.")
+
+
+def _check_values(where: str, source: Source, table: Table) -> None:
+    for column in table.columns:
+        if column.words and not column.other_words:
+            valid = {re.sub(r"[\s_-]", "", word.lower()) for word in column.words}
+            for given, word in source.values.get(column.name, {}).items():
+                if word and re.sub(r"[\s_-]", "", word.lower()) not in valid:
+                    fault = f"cannot be {word!r}: it is one of {', '.join(column.words)}."
+                    raise _wrong(f"{where}.values.{column.name}.{given}", fault)
+
+
+def _check_reading(where: str, source: Source) -> None:
+    if not source.paths or not all(source.paths):
+        raise _wrong(where, "names no file.")
+    delimiter = source.delimiter
+    if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n\0'):
+        raise _wrong(f"{where}.delimiter", 'must be one character, such as ";", or `tab`.')
+    if source.encoding is not None:
+        try:
+            io.TextIOWrapper(io.BytesIO(), source.encoding)
+        except LookupError:
+            fault = f"cannot be {source.encoding!r}. Try one such as utf-8, cp1250 or shift_jis."
+            raise _wrong(f"{where}.encoding", fault) from None
+    if source.timezone is not None:
+        try:
+            zoneinfo.ZoneInfo(source.timezone)
+        except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError):
+            advice = suggestion(source.timezone, zoneinfo.available_timezones())
+            advice = advice if advice.endswith("?") else "Give a name such as Europe/Madrid."
+            raise _wrong(f"{where}.timezone", f"cannot be {source.timezone!r}. {advice}") from None
+    if source.date_format is not None and "%" not in source.date_format:
+        raise _wrong(f"{where}.date_format", 'takes strptime codes, such as "%d/%m/%Y %H:%M".')

@@ -1,0 +1,110 @@
+"""YAML as people type it, and messages that say where a document is wrong."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+import yaml
+
+from snakedoop.errors import UserError, suggestion
+
+if TYPE_CHECKING:
+    from jsonschema import ValidationError
+
+T = TypeVar("T")
+
+_KINDS = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping of keys to values",
+    "null": "null",
+}
+
+
+class _Loader(yaml.SafeLoader):
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode) and key.tag != "tag:yaml.org,2002:merge":
+                if key.tag != "tag:yaml.org,2002:str":
+                    problem = f'YAML does not read {key.value} as a word: quote it, "{key.value}"'
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                if key.value in seen:
+                    problem = f"`{key.value}` is given twice: keep one"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+    def resolve(self, kind: type[yaml.Node], value: Any, implicit: Any) -> Any:
+        # YAML 1.1 reads 22:30 as 1350 and 2024-03-01 as a date. Here they are what was typed.
+        if kind is yaml.ScalarNode and re.match(r"\d+:\d|\d{4}-\d\d?-\d", value):
+            return "tag:yaml.org,2002:str"
+        return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+
+
+def parse_yaml(content: str | bytes, origin: str) -> Any:
+    try:
+        return yaml.load(content, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UserError(f"{origin}{line}: {error.problem}.") from None
+    except yaml.YAMLError as error:
+        raise UserError(f"{origin} is not text in UTF-8: {str(error).splitlines()[0]}") from None
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    document = parse_yaml(path.read_bytes(), str(path))
+    if not isinstance(document, dict | None):
+        raise UserError(f"{path} must hold settings, each as `key: value`.")
+    return document or {}
+
+
+def checked(value: object, kind: type[T], origin: str, at: Sequence[str] = ()) -> T:
+    """Convert a loaded document to its model, or say what is wrong with it."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as refusal:
+        import jsonschema  # slow to import, and needed only for its exact locations
+
+        errors = jsonschema.Draft202012Validator(msgspec.json.schema(kind)).iter_errors(value)
+        faults = [fault for error in errors for fault in _explain(error, at)] or [str(refusal)]
+        raise UserError("\n".join(f"{origin}: {fault}" for fault in faults)) from None
+
+
+def _explain(error: "ValidationError", at: Sequence[str]) -> Iterator[str]:
+    steps = [*at, *(f"[{p + 1}]" if isinstance(p, int) else p for p in error.absolute_path)]
+    where = ".".join(steps).replace(".[", "[")
+    schema: Any = error.schema
+    rule: Any = error.validator_value
+    value: Any = error.instance
+    causes = error.context or []
+    if error.validator == "anyOf":
+        # Of the forms allowed here, only the one that the value was typed in is of interest.
+        fitting = [cause for cause in causes if cause.validator != "type" or cause.path]
+        for cause in fitting:
+            yield from _explain(cause, at)
+        if not fitting:
+            yield _wrong_type(where, value, [str(cause.validator_value) for cause in causes])
+    elif error.validator == "type":
+        yield _wrong_type(where, value, [rule])
+    elif error.validator == "additionalProperties":
+        for key in value:
+            if key not in schema["properties"]:
+                full_key = f"{where}.{key}" if where else key
+                yield f"`{full_key}` is not a setting. {suggestion(key, schema['properties'])}"
+    elif error.validator == "enum":
+        yield f"`{where}` cannot be {value!r}. {suggestion(str(value), rule)}"
+    else:
+        yield f"`{where}`: {error.message}." if where else f"{error.message}."
+
+
+def _wrong_type(where: str, value: object, allowed: list[str]) -> str:
+    if "string" in allowed and isinstance(value, int | float):
+        return f"`{where}` must be text, but YAML read it as {str(value).lower()}: quote it."
+    wanted = " or ".join(dict.fromkeys(_KINDS[kind] for kind in allowed))
+    return f"`{where}` must be {wanted}, not {'empty' if value is None else repr(value)}."

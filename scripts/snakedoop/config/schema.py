@@ -1,0 +1,21 @@
+"""The JSON Schema for editors: `python -m snakedoop.config.schema > config.schema.json`."""
+
+import json
+
+import msgspec
+
+from snakedoop.config.model import Config
+from snakedoop.jobs.settings import settings_model
+
+
+def schema() -> str:
+    model = msgspec.defstruct(
+        "Config",
+        [("jobs", settings_model(), msgspec.field(default_factory=settings_model()))],
+        bases=(Config,),
+    )
+    return json.dumps(msgspec.json.schema(model), indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    print(schema(), end="")

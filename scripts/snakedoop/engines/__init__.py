@@ -1,0 +1,1 @@
+"""Compiling jobs and running them."""

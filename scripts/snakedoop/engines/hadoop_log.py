@@ -1,0 +1,92 @@
+"""What Hadoop's client prints, read for progress, counters and the cause of a failure."""
+
+import json
+import re
+import time
+from itertools import pairwise
+
+from snakedoop.engines.record import Counters
+from snakedoop.terminal import say
+
+_QUIET_SECONDS = 5
+_EXCEPTION = re.compile(r"(?:[a-z_][\w$]*\.)+[A-Z][\w$]*(?:Exception|Error)\b")
+_FRAME = re.compile(r"\s+at (?:\S+/)?([\w$.<>]+)\((.*)\)")
+_LIBRARIES = ("java.", "javax.", "jdk.", "sun.", "com.sun.", "org.apache.hadoop.", "snakedoop.launch.", "snakedoop.python.")
+# Failures that have no stack trace, most telling first.
+_STATEMENTS = (
+    r"Container .* is running .*beyond .*memory limit.*",
+    r"Error: (?:Java heap space|GC overhead limit exceeded).*",
+    r"Attempt\w*:\S+ Timed out after .*",
+    r"Job \S+ failed with state \w+ due to: .*",
+    r"YARN says: .+",
+)
+
+
+class Watcher:
+    """Follows the log as it comes, and tells the terminal of a job that takes its time."""
+
+    def __init__(self, label: str) -> None:
+        self.counters: list[Counters] = []
+        self.applications: list[str] = []
+        self._label = label
+        self._group: dict[str, int] | None = None
+        self._in_counters = False
+        self._last_said = time.monotonic()
+
+    def __call__(self, line: str) -> None:
+        if self._in_counters and line.startswith("\t"):
+            self._count(line.rstrip("\n"))
+        elif re.search(r"Job: Counters: \d+$", line):
+            self._in_counters = True
+            self.counters.append({})
+        else:
+            self._in_counters = False
+            self._progress(line)
+
+    def _count(self, line: str) -> None:
+        name, _, value = line.strip().rpartition("=")
+        if not line.startswith("\t\t"):
+            self._group = self.counters[-1].setdefault(line.strip(), {})
+        elif self._group is not None and value.lstrip("-").isdigit():
+            self._group[name] = int(value)
+
+    def _progress(self, line: str) -> None:
+        if submitted := re.search(r"Submitted application (application_\w+)", line):
+            self.applications.append(submitted[1])
+            say(f"      {self._label}: {submitted[1]}")
+        elif found := re.search(r"map \d+% reduce \d+%", line):
+            if time.monotonic() - self._last_said >= _QUIET_SECONDS:
+                self._last_said = time.monotonic()
+                say(f"      {self._label}: {found[0]}")
+
+
+def exception_in(log: str) -> str | None:
+    """The root of the most telling stack trace, and its first frame outside the libraries."""
+    if python := re.search(r'Python failed: (".*")$', log, re.MULTILINE):
+        return str(json.loads(python[1]))
+    traces: list[tuple[str, str | None]] = []
+    lines = log.splitlines()
+    for number, (line, following) in enumerate(pairwise(lines)):
+        if _FRAME.match(following) and not _FRAME.match(line) and (found := _EXCEPTION.search(line)):
+            outer_frame = traces.pop()[1] if line.startswith("Caused by") and traces else None
+            traces.append((line[found.start() :], _first_own_frame(lines, number + 1) or outer_frame))
+    if not traces:
+        return None
+    exception, frame = next((trace for trace in traces if trace[1]), traces[-1])
+    return f"{exception}\n  at {frame}" if frame else exception
+
+
+def _first_own_frame(lines: list[str], start: int) -> str | None:
+    for line in lines[start : start + 200]:
+        frame = _FRAME.match(line)
+        if not frame:
+            return None
+        if not frame[1].startswith(_LIBRARIES):
+            return f"{frame[1]}({frame[2]})"
+    return None
+
+
+def cause_in(log: str) -> str:
+    statements = (found[0] for pattern in _STATEMENTS for found in re.finditer(pattern, log))
+    spoken = [line for line in log.splitlines() if not re.search(r" INFO |^\t|^Picked up ", line)]
+    return exception_in(log) or next(statements, None) or "\n".join(spoken[-5:]) or "it gave no cause"

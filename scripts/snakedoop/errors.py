@@ -1,0 +1,31 @@
+"""The one error type for what users can fix."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Shown once, as a sentence with the remedy, and never with a traceback."""
+
+
+def suggestion(word: str, valid: Iterable[str]) -> str:
+    """A sentence naming the valid word nearest to a mistyped one, or all of them."""
+    words = list(valid)
+    nearest = difflib.get_close_matches(word.lower(), words, n=1, cutoff=0.5)
+    if nearest:
+        return f"Did you mean `{nearest[0]}`?"
+    return f"Valid here: {', '.join(words) or 'nothing'}."
+
+
+def shown(value: str, limit: int = 80) -> str:
+    """A user's text, cut short and with nothing in it that a terminal would act on."""
+    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in value[:limit])
+    return text + "…" if len(value) > limit else text
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def timed_out(minutes: float) -> UserError:
+    return UserError(f"The job was stopped: it ran past `hadoop.timeout_minutes` ({minutes:g}).")

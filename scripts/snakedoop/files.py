@@ -1,0 +1,72 @@
+"""Writing files so that nobody ever sees half of one."""
+
+import csv
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from snakedoop.layout import SCRATCH
+
+T = TypeVar("T")
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """A private folder. Its path is relative, so no character of the user's is in it."""
+    SCRATCH.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=SCRATCH, ignore_cleanup_errors=True) as folder:
+        yield SCRATCH / Path(folder).name
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """Yield a private name beside `target`, and rename it to `target` if all goes well."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # One run at a time writes here, so a fixed name is private, and a killed run's is reused.
+    draft = target.with_name(f".{target.name}.part")
+    remove(draft)
+    try:
+        yield draft
+        if draft.is_dir() and not draft.is_symlink():
+            remove(target)
+        draft.replace(target)
+    finally:
+        remove(draft)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def write_text(target: Path, text: str) -> None:
+    with replacing(target) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def write_json(target: Path, value: object) -> None:
+    write_text(target, msgspec.json.format(msgspec.json.encode(value)).decode() + "\n")
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    return msgspec.json.decode(path.read_bytes(), type=kind)
+
+
+def write_rows(target: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with replacing(target) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,29 @@
+"""Airlines: the same few in every dataset."""
+
+import pandas as pd
+
+from snakedoop.generate.chunk import Chunk, Row
+
+AIRLINES = [
+    ("DL", "Delta Air Lines, Inc.", "United States", "Atlanta"),
+    ("BA", "British Airways", "United Kingdom", "London"),
+    ("LH", "Lufthansa", "Germany", "Köln"),
+    ("AI", "Air India", "India", "Gurugram"),
+    ("AM", "Aeroméxico", "Mexico", "Ciudad de México"),
+    ("NH", "All Nippon Airways", "Japan", "Tōkyō"),
+    ("QF", "Qantas", "Australia", "Sydney"),
+    ("EK", "Emirates", "United Arab Emirates", "Dubai"),
+]
+EDGES: list[Row] = [("NA", "An airline whose code reads as missing", "", "")]
+
+
+def exact() -> pd.DataFrame:
+    return pd.DataFrame(AIRLINES)
+
+
+def size(scale: int) -> int:
+    return len(AIRLINES)
+
+
+def rows(chunk: Chunk) -> pd.DataFrame:
+    return exact().iloc[chunk.index]

@@ -1,0 +1,35 @@
+"""Authors, named by number."""
+
+import numpy as np
+import pandas as pd
+
+from snakedoop.generate.chunk import Chunk, Numbers, Row, Texts, frame, identifiers
+
+EXACT_COUNT = 24
+EDGES: list[Row] = [
+    ("01", "Anonymous, the Elder"),
+    ("1", "Anonymous, the Elder"),
+    ("NA", "Ανώνυμος"),
+    ("A-0", ""),
+    ("A-IDLE", "Wrote nothing"),
+]
+
+
+def author_ids(numbers: Numbers) -> Texts:
+    return identifiers("A-", numbers)
+
+
+def _authors(numbers: Numbers) -> pd.DataFrame:
+    return frame(author_ids(numbers), identifiers("Author ", numbers))
+
+
+def exact() -> pd.DataFrame:
+    return _authors(np.arange(1, EXACT_COUNT + 1, dtype=np.int64))
+
+
+def size(scale: int) -> int:
+    return max(10, scale // 200)
+
+
+def rows(chunk: Chunk) -> pd.DataFrame:
+    return _authors(chunk.first_id + chunk.index)

@@ -1,0 +1,104 @@
+"""The step that writes one generated table."""
+
+import csv
+import importlib
+import io
+import zlib
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+import pandas as pd
+from msgspec import Struct
+
+from snakedoop.files import replacing
+from snakedoop.generate.chunk import Chunk, Entity
+from snakedoop.tables import Table
+
+CHUNK_ROWS = 50_000
+FIRST_ID = {"real": 1, "full": 1_000_001}
+
+
+class Draw(Struct, frozen=True):
+    seed: int
+    scale: int
+
+
+@dataclass(frozen=True)
+class _Order:
+    """One chunk to make, in a form that can be sent to another process."""
+
+    dataset: str
+    table: str
+    draw: Draw
+    rows: range
+
+
+def run(dataset: str, table: Table, draw: Draw | None, threads: int, target: Path) -> None:
+    chunks = _chunks(dataset, table, draw, threads)
+    with replacing(target) as draft:
+        if table.form == "documents":
+            _write_documents(chunks, draft)
+        else:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                file.write(",".join(table.names) + "\n")
+                file.writelines(chunks)
+
+
+def _entity(table: str) -> Entity:
+    return cast(Entity, importlib.import_module(f"snakedoop.generate.{table}"))
+
+
+def _as_csv(rows: pd.DataFrame) -> str:
+    return rows.to_csv(header=False, index=False, lineterminator="\n")
+
+
+def _make(order: _Order) -> str:
+    stream = zlib.crc32(f"{order.dataset}/{order.table}".encode())
+    rng = np.random.default_rng([order.draw.seed, stream, order.rows.start])
+    index = np.arange(order.rows.start, order.rows.stop, dtype=np.int64)
+    chunk = Chunk(index, order.draw.scale, FIRST_ID[order.dataset], rng)
+    return _as_csv(_entity(order.table).rows(chunk))
+
+
+def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iterator[str]:
+    entity = _entity(table.name)
+    if draw is None:
+        yield _as_csv(entity.exact())
+        return
+    edges = entity.EDGES if dataset == "real" else ()
+    # Others count on every key of a table that they refer to, so there the edges come on top.
+    size = entity.size(draw.scale) - (0 if table.unique else len(edges))
+    orders = [
+        _Order(dataset, table.name, draw, range(start, min(start + CHUNK_ROWS, size)))
+        for start in range(0, size, CHUNK_ROWS)
+    ]
+    yield from _in_parallel(orders, threads) if min(threads, len(orders)) > 1 else map(_make, orders)
+    yield _as_csv(pd.DataFrame(edges, dtype=object))
+
+
+def _in_parallel(orders: list[_Order], threads: int) -> Iterator[str]:
+    """Chunks in order, with only a few of them in memory at a time."""
+    with ProcessPoolExecutor(threads) as pool:
+        pending: deque[Future[str]] = deque()
+        for order in orders:
+            pending.append(pool.submit(_make, order))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+def _write_documents(chunks: Iterator[str], folder: Path) -> None:
+    folder.mkdir()
+    for chunk in chunks:
+        for document, rows in groupby(csv.reader(io.StringIO(chunk)), itemgetter(0)):
+            (folder / document).parent.mkdir(exist_ok=True)
+            with (folder / document).open("a", encoding="utf-8") as file:
+                file.writelines(f"{line}\n" for _, line in rows)

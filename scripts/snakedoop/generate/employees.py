@@ -1,0 +1,36 @@
+"""Employees. All about one follows from their number, so other tables agree with this one."""
+
+import numpy as np
+import pandas as pd
+
+from snakedoop.generate.airports import AIRPORTS
+from snakedoop.generate.chunk import Chunk, Numbers, Row, Texts, frame, identifiers
+
+DEPARTMENTS = ("Operations", "Cabin Crew", "Engineering", "Sales, East", "Qualité", "Finance")
+EXACT_COUNT = 60
+EDGES: list[Row] = [("007", "NA", "WDH", ""), ("7", "", "", 1999)]
+
+
+def employee_ids(employee: Numbers) -> Texts:
+    return identifiers("E-", employee + 1)
+
+
+def departments(employee: Numbers) -> Texts:
+    return np.array(DEPARTMENTS)[employee % len(DEPARTMENTS)]
+
+
+def _employees(employee: Numbers) -> pd.DataFrame:
+    bases = np.array([airport[0] for airport in AIRPORTS])[employee % len(AIRPORTS)]
+    return frame(employee_ids(employee), departments(employee), bases, 1995 + employee * 7 % 29)
+
+
+def exact() -> pd.DataFrame:
+    return _employees(np.arange(EXACT_COUNT, dtype=np.int64))
+
+
+def size(scale: int) -> int:
+    return max(EXACT_COUNT, scale // 100)
+
+
+def rows(chunk: Chunk) -> pd.DataFrame:
+    return _employees(chunk.index)

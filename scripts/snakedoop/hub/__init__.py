@@ -1,0 +1,1 @@
+"""From sources to the canonical tables that every later stage reads."""

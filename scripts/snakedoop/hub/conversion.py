@@ -1,0 +1,32 @@
+"""What the modules that convert a cell share: the form of their result, and a file's habits."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from snakedoop import sql
+
+DateOrder = Literal["day", "month"]  # which comes first
+DecimalMark = Literal[".", ",", "both"]
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What one cell cannot tell, and the file as a whole may."""
+
+    date_order: DateOrder | None = None
+    decimal_mark: DecimalMark | None = None
+    time_examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """SQL from a tidy cell to its canonical text, which is null if the cell cannot be read."""
+
+    value: str
+    complaint: str = "null"  # why it cannot, and the fix
+    helpers: list[dict[str, str]] = field(default_factory=list)  # columns to compute first, in turn
+    in_utc: str = "false"
+
+
+def matches(cell: str, pattern: str) -> str:
+    return f"regexp_full_match({cell}, {sql.text(pattern)})"

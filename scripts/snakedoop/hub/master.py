@@ -1,0 +1,100 @@
+"""The step that merges one table of several datasets: for each key, the first row."""
+
+from pathlib import Path
+
+from snakedoop import sql
+from snakedoop.budget import Budget
+from snakedoop.errors import counted
+from snakedoop.files import read_json, replacing
+from snakedoop.hub.receipt import Account, Receipt, write_receipt, write_sample
+from snakedoop.layout import MASTER
+from snakedoop.tables import Table
+
+CONFLICT_COLUMNS = ("table", "key", "kept_source", "other_source", "differences")
+_BOTH_KEPT = "none: the key is incomplete, so both rows are kept"
+
+
+def run(
+    table: Table,
+    budget: Budget,
+    sources: list[Path],
+    hub: Path,
+    conflicts: Path,
+    sample: Path,
+    receipt: Path,
+) -> None:
+    receipts = [read_json(source, Receipt) for source in sources]
+    with sql.connect(budget) as db:
+        _find_losers(db, table, receipts)
+        with replacing(hub) as draft:
+            kept = "from merged anti join losers on merged.rowid = losers.place order by merged.rowid"
+            sql.copy_csv(db, table.names, kept, draft)
+        _find_conflicts(db, table)
+        with replacing(conflicts) as draft:
+            datasets = f"[{', '.join(sql.text(source.dataset) for source in receipts)}]"
+            named = f"""
+                select {sql.text(table.name)} as "table", key, {datasets}[kept] as kept_source,
+                    {datasets}[other] as other_source, differences
+                from conflicts order by place"""
+            sql.copy_csv(db, CONFLICT_COLUMNS, named, draft)
+        account = _account(db, sum(source.rows for source in receipts))
+    write_sample(table, hub, sample)
+    write_receipt(MASTER, table, hub, account, receipt)
+
+
+def _complete(table: Table) -> str:
+    return " and ".join(f"{sql.name(column)} is not null" for column in table.key)
+
+
+def _find_losers(db: sql.Database, table: Table, receipts: list[Receipt]) -> None:
+    columns = ", ".join(f"{sql.name(name)} varchar" for name in table.names)
+    db.execute(f"create temp table merged (source integer, {columns})")
+    for number, source in enumerate(receipts, 1):
+        rows = sql.scan_text(Path(source.path), table.names)
+        db.execute(f"insert into merged select {number}, * from {rows}")
+    key = sql.names(table.key)
+    db.execute(f"""
+        create temp table losers as
+        select merged.rowid as place, winner
+        from merged join (
+            select {key}, min(rowid) as winner from merged
+            where {_complete(table)} group by all having count(*) > 1
+        ) using ({key})
+        where merged.rowid != winner""")
+
+
+def _find_conflicts(db: sql.Database, table: Table) -> None:
+    def shown(side: str, column: str) -> str:
+        return f"coalesce({side}.{sql.name(column)}, '')"
+
+    key = ", ".join(f"'{column}=' || {shown('other', column)}" for column in table.key)
+    differences = ", ".join(
+        f"""case when {shown("kept", c)} != {shown("other", c)}
+            then '{c}: kept "' || {shown("kept", c)} || '", dropped "' || {shown("other", c)} || '"' end"""
+        for c in table.names
+    )
+    db.execute(f"""
+        create temp table conflicts as
+        select place, concat_ws(', ', {key}) as key, kept.source as kept, other.source as other,
+            concat_ws('; ', {differences}) as differences
+        from losers
+        join merged as kept on kept.rowid = winner
+        join merged as other on other.rowid = place
+        where differences != ''
+        union all
+        select rowid, concat_ws(', ', {key}),
+            min(source) over (partition by {sql.names(table.names)}) as first, source, '{_BOTH_KEPT}'
+        from merged as other
+        where not ({_complete(table)})
+        qualify source > first""")
+
+
+def _account(db: sql.Database, read: int) -> Account:
+    dropped = sql.one(db, "select count(*) from losers")
+    shared = sql.one(db, f"select count(*) from conflicts where differences = '{_BOTH_KEPT}'")
+    lost = sql.one(db, "select count(*) from conflicts") - shared
+    notes = {
+        f"dropped {counted(lost, 'row')} that lost to a different row with the same key": lost,
+        f"keeps {counted(shared, 'row')} with an incomplete key that two sources share": shared,
+    }
+    return Account(read, read - dropped, repeated=dropped, notes=[n for n in notes if notes[n]])

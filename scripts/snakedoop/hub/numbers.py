@@ -1,0 +1,64 @@
+"""SQL that reads integers and decimals as people write them."""
+
+from snakedoop import sql
+from snakedoop.hub.conversion import Conversion, DecimalMark, matches
+from snakedoop.tables import Column
+
+_CANONICAL_INTEGER = r"0|-?[1-9]\d{0,17}"
+_CANONICAL_DECIMAL = _CANONICAL_INTEGER + r"|-?(0|[1-9]\d{0,17})\.\d{0,8}[1-9]"
+_OTHER_GROUPERS = r" '’\x{a0}\x{202f}"
+# 1,234 is a thousand and more to some, and one and a bit to others.
+_EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
+
+
+def _form(mark: str) -> str:
+    grouper = "," if mark == "." else "."
+    whole = rf"\d+|[1-9]\d{{0,2}}([{grouper}{_OTHER_GROUPERS}]\d{{3}})+"
+    return rf"[-+−]?(({whole})([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d{{1,3}})?"
+
+
+def shows_mark(cell: str, mark: str) -> str:
+    """Whether a cell can be read only with this decimal mark."""
+    other = "," if mark == "." else "."
+    return f"({matches(cell, _form(mark))} and not {matches(cell, _form(other))})"
+
+
+def _with_point(cell: str, mark: str) -> str:
+    grouper = "," if mark == "." else "."
+    groupers = sql.text(f"[{grouper}{_OTHER_GROUPERS}]")
+    plain = f"replace(replace(regexp_replace({cell}, {groupers}, '', 'g'), ',', '.'), '−', '-')"
+    return f"when {matches(cell, _form(mark))} then {plain}"
+
+
+def convert_number(column: Column, cell: str, mark: DecimalMark | None) -> Conversion:
+    whole = column.type == "integer"
+    if mark in (".", ","):
+        unclear = "false"
+    elif mark is None and not whole:  # 1.234 is how a clean file writes a decimal
+        unclear = f"{matches(cell, _EITHER_WAY)} and contains({cell}, ',')"
+    else:
+        unclear = matches(cell, _EITHER_WAY)
+    canonical = _CANONICAL_DECIMAL if not whole and mark in (None, ".") else _CANONICAL_INTEGER
+    readings = " ".join(_with_point(cell, m) for m in (".," if mark == "both" else mark or "."))
+    quick, number = f"{cell}_quick", f"{cell}_number"
+    helpers = [
+        {quick: f"case when {matches(cell, canonical)} then {cell} end"},
+        {
+            number: f"try_cast(case when {quick} is not null then null when {unclear} then null"
+            f" {readings} end as {'decimal(38, 18)' if whole else sql.DECIMAL})"
+        },
+    ]
+    if whole:
+        slow = f"case when {number} = trunc({number}) then try_cast({number} as bigint)::varchar end"
+        kind = "a whole number" + (" from {} to {}".format(*column.bounds) if column.bounds else "")
+    else:
+        slow, kind = sql.printed(column, number), "a number with up to 18 digits before the point"
+    value = f"coalesce({quick}, {slow})"
+    if column.bounds:
+        value = "case when ({0})::bigint between {1} and {2} then {0} end".format(value, *column.bounds)
+    settle = 'can be read in two ways. Give the table `decimal_mark: "."` or `decimal_mark: ","`.'
+    complaint = (
+        f"case when {unclear} then {sql.text(settle)}"
+        f" else 'is not {kind}. Correct it, or say what it means under `values`.' end"
+    )
+    return Conversion(value, complaint, helpers)

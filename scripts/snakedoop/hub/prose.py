@@ -1,0 +1,65 @@
+"""Sources that are plain text: documents, and the `lines` inputs of users' jobs."""
+
+import unicodedata
+from pathlib import Path
+
+from snakedoop.config.source import Source
+from snakedoop.errors import UserError
+from snakedoop.hub.receipt import Account
+from snakedoop.hub.sources import find_files
+from snakedoop.hub.text import encoding_notes, magic_bytes, text_file
+from snakedoop.tables import Table
+
+# PDF, and the two containers that Office documents come in.
+_NOT_PLAIN = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def _quoted(cell: str) -> str:
+    return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
+
+
+def write_documents(source: Source, table: Table, target: Path) -> Account:
+    """One row for each line that holds anything, so that any number of files is one input."""
+    account = Account()
+    paths: dict[str, Path] = {}
+    with target.open("wb") as hub:
+        hub.write(",".join(table.names).encode() + b"\n")
+        for found in find_files(source.paths):
+            printable = found.name.encode(errors="backslashreplace").decode()
+            name = unicodedata.normalize("NFC", printable).translate({9: " ", 10: " ", 13: " "})
+            if paths.setdefault(name, found.path) != found.path:
+                raise UserError(
+                    f"{paths[name]} and {found.path} would both be the document {name}."
+                    " Give the folder above them as the source, or rename one."
+                )
+            if magic_bytes(found.path) in _NOT_PLAIN:
+                raise UserError(f"{found.path} is not plain text. Save it as text, or leave it out.")
+            file, start = text_file(found.path, source.encoding), _quoted(name) + ","
+            for block in file.blocks():
+                lines = unicodedata.normalize("NFC", block.decode()).split("\n")[:-1]
+                kept = [line for line in map(str.strip, lines) if line]
+                rows = "".join([f"{start}{_quoted(line)}\n" for line in kept])
+                with_tabs = sum("\t" in line for line in kept) if "\t" in rows else 0
+                hub.write(rows.replace("\t", " ").encode())
+                blank = len(lines) - len(kept)
+                account.add(Account(len(lines), len(kept), blank=blank, cells_with_breaks=with_tabs))
+            account.add(Account(notes=encoding_notes(file, source.encoding)))
+    return account
+
+
+def write_lines(source: Source, target: Path) -> Account:
+    """The text as it is. Only a line break is added, between files that would run together."""
+    account, last = Account(), b"\n"
+    with target.open("wb") as hub:
+        for found in find_files(source.paths):
+            file = text_file(found.path, source.encoding)
+            for number, block in enumerate(file.blocks(keep_line_ends=True)):
+                if number == 0 and last != b"\n":
+                    hub.write(b"\n")
+                split_crlf = number > 0 and last == b"\r" and block.startswith(b"\n")
+                lines = len(block.splitlines()) - split_crlf
+                account.add(Account(lines, lines))
+                hub.write(block)
+                last = block[-1:]
+            account.add(Account(notes=encoding_notes(file, source.encoding)))
+    return account

@@ -1,0 +1,160 @@
+"""One source file, opened and counted: which of its rows are good, blank or bad."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import duckdb
+from msgspec.structs import replace
+
+from snakedoop import sql
+from snakedoop.config.source import Source
+from snakedoop.errors import UserError, shown
+from snakedoop.hub import words
+from snakedoop.hub.conversion import Habits
+from snakedoop.hub.habits import find_habits
+from snakedoop.hub.receipt import Account
+from snakedoop.hub.records import Body, Records, copy_body, read_by_walking, read_directly
+from snakedoop.hub.rows import RowQueries
+from snakedoop.hub.shape import find_shape
+from snakedoop.hub.text import TextFile, encoding_notes, magic_bytes, text_file
+from snakedoop.tables import Table
+
+
+@dataclass(frozen=True)
+class Survey:
+    label: str
+    queries: RowQueries
+    records: Records
+    habits: Habits
+    account: Account
+    in_utc: bool
+    canonical_copy: Path | None  # the file's copy, if it is the canonical table already
+
+    def rows(self, numbered: bool) -> str:
+        records = self.records.numbered_query if numbered else self.records.query
+        return self.queries.converted(records, self.habits)
+
+    def good_rows(self, numbered: bool) -> str:
+        if self.account.read - self.records.blanks == self.account.kept:
+            return self.rows(numbered)
+        # The offset keeps DuckDB from pushing the filter down, which would convert cells twice.
+        return f"from (from ({self.rows(numbered)}) offset 0) where reason is null and not blank"
+
+
+def survey_file(db: sql.Database, path: Path, source: Source, table: Table, scratch: Path) -> Survey:
+    file, source = _opened(path, source, table, scratch)
+    shape = find_shape(file, source, table)
+    body = copy_body(file, shape, table.names, scratch / "body.csv")
+    surveyor = _Surveyor(db, file.label, RowQueries(table, source, shape), body, file.path != path)
+    survey = surveyor.survey()
+    if survey.in_utc and table.local_clock and not source.timezone:
+        raise _in_utc(db, survey)
+    absent = [name for name in table.names if name not in shape.positions | source.columns]
+    survey.account.notes += [f"has no column {', '.join(absent)}"] if absent else []
+    survey.account.notes += encoding_notes(file, source.encoding)
+    return survey
+
+
+def _opened(path: Path, source: Source, table: Table, scratch: Path) -> tuple[TextFile, Source]:
+    start = magic_bytes(path)
+    if start == b"\xd0\xcf\x11\xe0":
+        raise UserError(f"{path} is an old or password-protected workbook. Save it as xlsx or CSV.")
+    if start == b"PK\x03\x04":
+        from snakedoop.hub.workbook import sheet_as_text  # slow to import
+
+        return sheet_as_text(path, source, table, scratch / "sheet.csv"), replace(source, delimiter=",")
+    return text_file(path, source.encoding), source
+
+
+@dataclass(frozen=True)
+class _Surveyor:
+    db: sql.Database
+    label: str
+    queries: RowQueries
+    body: Body
+    sheet: bool
+
+    def survey(self) -> Survey:
+        shape = self.queries.shape
+        survey = self._directly() or self._glance(read_by_walking(self.label, self.body, shape))
+        if survey.account.rejected:
+            habits = self._habits(survey.records, whole=True)
+            if habits != survey.habits:
+                return self._count(survey.records, habits)
+        return survey
+
+    def _directly(self) -> Survey | None:
+        """Nothing, unless DuckDB and the strict reader are sure to see the same rows."""
+        shape = self.queries.shape
+        if self.body.spaced_quotes:
+            return None
+        records = read_directly(self.body, shape)
+        unnamed = ", ".join(f"c{n}" for n in range(shape.named_width, shape.width))
+        try:
+            if unnamed and sql.one(self.db, f"select count(coalesce({unnamed})) from ({records.query})"):
+                return None
+            survey = self._glance(records)
+        except duckdb.InvalidInputException:
+            return None
+        return survey if survey.account.read - records.blanks == self.body.lines else None
+
+    def _habits(self, records: Records, whole: bool) -> Habits:
+        return find_habits(self.db, self.label, self.queries, records, whole, self.sheet)
+
+    def _glance(self, records: Records) -> Survey:
+        return self._count(records, self._habits(records, whole=False))
+
+    def _count(self, records: Records, habits: Habits) -> Survey:
+        table, shape = self.queries.table, self.queries.shape
+        picked = [self.queries.picked(column) for column in table.columns]
+        changed = [
+            f"count_if(good and v{n} is distinct from concat_ws(' ', {', '.join(cells)}) and"
+            f" coalesce({', '.join(cells)}) is not null)"
+            if len(cells) > 1
+            else f"count_if(good and v{n} is distinct from {cells[0] if cells else 'null'})"
+            for n, cells in enumerate(picked)
+        ]
+        breaks = [f"count_if(good and {words.has_inner_break(cell)})" for cell in {*sum(picked, [])}]
+        sizes = [f"coalesce(sum(strlen({cell})), 0)" for cell in canonical_cells(table)]
+        rows, blank, bad, in_utc, with_breaks, size, *changes = self.db.execute(f"""
+            select count(*), count_if(blank), count(reason), bool_or(in_utc),
+                {" + ".join(breaks)}, {" + ".join(sizes)}, {", ".join(changed)}
+            from (select *, reason is null and not blank as good
+                  from ({self.queries.converted(records.query, habits)}))""").fetchall()[0]
+        account = Account(
+            read=rows + records.blanks,
+            kept=rows - (blank or 0) - bad,
+            rejected=bad,
+            blank=(blank or 0) + records.blanks,
+            changed_cells={name: n for name, n in zip(table.names, changes, strict=True) if n},
+            cells_with_breaks=with_breaks or 0,
+        )
+        # The same cells in as few bytes as canonical CSV needs can only be canonical CSV.
+        canonical = (
+            not records.walked
+            and shape.delimiter == ","
+            and picked == [[f"c{n}"] for n in range(shape.width)]
+            and (account.kept, account.changed_cells) == (rows, {})
+            and size + rows * shape.width == self.body.size
+        )
+        copy = self.body.path if canonical else None
+        return Survey(self.label, self.queries, records, habits, account, bool(in_utc), copy)
+
+
+def canonical_cells(table: Table) -> list[str]:
+    """The values of a converted row, quoted where they need it."""
+    return [
+        sql.csv_cell(f"v{n}") if c.type == "text" and (c.other_words or not c.words) else f"v{n}"
+        for n, c in enumerate(table.columns)
+    ]
+
+
+def _in_utc(db: sql.Database, survey: Survey) -> UserError:
+    cells = ", ".join(survey.queries.cells_of("timestamp"))
+    line, time = db.execute(
+        f"select line, coalesce({cells}) from ({survey.rows(numbered=True)}) where in_utc limit 1"
+    ).fetchall()[0]
+    return UserError(
+        f"{survey.label}, line {line}: {shown(time)} is in UTC, but shifts go by the local clock."
+        " Give the table its zone (`UTC` if that is the local one), as in:\n  timezone: Europe/Madrid"
+    )

@@ -1,0 +1,79 @@
+"""The files of one table, turned into one canonical CSV."""
+
+import shutil
+from pathlib import Path
+
+import duckdb
+
+from snakedoop import sql
+from snakedoop.config.source import Source
+from snakedoop.errors import UserError
+from snakedoop.files import scratch_folder
+from snakedoop.hub.bad_rows import BadRows
+from snakedoop.hub.keys import KeyedRows
+from snakedoop.hub.receipt import Account
+from snakedoop.hub.sources import find_files
+from snakedoop.hub.survey import Survey, canonical_cells, survey_file
+from snakedoop.tables import Table
+
+
+def write_table(
+    db: sql.Database, source: Source, table: Table, target: Path, rejected: Path | None
+) -> Account:
+    """Bad rows go to `rejected`. Without that file, they stop the step."""
+    _check_settings(db, source)
+    account, bad = Account(), BadRows(db)
+    keyed = KeyedRows(db, table) if table.unique else None
+    for file in find_files(source.paths):
+        with scratch_folder() as scratch:
+            survey = survey_file(db, file.path, source, table, scratch)
+            account.add(survey.account)
+            number = bad.add_file(survey)
+            if keyed:
+                keyed.add_file(number, survey)
+            elif rejected or not account.rejected:
+                _append(_canonical_part(db, survey, table, scratch), target)
+    unique_rows = keyed.settle(bad, account) if keyed else None
+    if account.rejected:
+        if rejected is None:
+            raise bad.refusal(account.rejected)
+        bad.write(rejected)
+    if unique_rows:
+        _copy(db, table, unique_rows, target)
+    return account
+
+
+def _check_settings(db: sql.Database, source: Source) -> None:
+    probes = {
+        "date_format": source.date_format and "try_strptime('', {})",
+        "timezone": source.timezone and "timezone({}, now())::varchar",
+    }
+    for setting, probe in probes.items():
+        value = getattr(source, setting)
+        try:
+            if probe:
+                db.execute("select " + probe.format(sql.text(value)))
+        except duckdb.Error as error:
+            cause = str(error).splitlines()[0].partition(": ")[2]
+            raise UserError(f"Configuration: `{setting}: {value}` cannot be used. {cause}") from None
+
+
+def _copy(db: sql.Database, table: Table, rows: str, target: Path) -> None:
+    line = sql.csv_line(canonical_cells(table))
+    sql.copy_lines(db, table.names, f"select {line} from ({rows})", target)
+
+
+def _canonical_part(db: sql.Database, survey: Survey, table: Table, scratch: Path) -> Path:
+    if survey.canonical_copy:
+        return survey.canonical_copy
+    _copy(db, table, survey.good_rows(numbered=False), scratch / "part.csv")
+    return scratch / "part.csv"
+
+
+def _append(part: Path, target: Path) -> None:
+    if not target.exists():
+        shutil.move(part, target)
+        return
+    with part.open("rb") as rows, target.open("ab") as table:
+        rows.readline()
+        shutil.copyfileobj(rows, table)

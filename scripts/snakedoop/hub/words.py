@@ -1,0 +1,63 @@
+"""SQL for text cells: tidying, the user's `values`, and columns that take certain words."""
+
+from snakedoop import sql
+from snakedoop.hub.conversion import Conversion, matches
+from snakedoop.tables import Column
+
+_MARGIN = r"[\s\pZ\x{1a}\x{200b}\x{feff}]+"
+_MISSING = "'NA', 'N/A', 'NAN', 'NULL', '\\N'"
+
+
+def tidy(cell: str) -> str:
+    """In NFC, on one line, with no space around it, and null if nothing is left."""
+    trimmed = f"regexp_replace({cell}, '^{_MARGIN}|{_MARGIN}$', '', 'g')"
+    repaired = f"nullif(nfc_normalize(replace({trimmed}, chr(9), ' ')), '')"
+    return f"case when {matches(cell, '[!-~]([ -~]*[!-~])?')} then {cell} else {repaired} end"
+
+
+def has_inner_break(cell: str) -> str:
+    """Line breaks are tabs by now."""
+    return f"case when contains({cell}, chr(9)) then regexp_matches({cell}, '\\S\\s*\\t\\s*\\S') end"
+
+
+def without_missing_marks(cell: str) -> str:
+    is_mark = f"case when strlen({cell}) <= 4 then upper({cell}) in ({_MISSING}) end"
+    return f"case when {is_mark} then null else {cell} end"
+
+
+def _loose(cell: str) -> str:
+    """Letter case does not count, nor do spaces and hyphens between words."""
+    return f"regexp_replace(lower({cell}), '(\\pL)[\\s\\pZ\\p{{Pd}}_]+(\\pL)', '\\1\\2', 'g')"
+
+
+def mapped(cell: str, values: dict[str, str | None]) -> str:
+    if not values:
+        return cell
+    pairs = [
+        (f"coalesce({tidy(_literal(given))}, '')", tidy(_literal(meant or "")))
+        for given, meant in values.items()
+    ]
+    exactly = " ".join(f"when coalesce({cell}, '') = {given} then {meant}" for given, meant in pairs)
+    loosely = " ".join(f"when {_loose(cell)} = {_loose(given)} then {meant}" for given, meant in pairs)
+    return f"case {exactly} {loosely} else {cell} end"
+
+
+def _literal(text: str) -> str:
+    return sql.text(text.replace("\r\n", "\t").replace("\n", "\t").replace("\r", "\t"))
+
+
+def convert_text(column: Column, cell: str) -> Conversion:
+    if not column.words:
+        return Conversion(cell)
+    words = [sql.text(word) for word in column.words]
+    loosely = " ".join(f"when {_loose(cell)} = {_loose(word)} then {word}" for word in words)
+    otherwise = cell if column.other_words else "null"
+    advice = f"is not one of {', '.join(column.words)}. Say what it means, as in `values: "
+    complaint = (
+        f"{sql.text(advice + '{' + column.name + ': {')} || to_json(left({cell}, 80))::varchar"
+        " || ': Other}}`.'"
+    )
+    return Conversion(
+        f"case when {cell} in ({', '.join(words)}) then {cell} {loosely} else {otherwise} end",
+        complaint,
+    )

@@ -1,0 +1,17 @@
+description: Words and their counts, without the stop words
+inputs: {documents: builtin}
+output: {word: text, count: integer}
+key: [word]
+java: {main: snakedoop.words.FilteringWordCount, sources: [snakedoop/words, snakedoop/common]}
+python: simulate.py
+resources: [../word_count/unicode.csv]
+sql_prelude: [../word_count/words.sql]
+settings: filtered_word_count
+summary: |
+  select format('{:,} uses of {:,} different words.', sum(count)::bigint, count(*)) from result
+  union all
+  (select format('{}: {:,}', word, count) from result order by count desc, word limit 10)
+chart:
+  title: The commonest words that are not stop words
+  kind: bars
+  query: select word as label, count as value from result order by count desc, word limit 15

@@ -1,0 +1,17 @@
+description: The documents that each word is in, and how often
+inputs: {documents: builtin}
+output: {word: text, document: text, occurrences: integer}
+key: [word, document]
+java: {main: snakedoop.words.InvertedIndex, sources: [snakedoop/words, snakedoop/common]}
+python: simulate.py
+resources: [../word_count/unicode.csv]
+sql_prelude: [../word_count/words.sql]
+summary: |
+  select format('{:,} different words in {:,} documents.', count(distinct word), count(distinct document))
+  from result
+chart:
+  title: Documents with the most different words
+  kind: bars
+  query: |
+    select document as label, count(*) as value from result
+    group by document order by value desc, label limit 15

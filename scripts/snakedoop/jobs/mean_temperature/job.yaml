@@ -1,0 +1,22 @@
+description: The exact mean of each month's readings of sufficient quality
+inputs: {temperatures: builtin}
+output: {year: integer, month: integer, mean_temperature: decimal(6)}
+key: [year, month]
+java:
+  main: snakedoop.temperatures.AverageTemperaturePerMonth
+  sources: [snakedoop/temperatures, snakedoop/common]
+python: simulate.py
+settings: mean_temperature
+summary: |
+  (select format('Warmest: {}-{:02}, at {}.', year, month, mean_temperature::varchar)
+   from result order by mean_temperature desc, rowid limit 1)
+  union all
+  (select format('Coldest: {}-{:02}, at {}.', year, month, mean_temperature::varchar)
+   from result order by mean_temperature, rowid limit 1)
+chart:
+  title: Mean temperature by month, in the latest years
+  kind: lines
+  query: |
+    select strftime(make_date(2000, month, 1), '%b') as label, year::varchar as series,
+           mean_temperature as value
+    from result qualify dense_rank() over (order by year desc) <= 5 order by month, year

@@ -1,0 +1,19 @@
+description: Words by frequency, in order across the part files
+inputs: {documents: builtin}
+output: {word: text, count: integer}
+key: [word]
+java: {main: snakedoop.words.WordCount, sources: [snakedoop/words, snakedoop/common]}
+python: simulate.py
+resources: [unicode.csv]
+sql_prelude: [words.sql]
+settings: word_count
+order: ['"count" desc']
+sorted_parts: true
+summary: |
+  select format('{:,} uses of {:,} different words.', sum(count)::bigint, count(*)) from result
+  union all
+  (select format('{}: {:,}', word, count) from result limit 10)
+chart:
+  title: The commonest words
+  kind: bars
+  query: select word as label, count as value from result limit 15

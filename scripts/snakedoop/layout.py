@@ -1,0 +1,70 @@
+"""Where things are: the workflow's own files, and what a run writes in the working directory."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries the Snakefile and its folders inside the package; a checkout has them around it.
+WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
+POM = WORKFLOW / "java/pom.xml"
+JAVA_SOURCES = WORKFLOW / "java/src/main/java"
+
+GENERATED = ("exact", "real", "full")
+MASTER = "master"
+RESERVED_DATASETS = (*GENERATED, MASTER, "samples")
+
+RAW = "data/raw/{dataset}/{table}.csv"
+RAW_DOCUMENTS = "data/raw/{dataset}/{table}"
+ANSWERS = "data/raw/exact/answers/{job}.csv"
+HUB = "data/hub/{dataset}/{table}.csv"
+HUB_LINES = "data/hub/{dataset}/{table}.txt"
+RECEIPT = "data/hub/{dataset}/{table}.json"
+DIGEST = "data/hub/{dataset}/{table}.sha256"
+REJECTED = "data/hub/{dataset}/{table}.rejected.csv"
+SAMPLE = "data/hub/samples/{dataset}/{table}.csv"
+SAMPLE_LINES = "data/hub/samples/{dataset}/{table}.txt"
+MANIFEST = "data/hub/data_hub_manifest.csv"
+MASTER_FILE = "data/hub/MASTER_{name}_DATASET.csv"
+TABLE_CONFLICTS = "data/hub/master/{table}.conflicts.csv"
+CONFLICTS = "data/hub/master_conflicts.csv"
+MASTER_DATABASE = "data/hub/data_master.db"
+LINK = "data/{role}/{dataset}/{file}"
+UPLOAD = "data/hdfs/{dataset}/{table}.json"
+
+TOOLCHAIN = "results/jars/hadoop.json"
+IMAGE = "results/jars/image.json"
+LAUNCHER = "results/jars/snakedoop-launcher.jar"
+JAR = "results/jars/{job}.jar"
+PROPERTIES = "results/config/{dataset}/{job}.properties"
+OUTPUT = "results/output/{dataset}/{job}"
+SUCCESS = OUTPUT + "/_SUCCESS"
+JOB_RECORD = OUTPUT + "/_job.json"
+EXPECTED = "results/expected/{dataset}/{job}.csv"
+VERDICT = "results/validation/{dataset}/{job}.json"
+DIFFERENCES = "results/validation/{dataset}/{job}.diff.csv"
+RESULT = "results/validation/{dataset}/{job}.parquet"
+TABLE = "results/tables/{dataset}/{job}.csv"
+SUMMARY = "results/summaries/{dataset}/{job}.txt"
+REPORT = "results/VALIDATION_REPORT.json"
+DATABASE = "results/bd_project.db"
+EXPORT = "results/export/{name}.csv"
+WORKBOOK = "results/export/{dataset}.xlsx"
+PROFILE = "results/quality/{dataset}/{table}.json"
+QUALITY = "results/data_quality_report.json"
+QUALITY_PDF = "results/data_quality_report.pdf"
+PAGE = "results/report.html"
+
+LOGS = Path("results/logs")
+LATEST_LOGS = LOGS / "latest"
+STEP_LOGS = LATEST_LOGS / "steps"
+PIPELINE_LOG = LATEST_LOGS / "pipeline.log"
+
+STATE = Path(".snakemake/snakedoop")
+SCRATCH = STATE / "scratch"
+TIMINGS = STATE / "timings"
+
+WRITTEN_FOLDERS = (
+    "results",
+    ".snakemake",
+    *(f"data/{name}" for name in ("hub", "input", "cache", "hdfs")),
+    *(f"data/raw/{name}" for name in GENERATED),
+)

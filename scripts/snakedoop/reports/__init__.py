@@ -1,0 +1,1 @@
+"""Reports for people: on the quality of the data, and on the run."""

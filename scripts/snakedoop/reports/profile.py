@@ -1,0 +1,91 @@
+"""The step that profiles one hub table."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from snakedoop import sql
+from snakedoop.budget import Budget
+from snakedoop.files import read_json, scratch_folder, write_json
+from snakedoop.hub.receipt import Receipt
+from snakedoop.hub.views import scan
+from snakedoop.reports.quality import ColumnProfile, Orphans, RowCounts, TableProfile, ValueCount
+from snakedoop.tables import Column, Table
+
+_COMMONEST = 5
+_LONGEST_VALUE = 200
+
+
+class Reference(Struct):
+    column: str
+    parent: Table
+    file: str | None  # none if only other datasets have that table
+
+
+def run(table: Table, references: list[Reference], budget: Budget, receipt: Path, target: Path) -> None:
+    hub = read_json(receipt, Receipt)
+    account = hub.account
+    with sql.connect(budget) as db, scratch_folder() as scratch:
+        db.execute(f"create temp table hub as {scan(table, Path(hub.path), scratch)}")
+        profile = TableProfile(
+            hub.dataset,
+            hub.table,
+            RowCounts(account.read, account.kept, account.rejected, account.blank, account.repeated),
+            sum(account.changed_cells.values()),
+            account.cells_with_breaks,
+            _duplicate_keys(db, table),
+            [_orphans(db, reference, scratch) for reference in references],
+            account.notes,
+            [_column(db, c, hub.rows, account.changed_cells.get(c.name, 0)) for c in table.columns],
+        )
+    write_json(target, profile)
+
+
+def _duplicate_keys(db: sql.Database, table: Table) -> int:
+    if table.unique or not table.key:
+        return 0
+    complete = " and ".join(f"{sql.name(column)} is not null" for column in table.key)
+    groups = f"select count(*) as n from hub where {complete} group by {sql.names(table.key)}"
+    return int(sql.one(db, f"select coalesce(sum(n - 1), 0) from ({groups})"))
+
+
+def _orphans(db: sql.Database, reference: Reference, scratch: Path) -> Orphans:
+    column, parent, rows = sql.name(reference.column), reference.parent, "hub"
+    if reference.file:
+        keys = scan(parent, Path(reference.file), scratch)
+        rows = f"hub anti join ({keys}) as parent on hub.{column} = parent.{sql.name(parent.key[0])}"
+    count = sql.one(db, f"select count(hub.{column}) from {rows}")
+    return Orphans(reference.column, parent.name, count, reference.file is not None)
+
+
+def _looks_like(column: Column) -> str:
+    if column.type == "decimal":
+        return "if(value = trunc(value), 'integer', 'decimal')"
+    if column.type != "text":
+        return sql.text(column.type)
+    return r"""case
+        when ascii(value) not between 43 and 57 then 'text'
+        when regexp_full_match(value, '[-+]?\d+') then 'integer'
+        when regexp_full_match(value, '[-+]?\d*[.,]\d+') then 'decimal'
+        when regexp_full_match(value, '\d{4}-\d\d-\d\d([T ]\d\d:\d\d.*)?') then 'timestamp'
+        else 'text' end"""
+
+
+def _column(db: sql.Database, column: Column, rows: int, changed: int) -> ColumnProfile:
+    def shown(value: str) -> str:
+        return f"left({sql.printed(column, value)}, {_LONGEST_VALUE})"
+
+    name = sql.name(column.name)
+    db.execute(f"""
+        create or replace temp table counts as
+        select {name} as value, count(*) as n from hub where {name} is not null group by all""")
+    kinds = f"select {_looks_like(column)}, sum(n)::bigint from counts group by all order by all"
+    value_types = dict(db.execute(kinds).fetchall())
+    extent = f"select count(*), {shown('min(value)')}, {shown('max(value)')} from counts"
+    distinct, least, most = db.execute(extent).fetchall()[0]
+    top = f"select {shown('value')}, n from (from counts order by n desc, value limit {_COMMONEST})"
+    commonest = [ValueCount(*row) for row in db.execute(top).fetchall()]
+    empty = rows - sum(value_types.values())
+    return ColumnProfile(
+        column.name, column.type, empty, changed, value_types, distinct, least, most, commonest
+    )

@@ -1,0 +1,144 @@
+"""DuckDB, kept within a step's budget, and the SQL that reads and writes canonical CSV."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import duckdb
+
+from snakedoop.budget import Budget
+from snakedoop.files import scratch_folder
+from snakedoop.tables import DECIMAL_PLACES, Column
+
+Database: TypeAlias = duckdb.DuckDBPyConnection
+
+LONGEST_LINE = 16 << 20
+DECIMAL = f"decimal(27, {DECIMAL_PLACES})"
+TIME_FORMAT = "'%Y-%m-%dT%H:%M:%S'"
+# What Python and DuckDB's own buffers take beside the memory that DuckDB accounts for.
+_OVERHEAD_MB = 300
+
+
+@contextmanager
+def connect(budget: Budget) -> Iterator[Database]:
+    with scratch_folder() as spill:
+        config: dict[str, Any] = {
+            "threads": budget.threads,
+            "memory_limit": f"{max(budget.memory_mb - _OVERHEAD_MB, 200)}MiB",
+            "temp_directory": str(spill),
+            "autoinstall_known_extensions": False,
+        }
+        with duckdb.connect(config=config) as db:
+            db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+            yield db
+
+
+def one(db: Database, query: str) -> Any:
+    """The single value that a query gives."""
+    return db.execute(query).fetchall()[0][0]
+
+
+def stream(db: Database, query: str) -> Iterator[tuple[Any, ...]]:
+    result = db.execute(query)
+    while batch := result.fetchmany(10_000):
+        yield from batch
+
+
+def text(value: object) -> str:
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def name(identifier: str) -> str:
+    return '"' + identifier.replace('"', '""') + '"'
+
+
+def names(identifiers: Iterable[str]) -> str:
+    return ", ".join(map(name, identifiers))
+
+
+def sql_type(column: Column) -> str:
+    if column.type == "decimal":
+        return DECIMAL if column.places is None else f"decimal(38, {column.places})"
+    return {"text": "varchar", "integer": "bigint", "timestamp": "timestamp"}[column.type]
+
+
+def printed(column: Column, value: str) -> str:
+    """The canonical text of a typed value."""
+    if column.type == "timestamp":
+        return f"strftime({value}, {TIME_FORMAT})"
+    if column.type == "decimal" and column.places is None:
+        return f"rtrim(rtrim(({value})::varchar, '0'), '.')"
+    return f"({value})::varchar"
+
+
+def spreadsheet_text(value: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"case when ascii({value}) in (61, 43, 45, 64) then '''' || {value} else {value} end"
+
+
+def scan_csv(path: Path, types: Mapping[str, str], longest_line: int, delimiter: str = ",") -> str:
+    """A file with one header line. DuckDB is told everything."""
+    columns = ", ".join(f"{text(column)}: {text(kind)}" for column, kind in types.items())
+    return (
+        f"read_csv({text(path)}, auto_detect = false, header = true, delim = {text(delimiter)}, quote = '\"',"
+        f" escape = '\"', new_line = '\\n', columns = {{{columns}}}, hive_partitioning = false,"
+        f" {buffers(longest_line)})"
+    )
+
+
+def buffers(longest_line: int) -> str:
+    """Options for read_csv. Its buffers are 16 lines long unless told, which fills memory."""
+    limit = max(longest_line + 1024, 2 << 20)
+    return f"max_line_size = {limit}, buffer_size = {max(2 * limit, 8 << 20)}"
+
+
+def longest_line(path: Path) -> int:
+    """An upper bound on the length of a file's lines, found by looking at little of it."""
+    step, longest, run = 1 << 20, 0, 0
+    with path.open("rb") as file:
+        for offset in range(0, path.stat().st_size, step):
+            file.seek(offset)
+            run = 0 if file.readline(step).endswith(b"\n") else run + 1
+            longest = max(longest, run)
+    return (longest + 2) * step
+
+
+def scan_text(path: Path, columns: Iterable[str]) -> str:
+    return scan_csv(path, dict.fromkeys(columns, "varchar"), longest_line(path))
+
+
+def scan_typed(path: Path, columns: Iterable[Column]) -> str:
+    types = {column.name: sql_type(column) for column in columns}
+    return scan_csv(path, types, longest_line(path))
+
+
+def csv_cell(value: str) -> str:
+    """DuckDB's own writer quotes more than RFC 4180 needs, such as every `#`."""
+    return (
+        f"case when contains({value}, ',') or contains({value}, '\"')"
+        f" then '\"' || replace({value}, '\"', '\"\"') || '\"' else {value} end"
+    )
+
+
+def csv_line(cells: Sequence[str]) -> str:
+    """One record, from expressions that are quoted already and hold no line break."""
+    if len(cells) == 1:
+        return f"coalesce({cells[0]}, '\"\"')"
+    separated = ", ',', ".join(cells)
+    return f"concat({separated})"
+
+
+def copy_lines(db: Database, header: Sequence[str], query: str, target: Path) -> None:
+    """Write the header and then the query's one column, as they are."""
+    db.execute(
+        f"copy (from ({query}) as lines({name(','.join(header))})) to {text(target)}"
+        " (format csv, header true, quote '', escape '', delimiter '\t', compression none,"
+        " use_tmp_file false)"
+    )
+
+
+def copy_csv(db: Database, columns: Sequence[str], query: str, target: Path) -> None:
+    """Write the named text columns of a query as canonical CSV, in the query's order."""
+    line = csv_line([csv_cell(name(column)) for column in columns])
+    copy_lines(db, columns, f"select {line} from ({query})", target)

@@ -1,0 +1,45 @@
+"""Files for a user to start from: a configuration, and a job that passes as it is."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from snakedoop.errors import UserError
+from snakedoop.jobs.catalog import NAME, load_jobs
+from snakedoop.layout import WORKFLOW
+
+_TEMPLATES = Path(__file__).parent
+
+
+def write_config(directory: Path) -> str:
+    config = directory / "config.yaml"
+    if config.exists():
+        raise UserError(f"{config} exists already, and is left as it is.")
+    directory.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(WORKFLOW / "config.schema.json", directory / "config.schema.json")
+    shutil.copyfile(WORKFLOW / "config.yaml", config)
+    return f"Wrote {config}. Name your files under `datasets` there, then run snakedoop."
+
+
+def write_job(directory: Path, name: str, python: bool) -> str:
+    jobs, tables = load_jobs([])
+    if not re.fullmatch(NAME, name):
+        raise UserError("A job's name is a letter, and then letters, digits, `_` or `-`.")
+    if name.lower() in (*jobs, *tables, "checks"):
+        raise UserError(f"{name} is the name of a built-in job or table. Choose another.")
+    folder = directory / name
+    if folder.exists():
+        raise UserError(f"{folder} exists already, and is left as it is.")
+    table = "journeys" if name.lower() == "trips" else "trips"
+    for kind in ("common", "python" if python else "java"):
+        for template in (_TEMPLATES / kind).rglob("*.template"):
+            relative = str(template.relative_to(_TEMPLATES / kind).with_suffix(""))
+            target = folder / relative.replace("TABLE", table)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            text = template.read_text(encoding="utf-8")
+            target.write_text(text.replace("TABLE", table).replace("@JOB@", name), encoding="utf-8")
+    elsewhere = "" if directory == Path() else f" --directory {shlex.quote(str(directory))}"
+    command = "snakedoop" if WORKFLOW.name == "_workflow" else "./run"
+    sample = shlex.quote(str(folder / "sample.yaml"))
+    return f"Wrote {folder}/. Prove it on its sample data with:\n  {command} --configfile {sample}{elsewhere}"

@@ -1,0 +1,1 @@
+"""The SQLite databases, and exports from them."""

@@ -1,0 +1,123 @@
+"""The step that builds a SQLite database from hub tables, results and verdicts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import adbc_driver_sqlite
+import msgspec
+from adbc_driver_manager import AdbcConnection, AdbcStatement
+
+from snakedoop import sql
+from snakedoop.budget import Budget
+from snakedoop.files import read_json, replacing, scratch_folder
+from snakedoop.hub.views import scan
+from snakedoop.store.schema import Stored, create_indexes, create_table, key_of
+from snakedoop.tables import CHECKS, Column, Table
+from snakedoop.validation.verdict import Verdict
+
+FORMAT_VERSION = 1
+_DOUBLE_DIGITS = 15
+
+
+class _Sqlite:
+    """Through ADBC, which takes DuckDB's rows in bulk."""
+
+    def __init__(self, connection: AdbcConnection) -> None:
+        self._connection = connection
+
+    def execute(self, statement: str) -> None:
+        with AdbcStatement(self._connection) as prepared:
+            prepared.set_sql_query(statement)
+            prepared.execute_update()
+
+    def append(self, table: str, db: sql.Database, query: str) -> None:
+        options = {"adbc.ingest.target_table": table, "adbc.ingest.mode": "adbc.ingest.mode.append"}
+        with AdbcStatement(self._connection) as prepared:
+            prepared.set_options(**options)
+            prepared.bind_stream(db.sql(query).__arrow_c_stream__())
+            prepared.execute_update()
+
+
+@contextmanager
+def _new_database(target: Path) -> Iterator[_Sqlite]:
+    with (
+        replacing(target) as draft,
+        adbc_driver_sqlite.connect(str(draft)) as database,
+        AdbcConnection(database) as connection,
+    ):
+        sqlite = _Sqlite(connection)
+        # A draft that fails is thrown away, so it needs no journal.
+        for pragma in ("journal_mode = off", "cache_size = -131072", f"user_version = {FORMAT_VERSION}"):
+            sqlite.execute(f"pragma {pragma}")
+        connection.set_autocommit(False)
+        yield sqlite
+        connection.commit()
+
+
+def run(contents: list[Stored], by_dataset: bool, verdicts: list[Path], budget: Budget, target: Path) -> None:
+    tables = {stored.table.name: stored.table for stored in contents}
+    with sql.connect(budget) as db, scratch_folder() as scratch, _new_database(target) as sqlite:
+        for stored in contents:
+            _store(db, sqlite, stored.table, _rows(stored, scratch), tables, by_dataset)
+        if verdicts:
+            checks = (msgspec.structs.asdict(read_json(file, Verdict)) for file in verdicts)
+            rows = " union all ".join(_check_row(check) for check in checks)
+            _store(db, sqlite, CHECKS, rows, tables, by_dataset)
+
+
+def _check_row(check: dict[str, str | int]) -> str:
+    cells = {name: check[name] for name in ("dataset", *CHECKS.names)}
+    return "select " + ", ".join(
+        f"{sql.text(value) if isinstance(value, str) else f'{value:d}::bigint'} as {name}"
+        for name, value in cells.items()
+    )
+
+
+def _rows(stored: Stored, scratch: Path) -> str:
+    def source(file: Path) -> str:
+        if file.suffix == ".parquet":
+            return f"from read_parquet({sql.text(file)}, hive_partitioning = false)"
+        return scan(stored.table, file, scratch)
+
+    return " union all ".join(
+        f"select {sql.text(dataset)} as dataset, * from ({source(Path(file))})"
+        for dataset, file in stored.files.items()
+    )
+
+
+def _store(
+    db: sql.Database, sqlite: _Sqlite, table: Table, rows: str, tables: dict[str, Table], by_dataset: bool
+) -> None:
+    prefix = ["dataset"] if by_dataset else []
+    types = {column.name: _sqlite_type(db, column, rows) for column in table.columns}
+    unique = table.unique or _is_unique(db, key_of(table, prefix), rows)
+    sqlite.execute(create_table(table, types, prefix, unique, tables))
+    cells = [f"{_cell(column, types[column.name])} as {sql.name(column.name)}" for column in table.columns]
+    sqlite.append(table.name, db, f"select {', '.join([*prefix, *cells])} from ({rows})")
+    for statement in create_indexes(table, prefix, unique, tables):
+        sqlite.execute(statement)
+
+
+def _sqlite_type(db: sql.Database, column: Column, rows: str) -> str:
+    """A column of decimals that a double would round is stored as text."""
+    if column.type != "decimal":
+        return "INTEGER" if column.type == "integer" else "TEXT"
+    digits = f"strlen(trim(replace(abs({sql.name(column.name)})::varchar, '.', ''), '0'))"
+    longest = sql.one(db, f"select coalesce(max({digits}), 0) from ({rows})")
+    return "REAL" if longest <= _DOUBLE_DIGITS else "TEXT"
+
+
+def _cell(column: Column, sqlite_type: str) -> str:
+    name = sql.name(column.name)
+    if sqlite_type == "REAL":
+        return f"{name}::varchar::double"  # by way of text, which gives the nearest double
+    return name if sqlite_type == "INTEGER" else sql.printed(column, name)
+
+
+def _is_unique(db: sql.Database, key: list[str], rows: str) -> bool:
+    if not key:
+        return False
+    incomplete = " or ".join(f"{sql.name(column)} is null" for column in key)
+    clashes = f"select 1 from ({rows}) group by {sql.names(key)} having count(*) > 1 or {incomplete}"
+    return not sql.one(db, f"select exists ({clashes})")

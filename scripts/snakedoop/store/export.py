@@ -1,0 +1,27 @@
+"""The step that writes a table of the final database as CSV, fit to open in a spreadsheet."""
+
+import sqlite3
+from contextlib import closing
+from decimal import Decimal
+from pathlib import Path
+
+from snakedoop import sql
+from snakedoop.files import write_rows
+from snakedoop.tables import Column, Table
+
+
+def _cell(column: Column, value: str | int | float | None) -> object:
+    if isinstance(value, float):
+        exact = Decimal(repr(value))
+        return f"{exact.normalize():f}" if column.places is None else f"{exact:.{column.places}f}"
+    if column.type == "text" and isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
+        return f"'{value}"
+    return value
+
+
+def run(table: Table, database: Path, target: Path) -> None:
+    columns = (Column("dataset"), *table.columns)
+    with closing(sqlite3.connect(f"file:{database}?mode=ro", uri=True)) as db:
+        rows = db.execute(f"select * from {sql.name(table.name)} order by _rowid_")
+        cells = ([_cell(*pair) for pair in zip(columns, row, strict=True)] for row in rows)
+        write_rows(target, [column.name for column in columns], cells)

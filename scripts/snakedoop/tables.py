@@ -1,0 +1,159 @@
+"""Every built-in table, declared once. Ingest, SQL views, databases and reports follow this."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Type = Literal["text", "integer", "decimal", "timestamp"]
+DECIMAL_PLACES = 9
+
+
+class Column(Struct, frozen=True, omit_defaults=True):
+    name: str
+    type: Type = "text"
+    required: bool = False  # in every row
+    dispensable: bool = False  # no built-in job reads it, so a source may lack it
+    words: tuple[str, ...] = ()  # the values that it takes
+    other_words: bool = False  # any other word is kept as written
+    bounds: tuple[int, int] | None = None
+    places: int | None = None  # a decimal that is rounded and printed to this many places
+    refers_to: str | None = None  # a table whose key this is
+
+
+class Table(Struct, frozen=True, omit_defaults=True):
+    name: str
+    columns: tuple[Column, ...]
+    key: tuple[str, ...] = ()
+    unique: bool = False  # others refer to it, so a key has one row
+    form: Literal["rows", "documents", "lines"] = "rows"
+    local_clock: bool = False  # its times mean nothing in UTC
+    one_of: tuple[str, ...] = ()  # a row with none of these is not a record
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+
+def _reference_table(name: str) -> Table:
+    details = (Column(detail, dispensable=True) for detail in ("name", "country", "city"))
+    return Table(name, (Column("iata_code", required=True), *details), ("iata_code",), unique=True)
+
+
+_DECLARED = (
+    _reference_table("airlines"),
+    _reference_table("airports"),
+    Table(
+        "routes",
+        (
+            Column("route_id", required=True),
+            Column("airline", dispensable=True, refers_to="airlines"),
+            Column("origin", dispensable=True, refers_to="airports"),
+            Column("destination", dispensable=True, refers_to="airports"),
+            Column("distance_km", "integer", dispensable=True),
+        ),
+        key=("route_id",),
+        unique=True,
+    ),
+    Table(
+        "employees",
+        (
+            Column("emp_id", required=True),
+            Column("department", dispensable=True),
+            Column("base", dispensable=True, refers_to="airports"),
+            Column("hired", "integer", dispensable=True),
+        ),
+        key=("emp_id",),
+        unique=True,
+    ),
+    Table(
+        "schedules",
+        (
+            Column("schedule_id", required=True),
+            Column("route_id", dispensable=True, refers_to="routes"),
+            Column("emp_id", dispensable=True, refers_to="employees"),
+            Column("weekday", "integer", dispensable=True, bounds=(1, 7)),
+            Column("departure_hour", "integer", dispensable=True, bounds=(0, 23)),
+        ),
+        key=("schedule_id",),
+        unique=True,
+    ),
+    Table(
+        "flights",
+        (
+            Column("flight_id", required=True),
+            Column("airline", refers_to="airlines"),
+            Column("origin", refers_to="airports"),
+            Column("destination", refers_to="airports"),
+            Column("departure_time", "timestamp"),
+            Column("arrival_time", "timestamp"),
+            Column("status", words=("Scheduled", "Delayed", "Cancelled"), other_words=True),
+        ),
+        key=("flight_id",),
+        unique=True,
+    ),
+    Table(
+        "cache",
+        (
+            Column("cache_id", dispensable=True),
+            Column("flight_id", refers_to="flights"),
+            Column("query_time", "timestamp", dispensable=True),
+            Column("cache_status", words=("Hit", "Miss", "Expired", "Other")),
+        ),
+        key=("cache_id",),
+    ),
+    Table(
+        "attendance",
+        (
+            Column("emp_id", dispensable=True, refers_to="employees"),
+            Column("check_in", "timestamp"),
+            Column("check_out", "timestamp", dispensable=True),
+            Column("status", words=("Present", "Absent", "Half-Day", "Other")),
+            Column("department"),
+        ),
+        key=("emp_id", "check_in"),
+        local_clock=True,
+        one_of=("check_in", "status", "department"),
+    ),
+    Table(
+        "sales",
+        (Column("timestamp", "timestamp", required=True), Column("department"), Column("product")),
+    ),
+    Table(
+        "temperatures",
+        (
+            Column("year", "integer", required=True),
+            Column("month", "integer", required=True, bounds=(1, 12)),
+            Column("temperature", "decimal"),
+            Column("quality", "decimal"),
+        ),
+    ),
+    Table(
+        "authors",
+        (Column("author_id", required=True), Column("name")),
+        key=("author_id",),
+        unique=True,
+    ),
+    Table(
+        "books",
+        (Column("author_id", refers_to="authors"), Column("year", "integer"), Column("title")),
+    ),
+    Table("documents", (Column("document"), Column("line")), form="documents"),
+)
+
+TABLES = {table.name: table for table in _DECLARED}
+
+# The master dataset merges these, and with them the tables that they refer to.
+MASTER_TABLES = ("flights", "cache", "attendance", "routes")
+REFERENCE_TABLES = ("airlines", "airports", "employees", "schedules")
+
+# The final database's record of the checks.
+CHECKS = Table(
+    "checks",
+    (
+        Column("job"),
+        Column("engine"),
+        Column("passed", "integer"),
+        *(Column(f"{n}_rows", "integer") for n in ("expected", "actual", "matching", "mismatching")),
+    ),
+    key=("job",),
+)

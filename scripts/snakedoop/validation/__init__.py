@@ -1,0 +1,1 @@
+"""The oracle, the comparison with it, and the verdicts."""

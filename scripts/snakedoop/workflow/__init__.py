@@ -1,0 +1,1 @@
+"""What the Snakefile calls. No other package knows of Snakemake."""

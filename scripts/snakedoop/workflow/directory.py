@@ -1,0 +1,60 @@
+"""Taking hold of the working directory for one run."""
+
+import fcntl
+import os
+import shutil
+import tempfile
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from snakedoop.engines import container
+from snakedoop.engines.workbench import temporary_prefix
+from snakedoop.errors import UserError
+from snakedoop.files import remove, replacing
+from snakedoop.layout import LATEST_LOGS, LOGS, SCRATCH, STATE, STEP_LOGS
+from snakedoop.step import STEPS_LOCK
+
+_ORPHAN_PATIENCE_SECONDS = 60
+
+
+def _try_lock(descriptor: int) -> bool:
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def claim() -> None:
+    """Lock the directory until this process ends, however it ends."""
+    STATE.mkdir(parents=True, exist_ok=True)
+    if not _try_lock(os.open(STATE / "run.lock", os.O_RDWR | os.O_CREAT, 0o666)):
+        raise UserError("Another run is at work in this directory. Wait for it to end, or stop it.")
+    # The steps of a run that was killed notice it and stop, which takes them a moment.
+    deadline = time.monotonic() + _ORPHAN_PATIENCE_SECONDS
+    with STEPS_LOCK.open("a") as steps:
+        while not _try_lock(steps.fileno()):
+            if time.monotonic() > deadline:
+                raise UserError("Steps of an earlier run are still at work in this directory.")
+            time.sleep(0.1)
+
+
+def tidy() -> None:
+    """Remove what steps leave when they are killed, and the container."""
+    container.remove_if_started()
+    if SCRATCH.exists():
+        for folder in Path(tempfile.gettempdir()).glob(f"{temporary_prefix()}*"):
+            shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(SCRATCH, ignore_errors=True)
+
+
+def open_log_folder() -> Path:
+    moment = datetime.now()
+    while (folder := LOGS / f"{moment:%Y%m%d_%H%M%S}").exists():
+        moment += timedelta(seconds=1)
+    (folder / STEP_LOGS.name).mkdir(parents=True)
+    remove(LATEST_LOGS)
+    with replacing(LATEST_LOGS) as link:
+        link.symlink_to(folder.name)
+    return folder

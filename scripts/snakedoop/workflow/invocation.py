@@ -1,0 +1,61 @@
+"""What Snakemake was asked to do. It loads the Snakefile before it acts on that."""
+
+import sys
+from argparse import Namespace
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from snakemake.cli import get_argument_parser
+
+from snakedoop.config.documents import parse_yaml
+from snakedoop.errors import UserError
+
+_LOOKING = (
+    *("dryrun", "dag", "rulegraph", "filegraph", "d3dag", "lint", "print_compilation", "archive"),
+    *("list_rules", "list_target_rules", "list_changes", "list_input_changes", "list_untracked"),
+    *("list_params_changes", "list_conda_envs", "summary", "detailed_summary", "containerize"),
+    *("generate_unit_tests", "unlock", "conda_create_envs_only", "conda_cleanup_envs"),
+)
+_TIDYING = ("delete_all_output", "delete_temp_output", "cleanup_metadata", "cleanup_shadow")
+
+
+@dataclass(frozen=True)
+class Invocation:
+    arguments: Namespace
+
+    @classmethod
+    @cache
+    def current(cls) -> "Invocation":
+        return cls(get_argument_parser().parse_known_args(sys.argv[1:])[0])
+
+    def _any(self, *options: str) -> bool:
+        return any(getattr(self.arguments, option) for option in options)
+
+    @property
+    def changes_files(self) -> bool:
+        reporting = self._any("report", "reporter") and not self._any("report_after_run")
+        return not reporting and not self._any(*_LOOKING)
+
+    @property
+    def runs_steps(self) -> bool:
+        return self.changes_files and not self._any(*_TIDYING)
+
+    @property
+    def wants_snakemakes_output(self) -> bool:
+        return self._any("verbose", "printshellcmds", "debug_dag")
+
+    @property
+    def quiet(self) -> bool:
+        return self.arguments.quiet is not None
+
+    def settings(self) -> dict[str, Any]:
+        """Those of --config, with their types. Snakemake would leave nested ones as text."""
+        pairs = (pair.partition("=") for pair in self.arguments.config or ())
+        return {key: parse_yaml(value, f"--config {key}") for key, _, value in pairs}
+
+    def refuse_unsafe_options(self) -> None:
+        for option in ("touch", "no_hooks"):
+            if self.runs_steps and self._any(option):
+                flag = option.replace("_", "-")
+                raise UserError(f"--{flag} could make stale results look proven. Run without it.")

@@ -1,0 +1,160 @@
+"""One use of Snakemake, from loading the Snakefile to the last line on the terminal.
+
+However a run fails, it leaves no report that says it passed.
+"""
+
+import atexit
+import os
+import shlex
+import sys
+from pathlib import Path
+from typing import Any, NoReturn
+
+from snakedoop import layout, terminal
+from snakedoop.config import layers
+from snakedoop.config.documents import read_yaml
+from snakedoop.engines.choice import choose
+from snakedoop.errors import UserError
+from snakedoop.files import write_text
+from snakedoop.validation.verdict import Verdict, write_report
+from snakedoop.workflow import directory, summary
+from snakedoop.workflow.console import Console
+from snakedoop.workflow.invocation import Invocation
+from snakedoop.workflow.outcome import Outcome
+from snakedoop.workflow.plan import Plan
+from snakedoop.workflow.sizes import limit_memory
+from snakedoop.workflow.staleness import amend_snakemake
+
+_REPORTS = (layout.REPORT, layout.PAGE)
+
+
+class Session:
+    def __init__(self, workflow: Any) -> None:
+        self._workflow = workflow
+        self._invocation = invocation = Invocation.current()
+        try:
+            invocation.refuse_unsafe_options()
+            if invocation.changes_files:
+                directory.claim()
+        except UserError as refusal:
+            _exit(str(refusal))
+        try:
+            config = layers.load(map(Path, workflow.config_settings.configfiles), invocation.settings())
+            engine, self._why_this_engine = choose(config, probe=invocation.runs_steps)
+            self.plan = Plan(config, engine)
+        except (UserError, OSError) as error:
+            if invocation.runs_steps:
+                _fail_before_any_step(str(error))
+            _exit(str(error))
+        amend_snakemake()
+        limit_memory(workflow, self.plan)
+        if invocation.runs_steps:
+            verbose = invocation.wants_snakemakes_output
+            self._console = Console(self._find_nothing_to_do, verbose, invocation.quiet)
+
+    @property
+    def shell_prefix(self) -> str:
+        """Defines `step`, which runs this copy of the package, and nothing of the user's folder."""
+        python = [f"PYTHONPATH={layout.PACKAGE.parent}", "PYTHONUTF8=1", sys.executable, "-B", "-P"]
+        command = shlex.join(python).replace("{", "{{").replace("}", "}}")
+        return f'set -euo pipefail; step() {{{{ exec env {command} -m snakedoop.step "$@"; }}}}; '
+
+    def start(self) -> None:
+        self._begin()
+        atexit.register(directory.tidy)
+        outcome = self._outcome()
+        if outcome.is_wanted(layout.REPORT) and not outcome.is_fresh(layout.REPORT):
+            for report in _REPORTS:  # now, since `kill -9` gives no later chance
+                if not outcome.is_fresh(report):
+                    Path(report).unlink(missing_ok=True)
+
+    def succeed(self) -> None:
+        outcome = self._outcome()
+        self._end(outcome, [verdict for verdict in outcome.verdicts() if verdict.passed], [], False)
+
+    def fail(self) -> None:
+        _remove_reports()
+        outcome = self._outcome()
+        verdicts, causes = outcome.verdicts(), outcome.other_causes()
+        if not self._workflow.scheduler.failed:
+            causes.append("The run was stopped. The same command takes it up where it left off.")
+        outcome.withdraw_unproven()
+        try:
+            _write_failing_reports(verdicts, causes)
+        except OSError as error:
+            causes.append(f"The report could not be written: {error}")
+        wanted = [v for v in verdicts if outcome.is_wanted(layout.VERDICT.format(dataset=v.dataset, job=v.job))]
+        self._end(outcome, wanted, causes, True)
+
+    def _begin(self) -> None:
+        directory.tidy()
+        self._logs = directory.open_log_folder()
+        self._console.follow(self._workflow.dag, self._logs)
+        terminal.say(f"Engine: {self.plan.engine.name} ({self._why_this_engine}).")
+
+    def _find_nothing_to_do(self) -> None:
+        self._begin()
+        terminal.say("Nothing to be done: every file is up to date.")
+        self.succeed()
+
+    def _outcome(self) -> Outcome:
+        return Outcome(self.plan, self._workflow.dag, self._workflow.scheduler.failed)
+
+    def _end(self, outcome: Outcome, verdicts: list[Verdict], causes: list[str], failed: bool) -> None:
+        self._console.stop()
+        directory.tidy()
+        receipts = list(filter(outcome.is_fresh, self.plan.each_table(layout.RECEIPT)))
+        notes = [*self.plan.notices, *summary.table_notes(receipts)]
+        places = {"Tables": "results/tables/"} if any(verdict.passed for verdict in verdicts) else {}
+        for name, file in {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}.items():
+            if outcome.is_fresh(file) or (failed and file in _REPORTS and Path(file).exists()):
+                places[name] = file
+        lines = [
+            *(f"Note: {note}" for note in notes),
+            *summary.check_lines(verdicts),
+            *causes,
+            *summary.closing_lines(verdicts, failed, places | {"Logs": f"{self._logs}/"}),
+        ]
+        terminal.say("\n" + "\n".join(lines))
+        write_text(self._logs / "summary.txt", "\n".join(lines) + "\n")
+
+
+def _exit(message: str) -> NoReturn:
+    terminal.show(message)
+    raise SystemExit(1)
+
+
+def _remove_reports() -> None:
+    for report in _REPORTS:
+        Path(report).unlink(missing_ok=True)
+
+
+def _write_failing_reports(verdicts: list[Verdict], causes: list[str]) -> None:
+    write_report(Path(layout.REPORT), verdicts, causes)
+
+
+def check_config_files() -> None:
+    """Snakemake reads a --configfile before the Snakefile, and would fail on it unnoticed."""
+    invocation = Invocation.current()
+    try:
+        for file in filter(Path.is_file, map(Path, invocation.arguments.configfile or ())):
+            read_yaml(file)
+    except UserError as error:
+        working_directory = Path(invocation.arguments.directory or ".")
+        if not invocation.runs_steps or not working_directory.is_dir():
+            raise
+        os.chdir(working_directory)
+        directory.claim()
+        _fail_before_any_step(str(error))
+
+
+def _fail_before_any_step(cause: str) -> NoReturn:
+    """For a wrong setting or a missing source, where Snakemake calls no handler."""
+    try:
+        _remove_reports()
+        write_text(directory.open_log_folder() / "summary.txt", f"{cause}\nFAILED.\n")
+        terminal.note(cause)
+        _write_failing_reports([], [cause])
+    except OSError as error:
+        cause += f"\nThe report could not be written: {error}"
+    _exit(cause)

@@ -64,3 +64,23 @@ rule export_table:
     shell:
         "step store.export --log {log:q} --table {params.table:q} --database {input:q}"
         " --target {output:q}"
+
+
+rule export_workbook:
+    """Write a dataset's proven results as a workbook."""
+    input:
+        store.sheet_results,
+    output:
+        layout.WORKBOOK,
+    log:
+        step_log("workbook.{dataset}"),
+    conda:
+        CONDA_ENVIRONMENT
+    resources:
+        mem_mb=1000,
+    params:
+        tables=store.sheets,
+        code=code("store.workbook"),
+    shell:
+        "step store.workbook --log {log:q} --tables {params.tables:q} --results {input:q}"
+        " --target {output:q}"

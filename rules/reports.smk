@@ -41,3 +41,47 @@ rule quality_report:
         code=code("reports.quality"),
     shell:
         "step reports.quality --log {log:q} --profiles {input:q} --target {output:q}"
+
+
+rule quality_pdf:
+    """Typeset the data quality report."""
+    input:
+        layout.QUALITY,
+    output:
+        layout.QUALITY_PDF,
+    log:
+        step_log("quality_pdf"),
+    conda:
+        CONDA_ENVIRONMENT
+    resources:
+        mem_mb=500,
+    params:
+        template=files(layout.TEMPLATES.glob("*.typ")),
+        code=code("reports.pdf"),
+    shell:
+        "step reports.pdf --log {log:q} --quality {input:q} --target {output:q}"
+
+
+rule report_page:
+    """Write the page of a run that passed. The session writes that of one that failed."""
+    input:
+        verdicts=plan.each_check(layout.VERDICT),
+        results=plan.each_check(layout.RESULT),
+        summaries=plan.each_check(layout.SUMMARY),
+        records=plan.each_check(layout.JOB_RECORD),
+        profiles=plan.each_table(layout.PROFILE),
+    output:
+        layout.PAGE,
+    log:
+        step_log("report_page"),
+    conda:
+        CONDA_ENVIRONMENT
+    resources:
+        mem_mb=1000,
+    params:
+        jobs=store.job_views,
+        templates=files(sorted(layout.TEMPLATES.iterdir())),
+        code=code("reports.page"),
+    shell:
+        "step reports.page --log {log:q} --jobs {params.jobs:q} --verdicts {input.verdicts:q}"
+        " --profiles {input.profiles:q} --target {output:q}"

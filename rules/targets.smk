@@ -42,4 +42,6 @@ rule databases:
 rule reports:
     """The reports for people."""
     input:
+        layout.PAGE,
         layout.QUALITY,
+        layout.QUALITY_PDF,

@@ -4,7 +4,5 @@ keep-going: true
 # system releases when the run dies.
 rerun-incomplete: true
 nolock: true
-# The default scheduler starts a solver for every decision, and the default rate limit keeps
-# Snakemake alive for a second after the last job.
+# The default scheduler starts a solver for every decision.
 scheduler: greedy
-max-jobs-per-timespan: 1000/0s

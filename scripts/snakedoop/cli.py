@@ -65,10 +65,17 @@ def _write_starter(words: list[str]) -> str:
 def _run_workflow(words: list[str]) -> None:
     # As options, the profile's settings hold even where the user's folder has a profile of its own.
     profile = read_yaml(WORKFLOW / "profiles/default/config.yaml")
-    defaults = [f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()]
+    defaults = [
+        f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()
+    ]
     if not any(re.match(r"--jobs|-[a-zA-Z]*j", word) for word in words):
         defaults.append("--cores=all")
-    sys.argv[1:] = [f"--snakefile={WORKFLOW / 'Snakefile'}", "--workflow-profile=none", *defaults, *words]
+    sys.argv[1:] = [
+        f"--snakefile={WORKFLOW / 'Snakefile'}",
+        "--workflow-profile=none",
+        *defaults,
+        *words,
+    ]
 
     from snakemake.cli import main as snakemake
 

@@ -7,6 +7,7 @@ PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAGE.parents[1]
 POM = WORKFLOW / "java/pom.xml"
 JAVA_SOURCES = WORKFLOW / "java/src/main/java"
+TEMPLATES = PACKAGE / "reports/templates"
 
 GENERATED = ("exact", "real", "full")
 MASTER = "master"

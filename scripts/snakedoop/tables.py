@@ -153,7 +153,10 @@ CHECKS = Table(
         Column("job"),
         Column("engine"),
         Column("passed", "integer"),
-        *(Column(f"{n}_rows", "integer") for n in ("expected", "actual", "matching", "mismatching")),
+        *(
+            Column(f"{n}_rows", "integer")
+            for n in ("expected", "actual", "matching", "mismatching")
+        ),
     ),
     key=("job",),
 )

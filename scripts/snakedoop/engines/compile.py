@@ -30,7 +30,8 @@ def source_files(folder: Path) -> list[Path]:
     return sorted(
         file
         for file in folder.rglob("*")
-        if file.is_file() and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
     )
 
 
@@ -66,14 +67,24 @@ def _compile(bench: Workbench, build: Build, toolchain: Toolchain) -> dict[str, 
     (bench.folder / "classes").mkdir()
     bench.send()
 
-    options = ["-J-Duser.language=en", "-encoding", "UTF-8", "-proc:none", "-nowarn", "-d", "classes"]
+    options = [
+        "-J-Duser.language=en",
+        "-encoding",
+        "UTF-8",
+        "-proc:none",
+        "-nowarn",
+        "-d",
+        "classes",
+    ]
     options += ["-cp", os.pathsep.join([*toolchain.classpath, *libjars])]
     options += ["--release", str(build.release)] if build.release else []
     compiled = bench.run([bench.jdk("javac"), *_QUICK_START, *options, *sources])
     if compiled.status != 0:
         raise UserError("The Java does not compile:\n" + _in_users_terms(compiled.output, build))
     classes = bench.receive("classes")
-    return entries | {f.relative_to(classes).as_posix(): f.read_bytes() for f in source_files(classes)}
+    return entries | {
+        f.relative_to(classes).as_posix(): f.read_bytes() for f in source_files(classes)
+    }
 
 
 def _in_users_terms(output: str, build: Build) -> str:

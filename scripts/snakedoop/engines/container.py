@@ -44,7 +44,11 @@ def _start(runtime: str, image: Image) -> None:
     options = ["--detach", "--rm", "--init", "--name", name, "--hostname", "localhost"]
     options += ["--stop-timeout", "0", "--cap-drop", "ALL", "--security-opt", "no-new-privileges"]
     if image.publish_ui:
-        options += ["--env", "PUBLISH_UI=1", *(f"--publish=127.0.0.1::{p}" for p in _PAGES.values())]
+        options += [
+            "--env",
+            "PUBLISH_UI=1",
+            *(f"--publish=127.0.0.1::{p}" for p in _PAGES.values()),
+        ]
     else:
         options += ["--network", "none"]
     run_logged([runtime, "run", *options, image.tag]).required("start the container")

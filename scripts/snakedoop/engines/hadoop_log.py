@@ -11,7 +11,16 @@ from snakedoop.terminal import say
 _QUIET_SECONDS = 5
 _EXCEPTION = re.compile(r"(?:[a-z_][\w$]*\.)+[A-Z][\w$]*(?:Exception|Error)\b")
 _FRAME = re.compile(r"\s+at (?:\S+/)?([\w$.<>]+)\((.*)\)")
-_LIBRARIES = ("java.", "javax.", "jdk.", "sun.", "com.sun.", "org.apache.hadoop.", "snakedoop.launch.", "snakedoop.python.")
+_LIBRARIES = (
+    "java.",
+    "javax.",
+    "jdk.",
+    "sun.",
+    "com.sun.",
+    "org.apache.hadoop.",
+    "snakedoop.launch.",
+    "snakedoop.python.",
+)
 # Failures that have no stack trace, most telling first.
 _STATEMENTS = (
     r"Container .* is running .*beyond .*memory limit.*",
@@ -67,9 +76,15 @@ def exception_in(log: str) -> str | None:
     traces: list[tuple[str, str | None]] = []
     lines = log.splitlines()
     for number, (line, following) in enumerate(pairwise(lines)):
-        if _FRAME.match(following) and not _FRAME.match(line) and (found := _EXCEPTION.search(line)):
+        if (
+            _FRAME.match(following)
+            and not _FRAME.match(line)
+            and (found := _EXCEPTION.search(line))
+        ):
             outer_frame = traces.pop()[1] if line.startswith("Caused by") and traces else None
-            traces.append((line[found.start() :], _first_own_frame(lines, number + 1) or outer_frame))
+            traces.append(
+                (line[found.start() :], _first_own_frame(lines, number + 1) or outer_frame)
+            )
     if not traces:
         return None
     exception, frame = next((trace for trace in traces if trace[1]), traces[-1])
@@ -89,4 +104,6 @@ def _first_own_frame(lines: list[str], start: int) -> str | None:
 def cause_in(log: str) -> str:
     statements = (found[0] for pattern in _STATEMENTS for found in re.finditer(pattern, log))
     spoken = [line for line in log.splitlines() if not re.search(r" INFO |^\t|^Picked up ", line)]
-    return exception_in(log) or next(statements, None) or "\n".join(spoken[-5:]) or "it gave no cause"
+    return (
+        exception_in(log) or next(statements, None) or "\n".join(spoken[-5:]) or "it gave no cause"
+    )

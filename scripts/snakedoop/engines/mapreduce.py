@@ -41,7 +41,9 @@ def add_each(first: Sequence[int], second: Sequence[int]) -> list[int]:
     return [a + b for a, b in zip(first, second, strict=True)]
 
 
-def run_round(job: Round, records: Iterable[Any], reducers: int, scratch: Path) -> Iterator[tuple[int, Any]]:
+def run_round(
+    job: Round, records: Iterable[Any], reducers: int, scratch: Path
+) -> Iterator[tuple[int, Any]]:
     """Each line of the output with the number of its part file, in order."""
     pairs = (pair for record in records for pair in job.mapper(record))
     runs = []

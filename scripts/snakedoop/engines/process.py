@@ -75,7 +75,10 @@ def _kill(process: "subprocess.Popen[bytes]") -> None:
     import psutil  # slow to import, and seldom needed
 
     try:
-        family = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
+        family = [
+            psutil.Process(process.pid),
+            *psutil.Process(process.pid).children(recursive=True),
+        ]
     except psutil.NoSuchProcess:
         return
     for member in family:

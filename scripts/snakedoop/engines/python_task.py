@@ -132,7 +132,9 @@ def main() -> None:
         description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
         job = PythonJob(folder / description["program"])
         lines = (line[:-1] for line in source)
-        output = _map(job, description["inputs"], lines) if sys.argv[1] == "map" else _reduce(job, lines)
+        output = (
+            _map(job, description["inputs"], lines) if sys.argv[1] == "map" else _reduce(job, lines)
+        )
         sink.writelines(f"{line}\n" for line in output)
         sink.close()
     except (Exception, SystemExit) as error:

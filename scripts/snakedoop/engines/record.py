@@ -28,7 +28,9 @@ def part_files(folder: Path) -> list[Path]:
 
 def part_stamps(folder: Path) -> dict[str, tuple[int, int]]:
     """Sizes and times, by which a part file edited by hand is noticed."""
-    return {file.name: (file.stat().st_size, file.stat().st_mtime_ns) for file in part_files(folder)}
+    return {
+        file.name: (file.stat().st_size, file.stat().st_mtime_ns) for file in part_files(folder)
+    }
 
 
 def write_record(folder: Path, record: JobRecord) -> None:

@@ -34,7 +34,11 @@ class _TimeIsUp(BaseException):
 
 
 def run(
-    simulation: Simulation, settings: Values, timeout_minutes: float | None, tables: list[Path], target: Path
+    simulation: Simulation,
+    settings: Values,
+    timeout_minutes: float | None,
+    tables: list[Path],
+    target: Path,
 ) -> None:
     def time_is_up(*_: object) -> None:
         raise _TimeIsUp
@@ -54,7 +58,10 @@ def run(
 
 
 def simulate(simulation: Simulation, settings: Values, tables: list[Path], folder: Path) -> None:
-    rows = {table.name: _rows(table, file) for table, file in zip(simulation.inputs, tables, strict=True)}
+    rows = {
+        table.name: _rows(table, file)
+        for table, file in zip(simulation.inputs, tables, strict=True)
+    }
     rounds = _rounds(simulation, settings, {name: rows.pop(name) for name in simulation.cached})
     counters = {"Map input records": 0}
 
@@ -76,7 +83,9 @@ def simulate(simulation: Simulation, settings: Values, tables: list[Path], folde
     write_record(folder, JobRecord("simulator", [{"Map-Reduce Framework": counters}]))
 
 
-def _rounds(simulation: Simulation, settings: Values, cached: dict[str, Iterator[Row]]) -> list[Round]:
+def _rounds(
+    simulation: Simulation, settings: Values, cached: dict[str, Iterator[Row]]
+) -> list[Round]:
     if simulation.built_in:
         module = importlib.import_module(f"snakedoop.jobs.{simulation.job}.simulate")
         return list(module.rounds(settings, **cached))

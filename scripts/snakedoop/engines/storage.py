@@ -68,7 +68,9 @@ class Hdfs:
         self._tool = [*bench.launch("ClusterTool", classpath, _BRIEF_JVM), self.place]
         once_a_run("cluster", self._await)
 
-    def ask(self, *words: str, stdin: IO[bytes] | None = None, timeout: float | None = None) -> Finished:
+    def ask(
+        self, *words: str, stdin: IO[bytes] | None = None, timeout: float | None = None
+    ) -> Finished:
         return self.bench.run([*self._tool, *words], stdin=stdin, timeout=timeout)
 
     def _await(self) -> None:
@@ -81,7 +83,10 @@ class Hdfs:
         probe.required("reach the cluster")
 
     def upload(self, given: Input) -> None:
-        with alone(f"upload.{given.receipt.dataset}.{given.file.name}"), given.file.open("rb") as file:
+        with (
+            alone(f"upload.{given.receipt.dataset}.{given.file.name}"),
+            given.file.open("rb") as file,
+        ):
             put = self.ask("put", given.hdfs_name, str(given.receipt.bytes), stdin=file)
         _required(put, f"put {given.file} into HDFS")
 
@@ -115,7 +120,9 @@ class HdfsStorage(LocalStorage):
         return [f"{place}/{i.hdfs_name}" for i in inputs], f"{place}/{self._folder}/{self._attempt}"
 
     def fetch(self) -> Path:
-        _required(self._hdfs.ask("fetch", self._folder, self._attempt), "fetch the output from HDFS")
+        _required(
+            self._hdfs.ask("fetch", self._folder, self._attempt), "fetch the output from HDFS"
+        )
         return super().fetch()
 
     def diagnosis(self, applications: list[str]) -> str:

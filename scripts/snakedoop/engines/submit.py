@@ -66,7 +66,10 @@ def run(
             if engine.has_hdfs
             else LocalStorage(bench)
         )
-        command = [*bench.launch("Submit", classpath, options), *_arguments(program, inputs, storage)]
+        command = [
+            *bench.launch("Submit", classpath, options),
+            *_arguments(program, inputs, storage),
+        ]
         watcher = Watcher(f"{program.job} on {dataset}")
         output = _complete(bench, storage, command, watcher, timeout_minutes)
         with replacing(target) as draft:
@@ -78,13 +81,19 @@ def run(
 
 def _arguments(program: Program, inputs: list[Input], storage: LocalStorage) -> list[str]:
     staged, output = storage.stage(inputs)
-    paths = {i.receipt.table: path for i, path in zip(inputs, staged, strict=True)} | {"output": output}
+    paths = {i.receipt.table: path for i, path in zip(inputs, staged, strict=True)} | {
+        "output": output
+    }
     placeholder = re.compile(r"\{(" + "|".join(map(re.escape, paths)) + r")\}")
     return [program.main, *(placeholder.sub(lambda at: paths[at[1]], arg) for arg in program.args)]
 
 
 def _complete(
-    bench: Workbench, storage: LocalStorage, command: list[str], watcher: Watcher, minutes: float | None
+    bench: Workbench,
+    storage: LocalStorage,
+    command: list[str],
+    watcher: Watcher,
+    minutes: float | None,
 ) -> Path:
     try:
         finished = bench.run(command, watch=watcher, timeout=minutes and minutes * 60)

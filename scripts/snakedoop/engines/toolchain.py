@@ -21,7 +21,9 @@ def run(engine: Engine, target: Path) -> None:
         bench.add("pom.xml", POM)
         bench.send()
         if bench.hadoop:
-            listing = bench.run([bench.hadoop, "classpath", "--glob"]).required("ask for the classpath")
+            listing = bench.run([bench.hadoop, "classpath", "--glob"]).required(
+                "ask for the classpath"
+            )
             entries = max(listing.splitlines(), key=len).split(os.pathsep)
             toolchain = Toolchain(entries, on_host=[])
         else:

@@ -19,14 +19,21 @@ def local_jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[st
         "-XX:-UsePerfData",
         f"-Djava.io.tmpdir={folder}",
         # A user's job must not give another result on another machine.
-        *("-Duser.language=en", "-Duser.country=US", "-Duser.timezone=UTC", "-Dfile.encoding=UTF-8"),
+        *(
+            "-Duser.language=en",
+            "-Duser.country=US",
+            "-Duser.timezone=UTC",
+            "-Dfile.encoding=UTF-8",
+        ),
     ]
     if input_bytes < _SMALL_INPUT:
         return [*options, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
     return [*options, "-XX:+UseParallelGC", f"-Xms{(budget.memory_mb - JVM_OVERHEAD_MB) // 2}m"]
 
 
-def local_properties(budget: Budget, input_bytes: int, folder: Path, built_in: bool) -> dict[str, object]:
+def local_properties(
+    budget: Budget, input_bytes: int, folder: Path, built_in: bool
+) -> dict[str, object]:
     threads = budget.threads
     sort_mb = min(100, budget.memory_mb // 8 // threads, 4 + 2 * input_bytes // _MIB)
     properties: dict[str, object] = {

@@ -84,11 +84,15 @@ class Workbench:
         if sys.platform != "darwin":  # the JVM reads file names in the locale's encoding
             environment["LC_ALL"] = "C.UTF-8"
         if self.engine.hadoop_home:
-            streaming = Path(self.engine.hadoop_home).glob("share/hadoop/tools/lib/hadoop-streaming*")
+            streaming = Path(self.engine.hadoop_home).glob(
+                "share/hadoop/tools/lib/hadoop-streaming*"
+            )
             extra = [*filter(None, [environment.get("HADOOP_CLASSPATH")]), *map(str, streaming)]
             environment["HADOOP_CLASSPATH"] = os.pathsep.join(extra)
             environment["HADOOP_CONF_DIR"] = str(self.engine.conf_dir)
-            environment["HADOOP_ROOT_LOGGER"] = "INFO,console"  # progress and counters are read there
+            environment["HADOOP_ROOT_LOGGER"] = (
+                "INFO,console"  # progress and counters are read there
+            )
         return environment
 
 
@@ -145,5 +149,7 @@ def workbench(engine: Engine) -> Iterator[Workbench]:
     if engine.name == "container":
         container.ensure_started(engine.runtime)
     kind = _InContainer if engine.name == "container" else Workbench
-    with tempfile.TemporaryDirectory(prefix=temporary_prefix(), ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(
+        prefix=temporary_prefix(), ignore_cleanup_errors=True
+    ) as folder:
         yield kind(engine, Path(folder))

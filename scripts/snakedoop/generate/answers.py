@@ -8,4 +8,6 @@ from snakedoop.jobs.declaration import Values
 
 
 def run(job: str, header: list[str], settings: Values, target: Path) -> None:
-    write_rows(target, header, importlib.import_module(f"snakedoop.jobs.{job}.answers").rows(settings))
+    write_rows(
+        target, header, importlib.import_module(f"snakedoop.jobs.{job}.answers").rows(settings)
+    )

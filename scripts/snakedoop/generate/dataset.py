@@ -79,7 +79,9 @@ def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iter
         _Order(dataset, table.name, draw, range(start, min(start + CHUNK_ROWS, size)))
         for start in range(0, size, CHUNK_ROWS)
     ]
-    yield from _in_parallel(orders, threads) if min(threads, len(orders)) > 1 else map(_make, orders)
+    yield from (
+        _in_parallel(orders, threads) if min(threads, len(orders)) > 1 else map(_make, orders)
+    )
     yield _as_csv(pd.DataFrame(edges, dtype=object))
 
 

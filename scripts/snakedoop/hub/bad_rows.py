@@ -47,7 +47,9 @@ class BadRows:
                 order by row_number() over (partition by {kind} order by file, line), file, line
                 limit {_SHOWN_ROWS}
             ) order by file, line""").fetchall()
-        lines = [f"{label}, line {line}: {shown(reason, 400)}" for label, line, reason in first_rows]
+        lines = [
+            f"{label}, line {line}: {shown(reason, 400)}" for label, line, reason in first_rows
+        ]
         more = f", of which {len(lines)} are shown" if count > len(lines) else ""
         advice = "To set bad rows aside and go on, use `on_bad_rows: quarantine`."
         return UserError("\n".join([*lines, f"{counted(count, 'bad row')}{more}. {advice}"]))

@@ -12,7 +12,9 @@ _GLANCE_ROWS = 4096
 
 def _first(conditions: list[tuple[str, str]]) -> str:
     """The earliest cell that meets its condition, as [line, cell]."""
-    cases = " ".join(f"when {condition} then [line::varchar, {cell}]" for cell, condition in conditions)
+    cases = " ".join(
+        f"when {condition} then [line::varchar, {cell}]" for cell, condition in conditions
+    )
     return f"arg_min(case {cases} end, line)" if conditions else "null"
 
 
@@ -24,11 +26,16 @@ def find_habits(
     time_cells, number_cells = queries.cells_of("timestamp"), queries.cells_of("integer", "decimal")
     if not time_cells and not number_cells:
         return Habits()
-    rows = records.numbered_query if whole else f"from ({records.numbered_query}) limit {_GLANCE_ROWS}"
+    rows = (
+        records.numbered_query if whole else f"from ({records.numbered_query}) limit {_GLANCE_ROWS}"
+    )
     evidence = [
         _first([(cell, times.shows_order(cell, "day")) for cell in time_cells]),
         _first([(cell, times.shows_order(cell, "month")) for cell in time_cells]),
-        *(_first([(cell, numbers.shows_mark(cell, mark)) for cell in number_cells]) for mark in ".,"),
+        *(
+            _first([(cell, numbers.shows_mark(cell, mark)) for cell in number_cells])
+            for mark in ".,"
+        ),
         *(f"arg_min({cell}, line)" for cell in time_cells),
     ]
     day, month, point, comma, *examples = db.execute(
@@ -51,7 +58,9 @@ def find_habits(
                 " and no row of the file decides it. Say which"
             )
 
-    mark: DecimalMark | None = "both" if point and comma else "." if point else "," if comma else None
+    mark: DecimalMark | None = (
+        "both" if point and comma else "." if point else "," if comma else None
+    )
     mark = source.decimal_mark or mark
     if sheet:  # its number cells are written with a point, whatever its text cells hold
         mark = "." if mark in (None, ".") else "both"

@@ -27,7 +27,9 @@ def run(
     with sql.connect(budget) as db:
         _find_losers(db, table, receipts)
         with replacing(hub) as draft:
-            kept = "from merged anti join losers on merged.rowid = losers.place order by merged.rowid"
+            kept = (
+                "from merged anti join losers on merged.rowid = losers.place order by merged.rowid"
+            )
             sql.copy_csv(db, table.names, kept, draft)
         _find_conflicts(db, table)
         with replacing(conflicts) as draft:

@@ -49,13 +49,17 @@ def convert_number(column: Column, cell: str, mark: DecimalMark | None) -> Conve
         },
     ]
     if whole:
-        slow = f"case when {number} = trunc({number}) then try_cast({number} as bigint)::varchar end"
+        slow = (
+            f"case when {number} = trunc({number}) then try_cast({number} as bigint)::varchar end"
+        )
         kind = "a whole number" + (" from {} to {}".format(*column.bounds) if column.bounds else "")
     else:
         slow, kind = sql.printed(column, number), "a number with up to 18 digits before the point"
     value = f"coalesce({quick}, {slow})"
     if column.bounds:
-        value = "case when ({0})::bigint between {1} and {2} then {0} end".format(value, *column.bounds)
+        value = "case when ({0})::bigint between {1} and {2} then {0} end".format(
+            value, *column.bounds
+        )
     settle = 'can be read in two ways. Give the table `decimal_mark: "."` or `decimal_mark: ","`.'
     complaint = (
         f"case when {unclear} then {sql.text(settle)}"

@@ -33,7 +33,9 @@ def write_documents(source: Source, table: Table, target: Path) -> Account:
                     " Give the folder above them as the source, or rename one."
                 )
             if magic_bytes(found.path) in _NOT_PLAIN:
-                raise UserError(f"{found.path} is not plain text. Save it as text, or leave it out.")
+                raise UserError(
+                    f"{found.path} is not plain text. Save it as text, or leave it out."
+                )
             file, start = text_file(found.path, source.encoding), _quoted(name) + ","
             for block in file.blocks():
                 lines = unicodedata.normalize("NFC", block.decode()).split("\n")[:-1]
@@ -42,7 +44,9 @@ def write_documents(source: Source, table: Table, target: Path) -> Account:
                 with_tabs = sum("\t" in line for line in kept) if "\t" in rows else 0
                 hub.write(rows.replace("\t", " ").encode())
                 blank = len(lines) - len(kept)
-                account.add(Account(len(lines), len(kept), blank=blank, cells_with_breaks=with_tabs))
+                account.add(
+                    Account(len(lines), len(kept), blank=blank, cells_with_breaks=with_tabs)
+                )
             account.add(Account(notes=encoding_notes(file, source.encoding)))
     return account
 

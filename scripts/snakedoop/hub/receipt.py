@@ -44,7 +44,9 @@ class Receipt(Struct):
 
 def write_receipt(dataset: str, table: Table, hub: Path, account: Account, target: Path) -> None:
     size, columns = hub.stat().st_size, len(table.columns)
-    receipt = Receipt(dataset, table.name, str(hub), account.kept, columns, size, sha256(hub), account)
+    receipt = Receipt(
+        dataset, table.name, str(hub), account.kept, columns, size, sha256(hub), account
+    )
     # Jobs depend on this file alone, so they rerun only when the table's own bytes change.
     write_text(target.with_suffix(".sha256"), f"{receipt.sha256}  {hub.name}\n")
     write_json(target, receipt)

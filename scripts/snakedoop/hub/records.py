@@ -24,7 +24,7 @@ class Body:
     lines: int  # without the empty ones at the end
     trailing_blanks: int
     size: int  # in bytes, without the header
-    spaced_quotes: bool  # DuckDB takes a quote after several spaces for text
+    spaced_quotes: bool  # DuckDB has its own ideas about a quote that follows spaces
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,8 @@ class Records:
 
 def copy_body(file: TextFile, shape: Shape, names: list[str], target: Path) -> Body:
     header = names if len(names) == shape.width else _cells(shape)
-    spaced_quote = re.compile(rb"(?:^|" + re.escape(shape.delimiter.encode()) + rb') +"', re.MULTILINE)
+    delimiter = re.escape(shape.delimiter.encode())
+    spaced_quote = re.compile(rb'(?:^|"|' + delimiter + rb') +"', re.MULTILINE)
     to_skip, lines, blanks, size, spaced = shape.skipped_lines, 0, 0, 0, False
     with target.open("wb") as copy:
         copy.write(shape.delimiter.join(header).encode() + b"\n")
@@ -53,7 +54,9 @@ def copy_body(file: TextFile, shape: Shape, names: list[str], target: Path) -> B
                 blanks = len(block) - filled - 1 if filled else blanks + len(block)
             elif block:
                 blanks = 0
-            spaced = spaced or (b'"' in block and b' "' in block and bool(spaced_quote.search(block)))
+            spaced = spaced or (
+                b'"' in block and b' "' in block and bool(spaced_quote.search(block))
+            )
         copy.truncate(copy.tell() - blanks)
     return Body(target, lines - blanks, blanks, size - blanks, spaced)
 
@@ -86,7 +89,9 @@ def read_by_walking(label: str, body: Body, shape: Shape) -> Records:
                 writer.writerow([line, "", "", *cells])
             elif not "".join(cells).strip(" \t\xa0\x1a"):
                 blanks += 1
-            elif len(cells) >= shape.named_width and not "".join(cells[shape.named_width :]).strip():
+            elif (
+                len(cells) >= shape.named_width and not "".join(cells[shape.named_width :]).strip()
+            ):
                 writer.writerow([line, "", "", *(cells + padding)[: shape.width]])
             elif len(cells) > MOST_COLUMNS:
                 raise too_wide(label, line)
@@ -111,15 +116,17 @@ def _joined(cells: list[str]) -> str:
 
 def _walk(label: str, lines: Iterable[str], shape: Shape) -> Iterator[tuple[int, list[str]]]:
     """Each row with the line on which it starts. A line break within a cell is left as a tab."""
-    spaces_after_quote = re.compile(rf'(?<!")((?:"")*") +(?={re.escape(shape.delimiter)}|$)')
-    spaces_matter = shape.delimiter == " "
-    reader = csv.reader(
-        (spaces_after_quote.sub(r"\1", x) if '" ' in x and not spaces_matter else x for x in lines),
-        delimiter=shape.delimiter,
-        skipinitialspace=not spaces_matter,
-        strict=True,
-    )
+    separator = re.escape(shape.delimiter)
+    quoted_cell = re.compile(rf'(^|{separator}) *("(?:[^"]|"")*+"?) *(?={separator}|$)')
     done = 0
+
+    def without_spaces_round_quotes(line: str) -> str:
+        starts_row = reader.line_num == done
+        spaced = starts_row and ('" ' in line or ' "' in line) and shape.delimiter != " "
+        return quoted_cell.sub(r"\1\2", line) if spaced else line
+
+    tidied = map(without_spaces_round_quotes, lines)
+    reader = csv.reader(tidied, delimiter=shape.delimiter, strict=True)
     try:
         for cells in reader:
             broken = reader.line_num > done + 1

@@ -56,7 +56,9 @@ class RowQueries:
         conversions = {n: self._conversion(f"t{n}", column, habits) for n, column in self._present}
         query = self.tidied(records)
         for layer in zip_longest(*(c.helpers for c in conversions.values()), fillvalue={}):
-            query = _extended(query, {name: value for step in layer for name, value in step.items()})
+            query = _extended(
+                query, {name: value for step in layer for name, value in step.items()}
+            )
         values = {
             f"v{n}": conversions[n].value if n in conversions else "null::varchar"
             for n in range(len(self.table.columns))
@@ -74,7 +76,11 @@ class RowQueries:
         return convert_number(column, cell, habits.decimal_mark)
 
     def _reason(self, conversions: dict[int, Conversion]) -> str:
-        cases = ["when flaw is not null then flaw", "when blank then null", *self._repeated_header()]
+        cases = [
+            "when flaw is not null then flaw",
+            "when blank then null",
+            *self._repeated_header(),
+        ]
         for n, column in self._present:
             name = sql.text(column.name)
             if conversions[n].value != f"t{n}":

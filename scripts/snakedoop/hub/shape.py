@@ -136,7 +136,9 @@ def _header_by_names(lines: list[str], start: int, delimiters: str, wanted: list
     return best
 
 
-def _typical_row(lines: list[str], start: int, delimiters: str, source: Source, table: Table) -> _Row:
+def _typical_row(
+    lines: list[str], start: int, delimiters: str, source: Source, table: Table
+) -> _Row:
     """With no names to look for, the delimiter is the one that gives most rows one width."""
     picked = [int(pick) for column in table.columns for pick in _picks(source, table, column)]
     least = max(picked)

@@ -50,7 +50,7 @@ def _expand(given: str) -> Iterator[SourceFile]:
     elif re.match(r"[A-Za-z][\w+.-]+://", given):
         raise UserError(f"The source {given} is a URL. Download it, and give the file's path.")
     else:
-        matches = [Path(match) for match in sorted(glob.glob(str(path), recursive=True))]  # noqa: PTH207
+        matches = [Path(match) for match in sorted(glob.glob(str(path), recursive=True))]
         if not matches:
             raise UserError(
                 f"The source {given} does not exist. Paths are relative to the working directory."

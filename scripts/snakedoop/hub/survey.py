@@ -41,7 +41,9 @@ class Survey:
         return f"from (from ({self.rows(numbered)}) offset 0) where reason is null and not blank"
 
 
-def survey_file(db: sql.Database, path: Path, source: Source, table: Table, scratch: Path) -> Survey:
+def survey_file(
+    db: sql.Database, path: Path, source: Source, table: Table, scratch: Path
+) -> Survey:
     file, source = _opened(path, source, table, scratch)
     shape = find_shape(file, source, table)
     body = copy_body(file, shape, table.names, scratch / "body.csv")
@@ -62,7 +64,9 @@ def _opened(path: Path, source: Source, table: Table, scratch: Path) -> tuple[Te
     if start == b"PK\x03\x04":
         from snakedoop.hub.workbook import sheet_as_text  # slow to import
 
-        return sheet_as_text(path, source, table, scratch / "sheet.csv"), replace(source, delimiter=",")
+        return sheet_as_text(path, source, table, scratch / "sheet.csv"), replace(
+            source, delimiter=","
+        )
     return text_file(path, source.encoding), source
 
 
@@ -91,7 +95,9 @@ class _Surveyor:
         records = read_directly(self.body, shape)
         unnamed = ", ".join(f"c{n}" for n in range(shape.named_width, shape.width))
         try:
-            if unnamed and sql.one(self.db, f"select count(coalesce({unnamed})) from ({records.query})"):
+            if unnamed and sql.one(
+                self.db, f"select count(coalesce({unnamed})) from ({records.query})"
+            ):
                 return None
             survey = self._glance(records)
         except duckdb.InvalidInputException:
@@ -114,7 +120,9 @@ class _Surveyor:
             else f"count_if(good and v{n} is distinct from {cells[0] if cells else 'null'})"
             for n, cells in enumerate(picked)
         ]
-        breaks = [f"count_if(good and {words.has_inner_break(cell)})" for cell in {*sum(picked, [])}]
+        breaks = [
+            f"count_if(good and {words.has_inner_break(cell)})" for cell in set().union(*picked)
+        ]
         sizes = [f"coalesce(sum(strlen({cell})), 0)" for cell in canonical_cells(table)]
         rows, blank, bad, in_utc, with_breaks, size, *changes = self.db.execute(f"""
             select count(*), count_if(blank), count(reason), bool_or(in_utc),

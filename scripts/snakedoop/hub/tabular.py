@@ -55,7 +55,9 @@ def _check_settings(db: sql.Database, source: Source) -> None:
                 db.execute("select " + probe.format(sql.text(value)))
         except duckdb.Error as error:
             cause = str(error).splitlines()[0].partition(": ")[2]
-            raise UserError(f"Configuration: `{setting}: {value}` cannot be used. {cause}") from None
+            raise UserError(
+                f"Configuration: `{setting}: {value}` cannot be used. {cause}"
+            ) from None
 
 
 def _copy(db: sql.Database, table: Table, rows: str, target: Path) -> None:

@@ -18,7 +18,7 @@ _BLOCK = 1 << 20
 _SAMPLE = 1 << 16
 _NOT_ASCII = bytes(range(128, 256))
 # UTF-8 cannot encode this, so a byte that does not decode is met again at a known place.
-codecs.register_error("snakedoop.mark", lambda error: ("\udcff", error.end))  # type: ignore[attr-defined]
+codecs.register_error("snakedoop.mark", lambda error: ("\udcff", error.end))
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,8 @@ class TextFile:
                 line += block.count("\n", 0, error.start)
                 raise _wrong_encoding(f"{self.label}, line {line}", self.encoding) from None
             if b"\0" in data:
-                raise _wrong_encoding(self.label, self.encoding)
+                line += data.count(b"\n", 0, data.index(b"\0"))
+                raise _wrong_encoding(f"{self.label}, line {line} (a NUL byte)", self.encoding)
             end = max(data.rfind(b"\n"), data.rfind(b"\r") if keep_line_ends else -1) + 1
             if len(data) > LONGEST_LINE and len(data.splitlines()[0]) > LONGEST_LINE:
                 raise UserError(
@@ -88,7 +89,9 @@ def _open(path: Path) -> gzip.GzipFile | BufferedReader:
 
 
 def _encoding(path: Path) -> str:
-    readings = from_bytes(_sample(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf)
+    readings = from_bytes(
+        _sample(path), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf
+    )
     # Bytes that are valid Unicode are Unicode, however odd their text. Any bytes are Windows-1252,
     # so that reading has to look like language.
     plausible = [r.encoding for r in readings if r.encoding != "cp1252" or r.chaos < 0.2]

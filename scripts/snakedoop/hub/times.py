@@ -59,7 +59,10 @@ def convert_time(cell: str, source: Source, habits: Habits, local_clock: bool) -
     if date_format and (bare := re.sub(r" ?(%z|%Z|Z)$", "", date_format)) != date_format:
         suffix = sql.text(f"(?i){_ZONE}$")
         formatted = _by_format(f"regexp_replace({cell}, {suffix}, '')", bare)
-        reading, zone = f"coalesce({formatted}, {reading})", f"lower(regexp_extract({cell}, {suffix}, 1))"
+        reading, zone = (
+            f"coalesce({formatted}, {reading})",
+            f"lower(regexp_extract({cell}, {suffix}, 1))",
+        )
         date_format = None
     shortcuts = [
         *([_canonical(_by_format(cell, date_format))] if date_format else []),
@@ -91,7 +94,9 @@ def _usable_format(date_format: str | None) -> str | None:
     """A format without a time of day only settles the order; it never makes up a midnight."""
     if date_format is None:
         return None
-    spelled_out = date_format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S").replace("%R", "%H:%M")
+    spelled_out = (
+        date_format.replace("%F", "%Y-%m-%d").replace("%T", "%H:%M:%S").replace("%R", "%H:%M")
+    )
     complete = re.search("%-?[HI]", spelled_out) and re.search("%[yY]", spelled_out)
     return spelled_out if complete else None
 
@@ -122,8 +127,12 @@ def _numeric_shortcuts(cell: str, habits: Habits) -> list[str]:
     for example in habits.time_examples:
         if habits.date_order and (found := re.fullmatch(_NUMERIC, example)):
             gap, between, seconds, half = found.groups("")
-            date = gap.join(("%d", "%m", "%Y") if habits.date_order == "day" else ("%m", "%d", "%Y"))
-            time = ("%I" if half else "%H") + ":%M" + (seconds and ":%S") + (half and half[:-2] + "%p")
+            date = gap.join(
+                ("%d", "%m", "%Y") if habits.date_order == "day" else ("%m", "%d", "%Y")
+            )
+            time = (
+                ("%I" if half else "%H") + ":%M" + (seconds and ":%S") + (half and half[:-2] + "%p")
+            )
             shape = rf"\d\d?[{gap}]\d\d?[{gap}][1-9]\d{{3}}{between}\d\d?:\d\d"
             shape += (seconds and r":\d\d") + (half and half[:-2] + "[AP]M")
             parsed = f"try_strptime({cell}, '{date}{between}{time}')"
@@ -167,13 +176,16 @@ def _offset_minutes(zone: str) -> str:
 
 def _complaint(spaced: str, source: Source) -> str:
     join = "If they are in two columns, join them, as in `columns: {COLUMN: [Date, Time]}`."
+    serial = "is not a real date and time. If a spreadsheet wrote it, format that column as one."
     fix = (
-        f"does not fit `date_format: {source.date_format}`, or is no real date. Correct one of them."
+        f"does not fit `date_format: {source.date_format}`, or is no real date. Correct one."
         if source.date_format
-        else 'is not a real date and time. Correct it, or give its form, as in `date_format: "%d/%m/%Y %H:%M"`.'
+        else "is not a real date and time. Correct it, or give its form, as in"
+        ' `date_format: "%d/%m/%Y %H:%M"`.'
     )
     return f"""case
         when {matches(spaced, _DATE)} then {sql.text("is a date without a time. " + join)}
         when contains({spaced}, ':') and {matches(spaced, f"{_TIME}({_ZONE})?")}
         then {sql.text("is a time without a date. " + join)}
+        when {matches(spaced, "[0-9]{5}([.,][0-9]+)?")} then {sql.text(serial)}
         else {sql.text(fix)} end"""

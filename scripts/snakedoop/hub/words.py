@@ -17,7 +17,8 @@ def tidy(cell: str) -> str:
 
 def has_inner_break(cell: str) -> str:
     """Line breaks are tabs by now."""
-    return f"case when contains({cell}, chr(9)) then regexp_matches({cell}, '\\S\\s*\\t\\s*\\S') end"
+    inner = rf"regexp_matches({cell}, '\S\s*\t\s*\S')"
+    return f"case when contains({cell}, chr(9)) then {inner} else false end"
 
 
 def without_missing_marks(cell: str) -> str:
@@ -26,8 +27,9 @@ def without_missing_marks(cell: str) -> str:
 
 
 def _loose(cell: str) -> str:
-    """Letter case does not count, nor do spaces and hyphens between words."""
-    return f"regexp_replace(lower({cell}), '(\\pL)[\\s\\pZ\\p{{Pd}}_]+(\\pL)', '\\1\\2', 'g')"
+    """Letter case does not count, nor do spaces and hyphens between words, or a full stop."""
+    joined = rf"regexp_replace(lower({cell}), '(\pL)[\s\pZ\p{{Pd}}_]+(\pL)', '\1\2', 'g')"
+    return rf"regexp_replace({joined}, '(\pL)\.$', '\1')"
 
 
 def mapped(cell: str, values: dict[str, str | None]) -> str:
@@ -37,8 +39,12 @@ def mapped(cell: str, values: dict[str, str | None]) -> str:
         (f"coalesce({tidy(_literal(given))}, '')", tidy(_literal(meant or "")))
         for given, meant in values.items()
     ]
-    exactly = " ".join(f"when coalesce({cell}, '') = {given} then {meant}" for given, meant in pairs)
-    loosely = " ".join(f"when {_loose(cell)} = {_loose(given)} then {meant}" for given, meant in pairs)
+    exactly = " ".join(
+        f"when coalesce({cell}, '') = {given} then {meant}" for given, meant in pairs
+    )
+    loosely = " ".join(
+        f"when {_loose(cell)} = {_loose(given)} then {meant}" for given, meant in pairs
+    )
     return f"case {exactly} {loosely} else {cell} end"
 
 

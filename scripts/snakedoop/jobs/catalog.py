@@ -136,7 +136,9 @@ def _input(name: str, columns: dict[str, str] | str) -> Table:
         table = Table(name, _columns(columns, rounding=False))
     if name not in TABLES:
         return table
-    if [(c.name, c.type) for c in table.columns] != [(c.name, c.type) for c in TABLES[name].columns]:
+    if [(c.name, c.type) for c in table.columns] != [
+        (c.name, c.type) for c in TABLES[name].columns
+    ]:
         raise UserError(
             f"the table {name} is declared in two ways: it is built in, with other columns."
             f" Write `{name}: builtin`, or give yours another name."
@@ -161,7 +163,9 @@ def _check_declaration(job: Job) -> None:
     for argument in (declared.java and declared.java.args) or ():
         for placeholder in re.findall(rf"\{{({NAME})\}}", argument):
             if placeholder not in valid:
-                raise UserError(f"`java.args` has {{{placeholder}}}. {suggestion(placeholder, valid)}")
+                raise UserError(
+                    f"`java.args` has {{{placeholder}}}. {suggestion(placeholder, valid)}"
+                )
 
 
 def _check_files(job: Job) -> None:

@@ -12,7 +12,9 @@ from snakedoop.layout import PACKAGE
 
 def settings_model() -> type[msgspec.Struct]:
     jobs = sorted(path.parent.name for path in PACKAGE.glob("jobs/*/settings.py"))
-    models = {job: importlib.import_module(f"snakedoop.jobs.{job}.settings").Settings for job in jobs}
+    models = {
+        job: importlib.import_module(f"snakedoop.jobs.{job}.settings").Settings for job in jobs
+    }
     fields = [(job, model, msgspec.field(default_factory=model)) for job, model in models.items()]
     return msgspec.defstruct("Jobs", fields, forbid_unknown_fields=True)
 

@@ -22,7 +22,9 @@ class Reference(Struct):
     file: str | None  # none if only other datasets have that table
 
 
-def run(table: Table, references: list[Reference], budget: Budget, receipt: Path, target: Path) -> None:
+def run(
+    table: Table, references: list[Reference], budget: Budget, receipt: Path, target: Path
+) -> None:
     hub = read_json(receipt, Receipt)
     account = hub.account
     with sql.connect(budget) as db, scratch_folder() as scratch:
@@ -30,7 +32,9 @@ def run(table: Table, references: list[Reference], budget: Budget, receipt: Path
         profile = TableProfile(
             hub.dataset,
             hub.table,
-            RowCounts(account.read, account.kept, account.rejected, account.blank, account.repeated),
+            RowCounts(
+                account.read, account.kept, account.rejected, account.blank, account.repeated
+            ),
             sum(account.changed_cells.values()),
             account.cells_with_breaks,
             _duplicate_keys(db, table),
@@ -53,7 +57,9 @@ def _orphans(db: sql.Database, reference: Reference, scratch: Path) -> Orphans:
     column, parent, rows = sql.name(reference.column), reference.parent, "hub"
     if reference.file:
         keys = scan(parent, Path(reference.file), scratch)
-        rows = f"hub anti join ({keys}) as parent on hub.{column} = parent.{sql.name(parent.key[0])}"
+        rows = (
+            f"hub anti join ({keys}) as parent on hub.{column} = parent.{sql.name(parent.key[0])}"
+        )
     count = sql.one(db, f"select count(hub.{column}) from {rows}")
     return Orphans(reference.column, parent.name, count, reference.file is not None)
 

@@ -59,4 +59,6 @@ class Quality(Struct):
 
 
 def run(profiles: list[Path], target: Path) -> None:
-    write_json(target, Quality(QUALITY_FORMAT, [read_json(file, TableProfile) for file in profiles]))
+    write_json(
+        target, Quality(QUALITY_FORMAT, [read_json(file, TableProfile) for file in profiles])
+    )

@@ -48,14 +48,20 @@ def _new_database(target: Path) -> Iterator[_Sqlite]:
     ):
         sqlite = _Sqlite(connection)
         # A draft that fails is thrown away, so it needs no journal.
-        for pragma in ("journal_mode = off", "cache_size = -131072", f"user_version = {FORMAT_VERSION}"):
+        for pragma in (
+            "journal_mode = off",
+            "cache_size = -131072",
+            f"user_version = {FORMAT_VERSION}",
+        ):
             sqlite.execute(f"pragma {pragma}")
         connection.set_autocommit(False)
         yield sqlite
         connection.commit()
 
 
-def run(contents: list[Stored], by_dataset: bool, verdicts: list[Path], budget: Budget, target: Path) -> None:
+def run(
+    contents: list[Stored], by_dataset: bool, verdicts: list[Path], budget: Budget, target: Path
+) -> None:
     tables = {stored.table.name: stored.table for stored in contents}
     with sql.connect(budget) as db, scratch_folder() as scratch, _new_database(target) as sqlite:
         for stored in contents:
@@ -87,13 +93,21 @@ def _rows(stored: Stored, scratch: Path) -> str:
 
 
 def _store(
-    db: sql.Database, sqlite: _Sqlite, table: Table, rows: str, tables: dict[str, Table], by_dataset: bool
+    db: sql.Database,
+    sqlite: _Sqlite,
+    table: Table,
+    rows: str,
+    tables: dict[str, Table],
+    by_dataset: bool,
 ) -> None:
     prefix = ["dataset"] if by_dataset else []
     types = {column.name: _sqlite_type(db, column, rows) for column in table.columns}
     unique = table.unique or _is_unique(db, key_of(table, prefix), rows)
     sqlite.execute(create_table(table, types, prefix, unique, tables))
-    cells = [f"{_cell(column, types[column.name])} as {sql.name(column.name)}" for column in table.columns]
+    cells = [
+        f"{_cell(column, types[column.name])} as {sql.name(column.name)}"
+        for column in table.columns
+    ]
     sqlite.append(table.name, db, f"select {', '.join([*prefix, *cells])} from ({rows})")
     for statement in create_indexes(table, prefix, unique, tables):
         sqlite.execute(statement)
@@ -119,5 +133,7 @@ def _is_unique(db: sql.Database, key: list[str], rows: str) -> bool:
     if not key:
         return False
     incomplete = " or ".join(f"{sql.name(column)} is null" for column in key)
-    clashes = f"select 1 from ({rows}) group by {sql.names(key)} having count(*) > 1 or {incomplete}"
+    clashes = (
+        f"select 1 from ({rows}) group by {sql.names(key)} having count(*) > 1 or {incomplete}"
+    )
     return not sql.one(db, f"select exists ({clashes})")

@@ -27,7 +27,9 @@ def create_table(
     """Foreign keys are declared and not enforced: rows that refer to nothing are kept."""
     filled = {c.name for c in table.columns if c.required} | set(table.key if unique else ())
     parts = [f"{sql.name(name)} TEXT NOT NULL" for name in prefix]
-    parts += [f"{sql.name(n)} {kind}{' NOT NULL' if n in filled else ''}" for n, kind in types.items()]
+    parts += [
+        f"{sql.name(n)} {kind}{' NOT NULL' if n in filled else ''}" for n, kind in types.items()
+    ]
     parts += [f"PRIMARY KEY ({sql.names(key_of(table, prefix))})"] if unique else []
     parts += [
         f"FOREIGN KEY ({sql.names([*prefix, column])})"
@@ -37,7 +39,9 @@ def create_table(
     return f"CREATE TABLE {sql.name(table.name)} (\n  " + ",\n  ".join(parts) + "\n)"
 
 
-def create_indexes(table: Table, prefix: list[str], unique: bool, tables: dict[str, Table]) -> list[str]:
+def create_indexes(
+    table: Table, prefix: list[str], unique: bool, tables: dict[str, Table]
+) -> list[str]:
     """On the key where it cannot be primary, and on each reference that the key does not start with."""
     indexed = [] if unique or not table.key else [table.key]
     indexed += [(column,) for column in _references(table, tables) if (column,) != table.key[:1]]

@@ -14,7 +14,9 @@ def canonical(column: Column, cell: str) -> str:
     if column.type == "text":
         return cell
     if column.type == "timestamp":
-        time = f"case when regexp_full_match({cell}, {_TIME}) then try_cast({cell} as timestamp) end"
+        time = (
+            f"case when regexp_full_match({cell}, {_TIME}) then try_cast({cell} as timestamp) end"
+        )
         return sql.printed(column, time)
     number = f"case when regexp_full_match({cell}, {_NUMBER}) then try_cast({cell} as {_FINE}) end"
     if column.type == "decimal":

@@ -42,8 +42,12 @@ def run(
     job, sources = read_json(record, JobRecord), [read_json(file, Receipt) for file in receipts]
     with sql.connect(budget) as db:
         set_variables(db, settings)
-        db.execute(f"create temp view expected as from {sql.scan_text(expected, output.table.names)}")
-        faults = [fault for file in answers for fault in _oracle_faults(db, output, file, differences)]
+        db.execute(
+            f"create temp view expected as from {sql.scan_text(expected, output.table.names)}"
+        )
+        faults = [
+            fault for file in answers for fault in _oracle_faults(db, output, file, differences)
+        ]
         faults += _run_faults(record.parent, job, output, [s for s in sources if s.table in mapped])
         faults += load_parts(db, record.parent, output)
         rows = compare(db, output.table, "expected", "actual", differences)
@@ -68,14 +72,18 @@ def run(
             publish.write_summary(db, output, judged, _notes(sources), summary)
         except (duckdb.ParserException, duckdb.BinderException, duckdb.CatalogException) as error:
             cause = str(error).splitlines()[0]
-            raise UserError(f"The SQL under `order`, `part` or `summary` in job.yaml: {cause}") from None
+            raise UserError(
+                f"The SQL under `order`, `part` or `summary` in job.yaml: {cause}"
+            ) from None
         publish.write_table(db, output, table)
         publish.write_result(db, result)
     write_json(verdict, judged)
 
 
 def _oracle_faults(db: sql.Database, output: Output, answers: Path, differences: Path) -> list[str]:
-    cells = ", ".join(f"{canonical(c, sql.name(c.name))} as {sql.name(c.name)}" for c in output.columns)
+    cells = ", ".join(
+        f"{canonical(c, sql.name(c.name))} as {sql.name(c.name)}" for c in output.columns
+    )
     constructed = f"(select {cells} from {sql.scan_text(answers, output.table.names)})"
     errors = compare(db, output.table, constructed, "expected", differences).errors
     return [f"{error} (the oracle, against the constructed answers)" for error in errors]
@@ -85,7 +93,9 @@ def _run_faults(folder: Path, job: JobRecord, output: Output, mapped: list[Recei
     faults = [] if (folder / "_SUCCESS").is_file() else ["_SUCCESS is missing from the output"]
     rows = sum(receipt.rows for receipt in mapped)
     if output.built_in and job.input_records != rows:
-        faults.append(f"the mappers read {job.input_records} input records, but the hub has {rows} rows")
+        faults.append(
+            f"the mappers read {job.input_records} input records, but the hub has {rows} rows"
+        )
     return faults
 
 

@@ -23,7 +23,9 @@ def key_label(table: Table) -> str:
     return f"concat_ws(', ', {', '.join(pairs)})"
 
 
-def compare(db: sql.Database, table: Table, expected: str, actual: str, differences: Path) -> Comparison:
+def compare(
+    db: sql.Database, table: Table, expected: str, actual: str, differences: Path
+) -> Comparison:
     """All differences go to the file, if there are any. The first few are returned as sentences."""
     columns = sql.names(table.names)
     db.execute(f"""
@@ -71,14 +73,18 @@ def _describe(db: sql.Database, table: Table, differences: Path) -> list[str]:
             and a_cells[place] is distinct from e_cells[place]""")
     ordered = "from differences order by key, number, place"
     header = ["difference", "key", "column", "actual", "expected"]
-    guarded = ", ".join(f"{sql.spreadsheet_text(sql.name(name))} as {sql.name(name)}" for name in header)
+    guarded = ", ".join(
+        f"{sql.spreadsheet_text(sql.name(name))} as {sql.name(name)}" for name in header
+    )
     with replacing(differences) as draft:
         sql.copy_csv(db, header, f"select {guarded} from ({ordered})", draft)
     first = db.execute(f"select {sql.names(header)} {ordered} limit {MOST_ERRORS}").fetchall()
     return [_sentence(*difference) for difference in first]
 
 
-def _sentence(difference: str, key: str, column: str, actual: str | None, expected: str | None) -> str:
+def _sentence(
+    difference: str, key: str, column: str, actual: str | None, expected: str | None
+) -> str:
     if difference == "changed":
         return f"{key}: {column} is {actual or 'empty'}, expected {expected or 'empty'}"
     if difference == "missing":

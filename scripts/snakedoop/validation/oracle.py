@@ -29,7 +29,9 @@ def run(oracle: Oracle, settings: Values, budget: Budget, tables: list[Path], ta
         for table, hub in zip(oracle.inputs, tables, strict=True):
             db.execute(f"create temp view {sql.name(table.name)} as {scan(table, hub, scratch)}")
         for number, resource in enumerate(Path(r) for r in oracle.resources if r.endswith(".csv")):
-            link = scratch / f"resource{number}.csv"  # DuckDB would read brackets in a path as a glob
+            link = (
+                scratch / f"resource{number}.csv"
+            )  # DuckDB would read brackets in a path as a glob
             link.symlink_to(resource.resolve())
             db.execute(f"create temp table {sql.name(resource.stem)} as from {sql.text(link)}")
         set_variables(db, settings)
@@ -83,6 +85,8 @@ def _to_canonical_text(db: sql.Database, file: Path, output: Table) -> None:
         )
         if value := sql.one(db, f"select min({cell}) from snakedoop_answer where {unfit}"):
             kind = "text without tabs or line breaks" if column.type == "text" else column.type
-            raise UserError(f'{file} gives "{shown(value)}" for {column.name}, which must be {kind}.')
+            raise UserError(
+                f'{file} gives "{shown(value)}" for {column.name}, which must be {kind}.'
+            )
     columns = ", ".join(f"{canonical(c, cell)} as {sql.name(c.name)}" for c, cell in cells.items())
     db.execute(f"create temp view snakedoop_expected as select {columns} from snakedoop_answer")

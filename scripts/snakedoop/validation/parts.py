@@ -75,4 +75,6 @@ def broken_promises(db: sql.Database, output: Output) -> list[str]:
             from {rows}
             qualify row_number() over (order by {sort_keys(output)}, "#place") != "#place" + 1
             order by "#place\"""")
-    return [row[0] for query in queries for row in db.execute(f"{query} limit {MOST_ERRORS}").fetchall()]
+    return [
+        row[0] for query in queries for row in db.execute(f"{query} limit {MOST_ERRORS}").fetchall()
+    ]

@@ -37,12 +37,17 @@ def write_result(db: sql.Database, target: Path) -> None:
         db.execute(f"copy result to {sql.text(draft)} (format parquet, use_tmp_file false)")
 
 
-def write_summary(db: sql.Database, output: Output, verdict: Verdict, notes: list[str], target: Path) -> None:
+def write_summary(
+    db: sql.Database, output: Output, verdict: Verdict, notes: list[str], target: Path
+) -> None:
     pairs = (
         f"{sql.text(c.name + '=')} || coalesce({sql.printed(c, sql.name(c.name))}, '')"
         for c in output.columns
     )
-    query = output.summary or f"select concat_ws(', ', {', '.join(pairs)}) from result limit {_FIRST_ROWS}"
+    query = (
+        output.summary
+        or f"select concat_ws(', ', {', '.join(pairs)}) from result limit {_FIRST_ROWS}"
+    )
     found = db.execute(query).fetchmany(_SUMMARY_LINES) if verdict.actual_rows else []
     lines = [
         f"{verdict.job} on {verdict.dataset}: {counted(verdict.actual_rows, 'row')}, all as expected.",

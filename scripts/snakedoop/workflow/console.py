@@ -60,7 +60,9 @@ class Console(logging.Filter):
             self._end(details["jobid"], "FAILED")
         elif message.startswith("Nothing to be done"):
             self._when_nothing_to_do()
-        echo = event in (LogEvent.JOB_ERROR, LogEvent.JOB_INFO) or any(e in message for e in _ECHOES)
+        echo = event in (LogEvent.JOB_ERROR, LogEvent.JOB_INFO) or any(
+            e in message for e in _ECHOES
+        )
         return self._verbose or (record.levelno >= logging.WARNING and not echo)
 
     def _progress(self) -> str:
@@ -82,9 +84,13 @@ class Console(logging.Filter):
 
     def _remind(self) -> None:
         while not self._stopped.wait(0.2 if terminal.IS_LIVE else _REMINDER_SECONDS):
-            ages = {label: time.monotonic() - began for label, began in list(self._running.values())}
+            ages = {
+                label: time.monotonic() - began for label, began in list(self._running.values())
+            }
             if terminal.IS_LIVE:
-                steps = (f"{label} ({age:.0f} s)" if age > 2 else label for label, age in ages.items())
+                steps = (
+                    f"{label} ({age:.0f} s)" if age > 2 else label for label, age in ages.items()
+                )
                 terminal.status(f"{self._progress()} {', '.join(steps)}")
             for label, age in () if terminal.IS_LIVE else ages.items():
                 if age > _REMINDER_SECONDS:

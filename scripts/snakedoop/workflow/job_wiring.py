@@ -8,12 +8,12 @@ from snakemake.exceptions import WorkflowError
 
 from snakedoop import layout
 from snakedoop.engines import python_task
-from snakedoop.engines.simulator import Simulation
-from snakedoop.jobs.declaration import Java
 from snakedoop.engines.compile import Build, source_files
 from snakedoop.engines.image import CONTEXT, DOCKERFILE, hadoop_versions
+from snakedoop.engines.simulator import Simulation
 from snakedoop.engines.submit import Program
 from snakedoop.jobs.catalog import Job
+from snakedoop.jobs.declaration import Java
 from snakedoop.layout import JAVA_SOURCES
 from snakedoop.workflow import fingerprints
 from snakedoop.workflow.plan import Plan
@@ -42,11 +42,17 @@ def _python_files(job: Job) -> list[Path]:
 def _python_build(job: Job) -> Build:
     """The user's modules, with the script that calls them and the driver that submits it."""
     inputs = {t.name: t.form != "lines" and {c.name: c.type for c in t.columns} for t in job.inputs}
-    files = {f"python/{os.path.relpath(file, job.folder)}": str(file) for file in _python_files(job)}
+    files = {
+        f"python/{os.path.relpath(file, job.folder)}": str(file) for file in _python_files(job)
+    }
     return Build(
         [str(JAVA_SOURCES / "snakedoop/python")],
         files | {"python/_snakedoop_task.py": python_task.__file__},
-        {f"python/{python_task.DESCRIPTION}": as_json({"program": job.declared.python, "inputs": inputs})},
+        {
+            f"python/{python_task.DESCRIPTION}": as_json(
+                {"program": job.declared.python, "inputs": inputs}
+            )
+        },
         release=_CLUSTER_RELEASE,
     )
 
@@ -102,25 +108,39 @@ class JobWiring:
     def properties(self, w: Wildcards) -> str:
         hadoop, declared = self._plan.config.hadoop, self._job(w).declared
         # Where each row has its part file, the job decides their number.
-        reducers = {"mapreduce.job.reduces": hadoop.reducers} if hadoop.reducers and not declared.part else {}
+        reducers = (
+            {"mapreduce.job.reduces": hadoop.reducers}
+            if hadoop.reducers and not declared.part
+            else {}
+        )
         own = declared.java.properties if declared.java else {}
-        settings = {f"snakedoop.{name}": value for name, value in self._plan.settings_of(w.job).items()}
+        settings = {
+            f"snakedoop.{name}": value for name, value in self._plan.settings_of(w.job).items()
+        }
         return as_json(hadoop.properties | reducers | own | settings)
 
     def program(self, w: Wildcards) -> str:
         job = self._job(w)
         in_order = [f"{{{name}}}" for name in (*job.declared.inputs, "output")]
-        java = job.declared.java or Java("snakedoop.python.PythonDriver", args=[job.name, *in_order])
+        java = job.declared.java or Java(
+            "snakedoop.python.PythonDriver", args=[job.name, *in_order]
+        )
         arguments = in_order if java.args is None else java.args
         libjars = [str(file) for file in job.libjars]
-        return as_json(Program(job.name, java.main, arguments, job.built_in, job.declared.cached, libjars))
+        return as_json(
+            Program(job.name, java.main, arguments, job.built_in, job.declared.cached, libjars)
+        )
 
     def simulation(self, w: Wildcards) -> str:
         job = self._job(w)
         python = None if job.built_in else job.declared.python
         reducers = self._plan.config.hadoop.reducers or 1
         program = python and str(job.folder / python)
-        return as_json(Simulation(job.name, [*job.inputs], job.declared.cached, reducers, job.built_in, program))
+        return as_json(
+            Simulation(
+                job.name, [*job.inputs], job.declared.cached, reducers, job.built_in, program
+            )
+        )
 
     def simulation_code(self, w: Wildcards) -> str:
         job = self._job(w)
@@ -146,7 +166,9 @@ class JobWiring:
     def links(self, w: Wildcards) -> list[str]:
         cached = self._job(w).declared.cached
         return [
-            layout.LINK.format(role="cache" if hub.stem in cached else "input", dataset=w.dataset, file=hub.name)
+            layout.LINK.format(
+                role="cache" if hub.stem in cached else "input", dataset=w.dataset, file=hub.name
+            )
             for hub in map(Path, self.tables(w))
         ]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from snakedoop import layout
 from snakedoop.files import read_json
+from snakedoop.reports.steps import Graph, Step
 from snakedoop.step import cause_file
 from snakedoop.validation.verdict import Verdict, failed_verdict_file
 from snakedoop.workflow.console import step_label
@@ -33,6 +34,16 @@ class Outcome:
         blamed = {job for check in self._plan.checks for job in self._failed_before(check)}
         return [cause for job, cause in self._causes.items() if job not in blamed]
 
+    def graph(self) -> Graph:
+        steps = [job for job in self._dag.jobs if job.log]  # not the named targets
+        return Graph(
+            [
+                Step(job.rule.name, "/".join(job.wildcards), str(job.log[0]), job in self._causes)
+                for job in steps
+            ],
+            sorted({(a.rule.name, b.rule.name) for b in steps for a in self._dag.dependencies[b]}),
+        )
+
     def withdraw_unproven(self) -> None:
         """A table or summary exists only for output that has passed."""
         for check in self._plan.checks:
@@ -40,7 +51,10 @@ class Outcome:
             if self.is_wanted(verdict) and not self.is_fresh(verdict):
                 stale = [Path(check.path(pattern)) for pattern in _PUBLISHED]
                 if self._makers[verdict] not in self._causes:
-                    stale += [Path(check.path(layout.DIFFERENCES)), failed_verdict_file(Path(verdict))]
+                    stale += [
+                        Path(check.path(layout.DIFFERENCES)),
+                        failed_verdict_file(Path(verdict)),
+                    ]
                 for file in stale:
                     file.unlink(missing_ok=True)
 
@@ -57,8 +71,12 @@ class Outcome:
         if self._makers.get(file) in self._causes and failed.exists():
             return read_json(failed, Verdict)
         causes = [self._causes[job] for job in self._failed_before(check)]
-        unchecked = "the run stopped before this check" if self.is_wanted(file) else "not part of this run"
-        return Verdict(check.dataset, check.job, self._plan.engine.name, errors=causes or [unchecked])
+        unchecked = (
+            "the run stopped before this check" if self.is_wanted(file) else "not part of this run"
+        )
+        return Verdict(
+            check.dataset, check.job, self._plan.engine.name, errors=causes or [unchecked]
+        )
 
 
 def _cause(job: Any) -> str:

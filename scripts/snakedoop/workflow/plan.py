@@ -34,7 +34,9 @@ class Plan:
         self.datasets = [*GENERATED, MASTER, *self.sources]
         own = list(self.sources)
         named = [config.run] if isinstance(config.run, str) else config.run
-        self.selected = _known("run", (own or self.datasets) if named is None else named, self.datasets)
+        self.selected = _known(
+            "run", (own or self.datasets) if named is None else named, self.datasets
+        )
         merged = config.master.sources or own or ["real", "full"]
         self.master_sources = _known("master.sources", merged, [*GENERATED, *own])
         self.source_files = self._find_sources()
@@ -60,7 +62,9 @@ class Plan:
         if dataset in GENERATED:
             return list(TABLES)
         if dataset == MASTER:
-            return [table for table in (*REFERENCE_TABLES, *MASTER_TABLES) if self.merged_from(table)]
+            return [
+                table for table in (*REFERENCE_TABLES, *MASTER_TABLES) if self.merged_from(table)
+            ]
         return list(self.sources[dataset])
 
     def merged_from(self, table: str) -> list[str]:
@@ -116,5 +120,7 @@ class Plan:
 def _known(setting: str, names: list[str], valid: list[str]) -> list[str]:
     for name in names:
         if name not in valid:
-            raise UserError(f"Configuration: `{setting}` cannot name {name}. {suggestion(name, valid)}")
+            raise UserError(
+                f"Configuration: `{setting}` cannot name {name}. {suggestion(name, valid)}"
+            )
     return list(dict.fromkeys(names))

@@ -7,15 +7,20 @@ import atexit
 import os
 import shlex
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NoReturn
+
+import msgspec
 
 from snakedoop import layout, terminal
 from snakedoop.config import layers
 from snakedoop.config.documents import read_yaml
 from snakedoop.engines.choice import choose
 from snakedoop.errors import UserError
-from snakedoop.files import write_text
+from snakedoop.files import write_json, write_text
+from snakedoop.reports.steps import GRAPH, Graph
+from snakedoop.workflow.store_wiring import StoreWiring
 from snakedoop.validation.verdict import Verdict, write_report
 from snakedoop.workflow import directory, summary
 from snakedoop.workflow.console import Console
@@ -39,7 +44,9 @@ class Session:
         except UserError as refusal:
             _exit(str(refusal))
         try:
-            config = layers.load(map(Path, workflow.config_settings.configfiles), invocation.settings())
+            config = layers.load(
+                map(Path, workflow.config_settings.configfiles), invocation.settings()
+            )
             engine, self._why_this_engine = choose(config, probe=invocation.runs_steps)
             self.plan = Plan(config, engine)
         except (UserError, OSError) as error:
@@ -61,8 +68,11 @@ class Session:
 
     def start(self) -> None:
         self._begin()
+        # It is meant for clusters, and its timer keeps Snakemake alive for a second after the end.
+        self._workflow.scheduler.job_rate_limiter = None
         atexit.register(directory.tidy)
         outcome = self._outcome()
+        write_json(GRAPH, outcome.graph())
         if outcome.is_wanted(layout.REPORT) and not outcome.is_fresh(layout.REPORT):
             for report in _REPORTS:  # now, since `kill -9` gives no later chance
                 if not outcome.is_fresh(report):
@@ -80,10 +90,16 @@ class Session:
             causes.append("The run was stopped. The same command takes it up where it left off.")
         outcome.withdraw_unproven()
         try:
-            _write_failing_reports(verdicts, causes)
+            profiles = filter(outcome.is_fresh, self.plan.each_table(layout.PROFILE))
+            views = StoreWiring(self.plan).job_views
+            _write_failing_reports(verdicts, causes, views, profiles, outcome.graph())
         except OSError as error:
             causes.append(f"The report could not be written: {error}")
-        wanted = [v for v in verdicts if outcome.is_wanted(layout.VERDICT.format(dataset=v.dataset, job=v.job))]
+        wanted = [
+            v
+            for v in verdicts
+            if outcome.is_wanted(layout.VERDICT.format(dataset=v.dataset, job=v.job))
+        ]
         self._end(outcome, wanted, causes, True)
 
     def _begin(self) -> None:
@@ -100,13 +116,21 @@ class Session:
     def _outcome(self) -> Outcome:
         return Outcome(self.plan, self._workflow.dag, self._workflow.scheduler.failed)
 
-    def _end(self, outcome: Outcome, verdicts: list[Verdict], causes: list[str], failed: bool) -> None:
+    def _end(
+        self, outcome: Outcome, verdicts: list[Verdict], causes: list[str], failed: bool
+    ) -> None:
         self._console.stop()
         directory.tidy()
         receipts = list(filter(outcome.is_fresh, self.plan.each_table(layout.RECEIPT)))
         notes = [*self.plan.notices, *summary.table_notes(receipts)]
-        places = {"Tables": "results/tables/"} if any(verdict.passed for verdict in verdicts) else {}
-        for name, file in {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}.items():
+        places = (
+            {"Tables": "results/tables/"} if any(verdict.passed for verdict in verdicts) else {}
+        )
+        for name, file in {
+            "Report": layout.REPORT,
+            "Page": layout.PAGE,
+            "Database": layout.DATABASE,
+        }.items():
             if outcome.is_fresh(file) or (failed and file in _REPORTS and Path(file).exists()):
                 places[name] = file
         lines = [
@@ -129,8 +153,18 @@ def _remove_reports() -> None:
         Path(report).unlink(missing_ok=True)
 
 
-def _write_failing_reports(verdicts: list[Verdict], causes: list[str]) -> None:
+def _write_failing_reports(
+    verdicts: list[Verdict],
+    causes: list[str],
+    job_views: str = "{}",
+    profiles: Iterable[str] = (),
+    graph: Graph | None = None,
+) -> None:
     write_report(Path(layout.REPORT), verdicts, causes)
+    from snakedoop.reports.page import JobView, write_page  # slow to import
+
+    views = msgspec.json.decode(job_views, type=dict[str, JobView])
+    write_page(Path(layout.PAGE), views, verdicts, causes, [*map(Path, profiles)], graph)
 
 
 def check_config_files() -> None:

@@ -2,10 +2,12 @@
 
 from functools import cached_property
 
+from snakemake.exceptions import WorkflowError
+
 from snakedoop import layout
 from snakedoop.layout import MASTER
 from snakedoop.tables import CHECKS, Table
-from snakedoop.workflow.plan import Plan
+from snakedoop.workflow.plan import Check, Plan
 from snakedoop.workflow.wiring import Wildcards, as_json
 
 
@@ -18,7 +20,9 @@ class StoreWiring:
         """The final database's tables, each with its file in every dataset."""
         contents: dict[Table, dict[str, str]] = {}
         for dataset, table in self._plan.hub:
-            contents.setdefault(self._plan.tables[table], {})[dataset] = self._plan.hub_file(dataset, table)
+            contents.setdefault(self._plan.tables[table], {})[dataset] = self._plan.hub_file(
+                dataset, table
+            )
         for check in self._plan.checks:
             result = self._plan.jobs[check.job].output.table
             contents.setdefault(result, {})[check.dataset] = check.path(layout.RESULT)
@@ -67,3 +71,29 @@ class StoreWiring:
     def parent_digests(self, w: Wildcards) -> list[str]:
         parents = set(self._parents(w).values()) & set(self._plan.tables_of(w.dataset))
         return [layout.DIGEST.format(dataset=w.dataset, table=parent) for parent in sorted(parents)]
+
+    def _checks_of(self, w: Wildcards) -> list[Check]:
+        checks = [check for check in self._plan.checks if check.dataset == w.dataset]
+        if not checks:
+            raise WorkflowError(f"This run has no result of the dataset {w.dataset}.")
+        return checks
+
+    def sheets(self, w: Wildcards) -> str:
+        return as_json([self._plan.jobs[check.job].output.table for check in self._checks_of(w)])
+
+    def sheet_results(self, w: Wildcards) -> list[str]:
+        return [check.path(layout.RESULT) for check in self._checks_of(w)]
+
+    @property
+    def job_views(self) -> str:
+        jobs = (self._plan.jobs[check.job] for check in self._plan.checks)
+        return as_json(
+            {
+                job.name: {
+                    "description": job.declared.description,
+                    "output": job.output.table,
+                    "chart": job.declared.chart,
+                }
+                for job in jobs
+            }
+        )

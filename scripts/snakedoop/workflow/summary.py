@@ -30,7 +30,9 @@ def check_lines(verdicts: list[Verdict]) -> list[str]:
         name = f"{verdict.dataset}/{verdict.job}"
         compared = verdict.passed or verdict.expected_rows or verdict.actual_rows
         rows = f"{verdict.matching_rows:,} of {counted(verdict.expected_rows, 'row')} match"
-        lines.append(f"{'ok  ' if verdict.passed else 'FAIL'}  {name:{width}}  {rows if compared else ''}".rstrip())
+        lines.append(
+            f"{'ok  ' if verdict.passed else 'FAIL'}  {name:{width}}  {rows if compared else ''}".rstrip()
+        )
         for error in verdict.errors:
             first = name if compared else told.setdefault(error, name)
             lines += indented(error if first == name else f"as for {first}")
@@ -48,6 +50,14 @@ def closing_lines(verdicts: list[Verdict], failed: bool, places: dict[str, str])
     passed = sum(verdict.passed for verdict in verdicts)
     engines = " and ".join(sorted({verdict.engine for verdict in verdicts}))
     tally = f"{passed} of {counted(len(verdicts), 'check')} passed, on the {engines} engine."
-    verdict = f"{'FAILED' if failed else 'PASSED'}: {tally}" if verdicts else "FAILED." if failed else "Done."
-    caveat = ["No Java was run: this proves the jobs' Python form."] if engines == "simulator" else []
+    verdict = (
+        f"{'FAILED' if failed else 'PASSED'}: {tally}"
+        if verdicts
+        else "FAILED."
+        if failed
+        else "Done."
+    )
+    caveat = (
+        ["No Java was run: this proves the jobs' Python form."] if engines == "simulator" else []
+    )
     return [verdict, *caveat, *(f"  {name:8} {place}" for name, place in places.items())]

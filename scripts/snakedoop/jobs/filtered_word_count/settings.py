@@ -13,5 +13,7 @@ class Settings(Struct, forbid_unknown_fields=True):
     def values(self) -> Values:
         words = {unicodedata.normalize("NFC", word.strip()) for word in self.stop_words}
         # No word is empty or holds a control character, so such an entry could stop none.
-        usable = (w for w in words if w and all(unicodedata.category(c) not in ("Cc", "Cs") for c in w))
+        usable = (
+            w for w in words if w and all(unicodedata.category(c) not in ("Cc", "Cs") for c in w)
+        )
         return {"stop_words": sorted(usable)}

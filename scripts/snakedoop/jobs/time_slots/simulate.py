@@ -13,7 +13,9 @@ def slot_round(settings: Values, also_by: tuple[str, ...]) -> Round:
     def mapper(record: Row) -> Pairs:
         time, status = record["check_in"], record["status"]
         # Before the first start this is index -1: the slot that runs round midnight.
-        slot = by_start[bisect_right(starts, 60 * time.hour + time.minute) - 1] if time else "Unknown"
+        slot = (
+            by_start[bisect_right(starts, 60 * time.hour + time.minute) - 1] if time else "Unknown"
+        )
         key = "\t".join([slot, *(record[column] or "" for column in also_by)])
         yield key, [1, int(status == "Present"), int(status == "Absent")]
 

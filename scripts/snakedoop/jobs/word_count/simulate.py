@@ -31,5 +31,7 @@ def _unrank(rank: tuple[int, str], _: Iterator[None]) -> Lines:
 
 def rounds(settings: Values) -> list[Round]:
     least = settings["min_length"]
-    counting = counting_round(lambda row: [word for word in words(row["line"]) if len(word) >= least])
+    counting = counting_round(
+        lambda row: [word for word in words(row["line"]) if len(word) >= least]
+    )
     return [counting, Round(_rank, _unrank, _by_magnitude)]

@@ -1,0 +1,88 @@
+"""The step that writes a dataset's results as a workbook, a sheet each."""
+
+import datetime
+import re
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.cell import WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from snakedoop import sql
+from snakedoop.budget import Budget
+from snakedoop.errors import UserError
+from snakedoop.files import replacing
+from snakedoop.tables import Column, Table
+
+MOST_ROWS = 1_048_575  # below the header
+_MOST_CHARACTERS = 32_767
+_MOST_DIGITS = 15
+_LONGEST_TITLE = 31
+_FIRST_DAY = datetime.datetime(1900, 3, 1)  # spreadsheets disagree on earlier dates
+
+
+def run(tables: list[Table], results: list[Path], target: Path) -> None:
+    book = openpyxl.Workbook(write_only=True)
+    with sql.connect(Budget()) as db:
+        scans = [f"read_parquet({sql.text(file)}, hive_partitioning = false)" for file in results]
+        widths = [_widths(db, table, scan) for table, scan in zip(tables, scans, strict=True)]
+        for number, (table, scan) in enumerate(zip(tables, scans, strict=True)):
+            fits = len(table.name) <= _LONGEST_TITLE
+            sheet = book.create_sheet(table.name if fits else f"{table.name[:27]}~{number + 1}")
+            sheet.freeze_panes = "A2"
+            for place, width in enumerate(widths[number], 1):
+                sheet.column_dimensions[get_column_letter(place)].width = min(width, 50) + 3
+            sheet.append([_heading(sheet, name) for name in table.names])
+            for row in sql.stream(db, f"from {scan}"):
+                sheet.append([_cell(sheet, *pair) for pair in zip(table.columns, row, strict=True)])
+    with replacing(target) as draft:
+        book.save(draft)
+
+
+def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
+    """Refuses a result that a sheet would cut short."""
+    # A character beyond the basic plane takes two of a cell's places.
+    lengths = ", ".join(
+        f"coalesce(max(length(regexp_replace({sql.name(name)}::varchar, '[\\x{{10000}}-\\x{{10ffff}}]',"
+        " '..', 'g'))), 0)"
+        for name in table.names
+    )
+    rows, *widths = db.execute(f"select count(*), {lengths} from {scan}").fetchall()[0]
+    advice = f"Ask for results/export/{table.name}.csv instead."
+    if rows > MOST_ROWS:
+        raise UserError(f"{table.name} has {rows:,} rows, and a sheet holds {MOST_ROWS:,}. {advice}")
+    if max(widths) > _MOST_CHARACTERS:
+        raise UserError(f"{table.name} has a cell over a sheet's limit of 32,767 characters. {advice}")
+    return [max(width, len(name)) for width, name in zip(widths, table.names, strict=True)]
+
+
+def _text(sheet: Any, text: str) -> Any:
+    # The format writes a control character as _x0001_, so text of that look is escaped too.
+    special = r"[\x00-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
+    cell = WriteOnlyCell(sheet, re.sub(special, lambda found: f"_x{ord(found[0]):04X}_", text))
+    cell.data_type = "s"  # never a formula or an error
+    return cell
+
+
+def _heading(sheet: Any, name: str) -> Any:
+    cell = _text(sheet, name)
+    cell.font = Font(bold=True)
+    return cell
+
+
+def _cell(sheet: Any, column: Column, value: str | int | Decimal | datetime.datetime | None) -> Any:
+    """A number or a date that a spreadsheet would change is written as text."""
+    if isinstance(value, str):
+        return _text(sheet, value)
+    if isinstance(value, datetime.datetime):
+        return value if value >= _FIRST_DAY else _text(sheet, value.isoformat())
+    if value is not None and len(Decimal(value).normalize().as_tuple().digits) > _MOST_DIGITS:
+        return _text(sheet, f"{Decimal(value):f}")
+    if value is None or not column.places:
+        return value
+    cell = WriteOnlyCell(sheet, value)
+    cell.number_format = "0." + "0" * column.places
+    return cell

@@ -1,0 +1,54 @@
+"""The ingest step, called in this process and in the current directory."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from harness import read_rows
+from snakedoop.budget import Budget
+from snakedoop.config.source import Source
+from snakedoop.errors import UserError
+from snakedoop.files import read_json
+from snakedoop.hub import ingest as step
+from snakedoop.hub.receipt import Account, Receipt
+from snakedoop.tables import TABLES
+
+
+@dataclass
+class Ingested:
+    hub: Path
+    receipt: Path
+    account: Account
+
+    @property
+    def text(self):
+        return self.hub.read_bytes().decode()
+
+    @property
+    def rows(self):
+        return read_rows(self.hub)
+
+    @property
+    def rejected(self):
+        return read_rows(self.hub.with_suffix(".rejected.csv"))
+
+
+def ingest(content, table="attendance", on_bad_rows="stop", dataset="mine", **options):
+    """With no content, `path` names files that exist."""
+    declared = TABLES[table] if isinstance(table, str) else table
+    if content is not None:
+        Path("source.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    source = Source(**{"path": "source.csv"} | options)
+    hub = Path(f"data/hub/{dataset}/{declared.name}.csv")
+    receipt = hub.with_suffix(".json")
+    step.run(dataset, declared, source, on_bad_rows, Budget(), hub, Path("sample.csv"), receipt)
+    account = read_json(receipt, Receipt).account
+    assert account.read == account.kept + account.rejected + account.blank + account.repeated
+    return Ingested(hub, receipt, account)
+
+
+def refusal(content, table="attendance", **options):
+    with pytest.raises(UserError) as caught:
+        ingest(content, table, **options)
+    return str(caught.value)

@@ -1,5 +1,6 @@
 """Installs one of the locks beside this file into .venv. `./run` calls it when that is due."""
 
+import compileall
 import fcntl
 import shutil
 import subprocess
@@ -26,6 +27,8 @@ def install(lock: Path) -> None:
         attempt(purpose, sys.executable, "-m", "venv", "--clear", VENV)
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
     attempt("install the packages (the first run needs the network)", python, *pip, "-r", lock)
+    # Runs write no bytecode into the checkout, so it is made here.
+    compileall.compile_dir(ENVS.parent / "scripts", quiet=2)
     shutil.copyfile(lock, installed)
 
 

@@ -11,6 +11,7 @@ rule master_database:
         step_log("master_database"),
     conda:
         CONDA_ENVIRONMENT
+    priority: -1  # left for the end, when the final database keeps only one core busy
     resources:
         mem_mb=1000,
     params:

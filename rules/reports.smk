@@ -13,6 +13,7 @@ rule profile_table:
     conda:
         CONDA_ENVIRONMENT
     threads: sizes.for_table
+    priority: -1  # left for the end, when the final database keeps only one core busy
     resources:
         mem_mb=sizes.sql_memory,
     params:

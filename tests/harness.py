@@ -147,7 +147,9 @@ class Project:
         return json.loads((self / REPORT).read_text(encoding="utf-8"))
 
     def check(self, job, dataset="mine"):
-        return next(c for c in self.report()["checks"] if (c["dataset"], c["job"]) == (dataset, job))
+        return next(
+            c for c in self.report()["checks"] if (c["dataset"], c["job"]) == (dataset, job)
+        )
 
     def table(self, job, dataset="mine"):
         return read_rows(self / f"results/tables/{dataset}/{job}.csv")

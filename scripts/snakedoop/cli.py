@@ -1,6 +1,7 @@
 """The `snakedoop` command, which is also what `./run` calls."""
 
 import argparse
+import gc
 import os
 import re
 import sys
@@ -77,6 +78,7 @@ def _run_workflow(words: list[str]) -> None:
         *words,
     ]
 
+    gc.set_threshold(100_000)  # loading Snakemake would otherwise collect hundreds of times
     from snakemake.cli import main as snakemake
 
     from snakedoop.workflow.session import check_config_files

@@ -6,6 +6,7 @@ list of paths, a budget (threads and megabytes), or else JSON. Output goes to th
 
 import argparse
 import fcntl
+import gc
 import importlib
 import os
 import resource
@@ -89,6 +90,7 @@ def _attempt(module: str, words: list[str]) -> str | None:
 
 
 def main() -> int:
+    gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
     _, module, _, log_name, *words = sys.argv
     log = Path(log_name)
     importlib.import_module("snakedoop.terminal")  # takes hold of the terminal first

@@ -52,7 +52,9 @@ def test_quarantine_keeps_each_bad_row_whole():
         ("source.csv", "9", '\'=1,soon,,Present,"a, b"'),
         ("source.csv", "10", "short,row"),
     ]
-    assert not ingest(ATTENDANCE, on_bad_rows="quarantine").hub.with_suffix(".rejected.csv").exists()
+    assert (
+        not ingest(ATTENDANCE, on_bad_rows="quarantine").hub.with_suffix(".rejected.csv").exists()
+    )
 
 
 def test_two_flights_with_one_id_are_both_bad(here):

@@ -13,9 +13,13 @@ NINE = "2024-01-01T09:00:00"
 
 
 def test_the_first_row_of_each_key_wins_and_every_conflict_is_listed(here):
-    new = f"B,{NINE},Absent,Sales\nA,{NINE},Present,Sales\nB,{NINE},Present,Sales\nC,,Absent,Sales\n"
+    new = (
+        f"B,{NINE},Absent,Sales\nA,{NINE},Present,Sales\nB,{NINE},Present,Sales\nC,,Absent,Sales\n"
+    )
     old = f"A,{NINE},Present,Sales\nC,,Absent,Sales\nD,{NINE},Present,\nB,{NINE},Absent,\n"
-    sources = [ingest(HEADER + rows, dataset=name).receipt for name, rows in [("new", new), ("old", old)]]
+    sources = [
+        ingest(HEADER + rows, dataset=name).receipt for name, rows in [("new", new), ("old", old)]
+    ]
     hub, conflicts, sample, receipt = map(Path, ["m.csv", "c.csv", "s.csv", "m.json"])
     master.run(TABLES["attendance"], Budget(), sources, hub, conflicts, sample, receipt)
 

@@ -18,7 +18,12 @@ from snakedoop.tables import Column, Table
 pytestmark = pytest.mark.usefixtures("here")
 TABLE = Table(
     "things",
-    (Column("name"), Column("moment", "timestamp"), Column("size", "decimal"), Column("n", "integer")),
+    (
+        Column("name"),
+        Column("moment", "timestamp"),
+        Column("size", "decimal"),
+        Column("n", "integer"),
+    ),
 )
 # A row that settles the order of day and month, and the decimal mark.
 DECIDER = ("x", datetime.datetime(2024, 1, 31), Decimal("0.5"), 1)
@@ -32,7 +37,9 @@ TIME_FORMS = [
     "%B %d, %Y %H:%M:%S",
 ]
 
-letters = st.characters(exclude_categories=["Cs", "Cc", "Cn", "Cf"]) | st.sampled_from(',;|"\'\\# =')
+letters = st.characters(exclude_categories=["Cs", "Cc", "Cn", "Cf"]) | st.sampled_from(
+    ",;|\"'\\# ="
+)
 names = st.text(letters, max_size=12).map(lambda text: unicodedata.normalize("NFC", text).strip())
 moments = st.datetimes(datetime.datetime(1969, 1, 1), datetime.datetime(2068, 12, 31))
 sizes = st.integers(-(10**26), 10**26).map(lambda n: Decimal(n).scaleb(-9))
@@ -67,7 +74,9 @@ def saved(table, form):
         text, delimiter=form["delimiter"], lineterminator=form["newline"], quoting=form["quoting"]
     )
     writer.writerows([["A title"], []] * form["title"])
-    for number, row in enumerate([TABLE.names, *(cells(r, form["time"], form["mark"]) for r in table)]):
+    for number, row in enumerate(
+        [TABLE.names, *(cells(r, form["time"], form["mark"]) for r in table)]
+    ):
         writer.writerow(form["margin"] + row[at] + form["margin"] for at in form["order"])
         writer.writerows([[], [""] * 4][: form["blanks"]] if number == 1 else [])
     content = text.getvalue().encode(form["encoding"])
@@ -93,7 +102,9 @@ def outcome(content):
     return done.text, done.account, done.account.rejected and done.rejected
 
 
-pieces = st.sampled_from(['"', '""', ",", "\n", " ", "  ", "a", "\t", "\\", "#", ",,,1\n", 'b",,,2\n'])
+pieces = st.sampled_from(
+    ['"', '""', ",", "\n", " ", "  ", "a", "\t", "\\", "#", ",,,1\n", 'b",,,2\n']
+)
 
 
 @settings(max_examples=100)
@@ -107,11 +118,18 @@ def test_duckdb_alone_reads_what_the_strict_reader_does(body):
 
 
 @settings(max_examples=15)
-@given(st.sampled_from(TIME_FORMS), st.lists(st.tuples(moments, st.integers(0, 18), st.sampled_from("0123469 "))))
+@given(
+    st.sampled_from(TIME_FORMS),
+    st.lists(st.tuples(moments, st.integers(0, 18), st.sampled_from("0123469 "))),
+)
 def test_the_shortcuts_for_times_agree_with_the_general_pattern(form, damaged):
     written = [moment.strftime(form) for moment, _, _ in damaged]
-    written += [t[:at] + digit + t[at + 1 :] for t, (_, at, digit) in zip(written, damaged, strict=True)]
-    content = "name,moment,size,n\n" + "".join(f'x,"{t}",,\n' for t in [DECIDER[1].strftime(form), *written])
+    written += [
+        t[:at] + digit + t[at + 1 :] for t, (_, at, digit) in zip(written, damaged, strict=True)
+    ]
+    content = "name,moment,size,n\n" + "".join(
+        f'x,"{t}",,\n' for t in [DECIDER[1].strftime(form), *written]
+    )
     quickly = outcome(content)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(times, "_iso_shortcuts", lambda *_: [])

@@ -48,7 +48,7 @@ FORMS = {
     "spaces round cells": written([[f" {c}\xa0" for c in row] for row in ROWS]),
     "spaces round quotes": ATTENDANCE.replace(',"Sales, East"', ',  "Sales, East"  '),
     "spaces before a plain quoted cell": ATTENDANCE.replace(",NA", ',  "NA"'),
-    "typed headers": "Emp ID, Check-In ,CHECK OUT,Status,\"Depart\nment\"\n" + written(ROWS[1:]),
+    "typed headers": 'Emp ID, Check-In ,CHECK OUT,Status,"Depart\nment"\n' + written(ROWS[1:]),
     "typed words": ATTENDANCE.replace("Present", "PRESENT").replace("Half-Day", "half day"),
     "missing marks": ATTENDANCE.replace("E6,,,", "E6,N/A,\\N,"),
     "gzip": gzip.compress(ATTENDANCE.encode("cp1252")),
@@ -143,7 +143,13 @@ def test_a_sheet_with_typed_cells():
         ["March"],
         [],
         ["emp_id", "Date", "Time", "check_out", "status", "department"],
-        [7, datetime.date(2024, 3, 4), datetime.time(0, 0), datetime.datetime(2024, 3, 5), "Present"],
+        [
+            7,
+            datetime.date(2024, 3, 4),
+            datetime.time(0, 0),
+            datetime.datetime(2024, 3, 5),
+            "Present",
+        ],
         [8.0, datetime.datetime(2024, 3, 4), datetime.time(13, 5, 9), None, "Absent", "a\nb"],
     ]
     book = workbook(Notes=[["nothing"]], Data=rows)

@@ -176,6 +176,8 @@ def test_integers():
     ]
 
 
-@pytest.mark.parametrize("cell", ["2019.5", str(2**63), "0x10", "1_0", "12 kg", "1,23,4", "-", "inf"])
+@pytest.mark.parametrize(
+    "cell", ["2019.5", str(2**63), "0x10", "1_0", "12 kg", "1,23,4", "-", "inf"]
+)
 def test_what_is_no_integer(cell):
     assert f'"{cell}" is not a whole number' in refused("integer", cell)

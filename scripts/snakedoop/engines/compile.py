@@ -10,11 +10,9 @@ from msgspec import Struct
 
 from snakedoop.engines.engine import Engine
 from snakedoop.engines.toolchain import Toolchain
-from snakedoop.engines.workbench import Workbench, workbench
+from snakedoop.engines.workbench import BRIEF_JVM, Workbench, workbench
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing
-
-_QUICK_START = ["-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"]
 
 
 class Build(Struct, omit_defaults=True):
@@ -78,9 +76,13 @@ def _compile(bench: Workbench, build: Build, toolchain: Toolchain) -> dict[str, 
     ]
     options += ["-cp", os.pathsep.join([*toolchain.classpath, *libjars])]
     options += ["--release", str(build.release)] if build.release else []
-    compiled = bench.run([bench.jdk("javac"), *_QUICK_START, *options, *sources])
-    if compiled.status != 0:
-        raise UserError("The Java does not compile:\n" + _in_users_terms(compiled.output, build))
+    with bench.quick_start("javac") as archive:
+        jvm = [f"-J{option}" for option in (*BRIEF_JVM, *archive)]
+        compiled = bench.run([bench.jdk("javac"), *jvm, *options, *sources])
+        if compiled.status != 0:
+            raise UserError(
+                "The Java does not compile:\n" + _in_users_terms(compiled.output, build)
+            )
     classes = bench.receive("classes")
     return entries | {
         f.relative_to(classes).as_posix(): f.read_bytes() for f in source_files(classes)

@@ -14,7 +14,7 @@ import pickle
 import runpy
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import groupby
@@ -82,7 +82,7 @@ class PythonJob:
                 raise TypeError(f"mapper must yield (key, value), not {pair!r}")
             yield _key_text(pair[0]), base64.b64encode(pickle.dumps(pair, 4)).decode()
 
-    def reducer(self, key_text: str, packed: Iterator[str]) -> Iterator[Iterable[object]]:
+    def reducer(self, key_text: str, packed: Iterator[str]) -> Iterator[Sequence[object]]:
         pairs = [pickle.loads(base64.b64decode(text)) for text in packed]
         for row in self._reducer(pairs[0][0], [value for _, value in pairs]) or ():
             if isinstance(row, dict):

@@ -13,11 +13,9 @@ from snakedoop.engines.engine import directory_id
 from snakedoop.engines.hadoop_log import cause_in
 from snakedoop.engines.once import alone, once_a_run
 from snakedoop.engines.process import Finished
-from snakedoop.engines.workbench import Workbench
+from snakedoop.engines.workbench import BRIEF_JVM, Workbench
 from snakedoop.errors import UserError
 from snakedoop.hub.receipt import Receipt
-
-_BRIEF_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 
 
 @dataclass(frozen=True)
@@ -65,7 +63,7 @@ class Hdfs:
     def __init__(self, bench: Workbench, classpath: list[str]) -> None:
         self.bench = bench
         self.place = f"snakedoop/{directory_id()}"
-        self._tool = [*bench.launch("ClusterTool", classpath, _BRIEF_JVM), self.place]
+        self._tool = [*bench.launch("ClusterTool", classpath, BRIEF_JVM), self.place]
         once_a_run("cluster", self._await)
 
     def ask(

@@ -66,12 +66,13 @@ def run(
             if engine.has_hdfs
             else LocalStorage(bench)
         )
-        command = [
-            *bench.launch("Submit", classpath, options),
-            *_arguments(program, inputs, storage),
-        ]
-        watcher = Watcher(f"{program.job} on {dataset}")
-        output = _complete(bench, storage, command, watcher, timeout_minutes)
+        arguments, watcher = (
+            _arguments(program, inputs, storage),
+            Watcher(f"{program.job} on {dataset}"),
+        )
+        with bench.quick_start("hadoop", classpath) as archive:
+            command = [*bench.launch("Submit", classpath, [*options, *archive]), *arguments]
+            output = _complete(bench, storage, command, watcher, timeout_minutes)
         with replacing(target) as draft:
             draft.mkdir()
             for file in (*part_files(output), output / "_SUCCESS"):

@@ -1,11 +1,13 @@
 """The step that finds Hadoop's libraries: by Maven, or from a `hadoop` command."""
 
 import os
+import shutil
 from pathlib import Path
 
 from msgspec import Struct
 
 from snakedoop.engines.engine import Engine
+from snakedoop.engines.machine_cache import cached_file, filling
 from snakedoop.engines.workbench import Workbench, workbench
 from snakedoop.files import write_json
 from snakedoop.layout import POM
@@ -33,9 +35,18 @@ def run(engine: Engine, target: Path) -> None:
 
 
 def _from_maven(bench: Workbench) -> list[str]:
-    # What Maven has fetched once, it takes from its repository without the network.
+    kept = cached_file("classpath", POM.read_bytes())
+    if kept and kept.exists() and all(map(os.path.exists, entries := _entries(kept))):
+        return entries
     command = ["mvn", "--batch-mode", "--quiet", "-DclasspathOnly", "-Dmdep.outputFile=classpath"]
     bench.run([*command, "dependency:build-classpath"]).required(
         "fetch Hadoop's libraries with Maven (the first run needs the network)"
     )
-    return (bench.folder / "classpath").read_text(encoding="utf-8").strip().split(os.pathsep)
+    if kept := cached_file("classpath", POM.read_bytes()):  # by now there is a repository
+        with filling(kept) as draft:
+            shutil.copyfile(bench.folder / "classpath", draft)
+    return _entries(bench.folder / "classpath")
+
+
+def _entries(classpath: Path) -> list[str]:
+    return classpath.read_text(encoding="utf-8").strip().split(os.pathsep)

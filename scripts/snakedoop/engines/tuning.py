@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 
 from snakedoop.budget import Budget
+from snakedoop.engines.workbench import BRIEF_JVM
 
 _MIB = 1 << 20
-# Below this a job is over before the optimizing compiler has paid for itself.
 _SMALL_INPUT = 64 * _MIB
 # What a JVM takes beside its heap.
 JVM_OVERHEAD_MB = 200
@@ -16,7 +16,6 @@ def local_jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[st
     options = [
         f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",
         f"-XX:ActiveProcessorCount={budget.threads}",
-        "-XX:-UsePerfData",
         f"-Djava.io.tmpdir={folder}",
         # A user's job must not give another result on another machine.
         *(
@@ -27,7 +26,7 @@ def local_jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[st
         ),
     ]
     if input_bytes < _SMALL_INPUT:
-        return [*options, "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
+        return [*options, *BRIEF_JVM]
     return [*options, "-XX:+UseParallelGC", f"-Xms{(budget.memory_mb - JVM_OVERHEAD_MB) // 2}m"]
 
 

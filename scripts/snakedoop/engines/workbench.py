@@ -11,16 +11,19 @@ import sys
 import tarfile
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
 from snakedoop.engines import container
 from snakedoop.engines.engine import Engine, directory_id
+from snakedoop.engines.machine_cache import class_archive
 from snakedoop.engines.process import Finished, run_logged
 from snakedoop.errors import UserError
 
 LAUNCHER_NAME = "launcher.jar"
+# For a program that is over before the optimizing compiler has paid for itself.
+BRIEF_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 
 
 def temporary_prefix() -> str:
@@ -75,6 +78,14 @@ class Workbench:
             return [self.hadoop, "jar", LAUNCHER_NAME, main]
         entries = [*filter(None, [self.engine.conf_dir]), *classpath, LAUNCHER_NAME]
         return [self.jdk("java"), *options, "-cp", os.pathsep.join(entries), main]
+
+    def quick_start(
+        self, program: str, classpath: Sequence[str] = ()
+    ) -> AbstractContextManager[list[str]]:
+        """JVM options for one run of a program. Only the local engine's JVM is ours to tune."""
+        if self.engine.name != "local":
+            return nullcontext([])
+        return class_archive(self.jdk("java"), program, classpath, self.folder)
 
     def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
         return command

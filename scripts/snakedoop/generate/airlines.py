@@ -1,8 +1,8 @@
 """Airlines: the same few in every dataset."""
 
-import pandas as pd
+import numpy as np
 
-from snakedoop.generate.chunk import Chunk, Row
+from snakedoop.generate.chunk import Chunk, Columns, Row
 
 AIRLINES = [
     ("DL", "Delta Air Lines, Inc.", "United States", "Atlanta"),
@@ -17,13 +17,13 @@ AIRLINES = [
 EDGES: list[Row] = [("NA", "An airline whose code reads as missing", "", "")]
 
 
-def exact() -> pd.DataFrame:
-    return pd.DataFrame(AIRLINES)
+def exact() -> list[Row]:
+    return list(AIRLINES)
 
 
 def size(scale: int) -> int:
     return len(AIRLINES)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
-    return exact().iloc[chunk.index]
+def rows(chunk: Chunk) -> Columns:
+    return list(np.array(exact())[chunk.index].T)

@@ -1,8 +1,8 @@
 """Airports: the same few in every dataset."""
 
-import pandas as pd
+import numpy as np
 
-from snakedoop.generate.chunk import Chunk, Row
+from snakedoop.generate.chunk import Chunk, Columns, Row
 
 # Code, name, country, city, latitude, longitude.
 AIRPORTS = [
@@ -21,13 +21,13 @@ AIRPORTS = [
 EDGES: list[Row] = [("WDH", "Hosea Kutako", "NA", "Windhoek")]
 
 
-def exact() -> pd.DataFrame:
-    return pd.DataFrame([airport[:4] for airport in AIRPORTS])
+def exact() -> list[Row]:
+    return [airport[:4] for airport in AIRPORTS]
 
 
 def size(scale: int) -> int:
     return len(AIRPORTS)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
-    return exact().iloc[chunk.index]
+def rows(chunk: Chunk) -> Columns:
+    return list(np.array(exact())[chunk.index].T)

@@ -1,10 +1,9 @@
 """Attendance: check-ins gathered round the starts of three shifts."""
 
 import numpy as np
-import pandas as pd
 
 from snakedoop.generate import employees
-from snakedoop.generate.chunk import DAY, Chunk, Numbers, Row, Texts, frame, times
+from snakedoop.generate.chunk import DAY, Chunk, Columns, Numbers, Row, Texts, as_rows, times
 
 MINUTES_A_DAY = 1440
 _STATUSES = {"Present": 0.84, "Absent": 0.09, "Half-Day": 0.06, "Other": 0.01}
@@ -39,9 +38,9 @@ def exact_records(minute: int) -> list[tuple[int, str]]:
 
 def _attendance(
     employee: Numbers, check_in: Numbers, status: Texts, timed: np.typing.NDArray[np.bool_]
-) -> pd.DataFrame:
+) -> Columns:
     check_out = check_in + np.where(status == "Half-Day", 4, 8) * 3600
-    return frame(
+    return (
         employees.employee_ids(employee),
         np.where(timed, times(check_in), ""),
         np.where(timed & (status != "Absent"), times(check_out), ""),
@@ -50,21 +49,21 @@ def _attendance(
     )
 
 
-def exact() -> pd.DataFrame:
+def exact() -> list[Row]:
     records = [
         (employee, n * DAY + minute * 60 + 59 * (n % 2), status, True)
         for minute in range(MINUTES_A_DAY)
         for n, (employee, status) in enumerate(exact_records(minute))
     ]
     records += [(employee, 0, status, False) for employee, status in EXACT_UNTIMED]
-    return _attendance(*map(np.array, zip(*records, strict=True)))
+    return as_rows(_attendance(*map(np.array, zip(*records, strict=True))))
 
 
 def size(scale: int) -> int:
     return scale
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     status = chunk.choose(_STATUSES)
     untimed = (status == "Absent") & chunk.sometimes(0.3)
     check_in = chunk.moments(busy_hours=(8, 8, 9, 14, 14, 22))

@@ -1,9 +1,8 @@
 """Authors, named by number."""
 
 import numpy as np
-import pandas as pd
 
-from snakedoop.generate.chunk import Chunk, Numbers, Row, Texts, frame, identifiers
+from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, Texts, as_rows, identifiers
 
 EXACT_COUNT = 24
 EDGES: list[Row] = [
@@ -19,17 +18,17 @@ def author_ids(numbers: Numbers) -> Texts:
     return identifiers("A-", numbers)
 
 
-def _authors(numbers: Numbers) -> pd.DataFrame:
-    return frame(author_ids(numbers), identifiers("Author ", numbers))
+def _authors(numbers: Numbers) -> Columns:
+    return (author_ids(numbers), identifiers("Author ", numbers))
 
 
-def exact() -> pd.DataFrame:
-    return _authors(np.arange(1, EXACT_COUNT + 1, dtype=np.int64))
+def exact() -> list[Row]:
+    return as_rows(_authors(np.arange(1, EXACT_COUNT + 1, dtype=np.int64)))
 
 
 def size(scale: int) -> int:
     return max(10, scale // 200)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     return _authors(chunk.first_id + chunk.index)

@@ -1,9 +1,7 @@
 """Books. A few authors write most of them, and some have no known author."""
 
-import pandas as pd
-
 from snakedoop.generate import authors
-from snakedoop.generate.chunk import Chunk, Row, frame, identifiers
+from snakedoop.generate.chunk import Chunk, Columns, Row, identifiers
 
 EDGES: list[Row] = [
     ("01", -58, 'The "Same" Book, Again'),
@@ -21,21 +19,21 @@ def exact_books(author: int) -> list[tuple[str, int]]:
     return [(f"Volume {n + 1}", 1900 + author * n) for n in range(author % 4)]
 
 
-def exact() -> pd.DataFrame:
-    return pd.DataFrame(
+def exact() -> list[Row]:
+    return [
         (f"A-{author}", year, title)
         for author in range(authors.EXACT_COUNT + 3, 0, -1)  # the first three have no author
         for title, year in exact_books(author)
-    )
+    ]
 
 
 def size(scale: int) -> int:
     return max(50, scale // 10)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     known = authors.size(chunk.scale)
-    return frame(
+    return (
         authors.author_ids(chunk.first_id + chunk.skewed(known + known // 20)),
         2024 - chunk.skewed(400),
         identifiers("Book ", chunk.first_id + chunk.index),

@@ -1,9 +1,7 @@
 """Lookups of flights in a cache. A few flights get most of them."""
 
-import pandas as pd
-
 from snakedoop.generate import flights
-from snakedoop.generate.chunk import Chunk, Row, frame, identifiers, times
+from snakedoop.generate.chunk import Chunk, Columns, Row, identifiers, times
 
 _STATUSES = {"Hit": 0.68, "Miss": 0.22, "Expired": 0.09, "Other": 0.01}
 # The flights that `exact` looks up: all that exist, a few that do not, and the empty id.
@@ -31,24 +29,24 @@ def exact_lookups(position: int) -> dict[str, int]:
     }
 
 
-def exact() -> pd.DataFrame:
+def exact() -> list[Row]:
     lookups = [
         (flight_id, "2024-01-01T12:00:00", status)
         for status in _STATUSES
         for position, flight_id in enumerate(EXACT_IDS)
         for _ in range(exact_lookups(position)[status])
     ]
-    return pd.DataFrame([(f"C-{number}", *lookup) for number, lookup in enumerate(lookups, 1)])
+    return [(f"C-{number}", *lookup) for number, lookup in enumerate(lookups, 1)]
 
 
 def size(scale: int) -> int:
     return scale
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     known = flights.size(chunk.scale)
     flight = chunk.skewed(known + known // 50)  # the last few do not exist
-    return frame(
+    return (
         identifiers("C-", chunk.first_id + chunk.index),
         flights.flight_ids(chunk.first_id + flight),
         times(chunk.moments(busy_hours=(9, 13, 20))),

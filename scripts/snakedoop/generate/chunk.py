@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.int64]
 Texts = NDArray[np.str_]
 Row = tuple[object, ...]
+Columns = Sequence[NDArray[np.generic]]
 
 DAY = 86_400
 DAYS = 366
@@ -49,15 +49,15 @@ class Chunk:
 
 
 class Entity(Protocol):
-    """A module that generates one table. Its frames have the table's columns, in order."""
+    """A module that generates one table. Rows and columns are in the table's order."""
 
     EDGES: Sequence[Row]  # the awkward rows that `real` ends with
 
-    def exact(self) -> pd.DataFrame: ...
+    def exact(self) -> list[Row]: ...
 
     def size(self, scale: int) -> int: ...
 
-    def rows(self, chunk: Chunk) -> pd.DataFrame: ...
+    def rows(self, chunk: Chunk) -> Columns: ...
 
 
 def identifiers(prefix: str, numbers: Numbers) -> Texts:
@@ -65,8 +65,8 @@ def identifiers(prefix: str, numbers: Numbers) -> Texts:
 
 
 def times(seconds: Numbers) -> Texts:
-    return np.datetime_as_string(_NEW_YEAR + seconds.astype("timedelta64[s]"))
+    return np.asarray(np.datetime_as_string(_NEW_YEAR + seconds.astype("timedelta64[s]")))
 
 
-def frame(*columns: NDArray[np.generic]) -> pd.DataFrame:
-    return pd.DataFrame(dict(enumerate(columns)), dtype=object)
+def as_rows(columns: Columns) -> list[Row]:
+    return list(zip(*(column.tolist() for column in columns), strict=True))

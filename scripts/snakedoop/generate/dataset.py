@@ -5,7 +5,7 @@ import importlib
 import io
 import zlib
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import groupby
@@ -14,11 +14,10 @@ from pathlib import Path
 from typing import cast
 
 import numpy as np
-import pandas as pd
 from msgspec import Struct
 
 from snakedoop.files import replacing
-from snakedoop.generate.chunk import Chunk, Entity
+from snakedoop.generate.chunk import Chunk, Entity, Row
 from snakedoop.tables import Table
 
 CHUNK_ROWS = 50_000
@@ -55,16 +54,21 @@ def _entity(table: str) -> Entity:
     return cast(Entity, importlib.import_module(f"snakedoop.generate.{table}"))
 
 
-def _as_csv(rows: pd.DataFrame) -> str:
-    return rows.to_csv(header=False, index=False, lineterminator="\n")
+def _as_csv(rows: Iterable[Row]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
 def _make(order: _Order) -> str:
+    import pandas as pd  # slow to import, and `exact` does without it
+
     stream = zlib.crc32(f"{order.dataset}/{order.table}".encode())
     rng = np.random.default_rng([order.draw.seed, stream, order.rows.start])
     index = np.arange(order.rows.start, order.rows.stop, dtype=np.int64)
     chunk = Chunk(index, order.draw.scale, FIRST_ID[order.dataset], rng)
-    return _as_csv(_entity(order.table).rows(chunk))
+    frame = pd.DataFrame(dict(enumerate(_entity(order.table).rows(chunk))), dtype=object)
+    return frame.to_csv(header=False, index=False, lineterminator="\n")
 
 
 def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iterator[str]:
@@ -82,7 +86,7 @@ def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iter
     yield from (
         _in_parallel(orders, threads) if min(threads, len(orders)) > 1 else map(_make, orders)
     )
-    yield _as_csv(pd.DataFrame(edges, dtype=object))
+    yield _as_csv(edges)
 
 
 def _in_parallel(orders: list[_Order], threads: int) -> Iterator[str]:

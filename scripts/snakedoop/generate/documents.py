@@ -3,9 +3,8 @@
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
-from snakedoop.generate.chunk import Chunk, Row, frame
+from snakedoop.generate.chunk import Chunk, Columns, Row
 
 _COMMON = ["the", "of", "to", "and", "a", "in", "flight", "data", "map", "reduce", "café", "gate"]
 _SYLLABLES = ["ka", "lo", "mi", "ren", "tu", "sha", "vé", "do", "ni", "por", "ex", "qui", "bal"]
@@ -42,25 +41,25 @@ def exact_occurrences(word: int, document: int) -> int:
     return (word + 1) * (document + 2) % 7
 
 
-def exact() -> pd.DataFrame:
+def exact() -> list[Row]:
     lines = []
     for number, document in enumerate(EXACT_DOCUMENTS):
         for word, spellings in enumerate(EXACT_WORDS.values()):
             uses = range(exact_occurrences(word, number))
             separator = _SEPARATORS[(word + number) % len(_SEPARATORS)]
             lines.append((document, separator.join(spellings[n % len(spellings)] for n in uses)))
-    return pd.DataFrame(lines)
+    return list(lines)
 
 
 def size(scale: int) -> int:
     return max(50, scale // 10)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     rare = ["".join(parts) for length in (2, 3, 4) for parts in product(_SYLLABLES, repeat=length)]
     vocabulary = np.array(_COMMON + rare, dtype=object)
     # Zipf's law: the logarithm of a word's rank is uniform.
     ranks = len(vocabulary) ** chunk.rng.random((len(chunk), _WORDS_A_LINE))
     lines = [" ".join(words).capitalize() + "." for words in vocabulary[ranks.astype(int) - 1]]
     documents = [f"text_{number:05}.txt" for number in chunk.index // _LINES_A_DOCUMENT]
-    return frame(np.array(documents), np.array(lines))
+    return (np.array(documents), np.array(lines))

@@ -1,10 +1,9 @@
 """Employees. All about one follows from their number, so other tables agree with this one."""
 
 import numpy as np
-import pandas as pd
 
 from snakedoop.generate.airports import AIRPORTS
-from snakedoop.generate.chunk import Chunk, Numbers, Row, Texts, frame, identifiers
+from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, Texts, as_rows, identifiers
 
 DEPARTMENTS = ("Operations", "Cabin Crew", "Engineering", "Sales, East", "Qualité", "Finance")
 EXACT_COUNT = 60
@@ -19,18 +18,18 @@ def departments(employee: Numbers) -> Texts:
     return np.array(DEPARTMENTS)[employee % len(DEPARTMENTS)]
 
 
-def _employees(employee: Numbers) -> pd.DataFrame:
+def _employees(employee: Numbers) -> Columns:
     bases = np.array([airport[0] for airport in AIRPORTS])[employee % len(AIRPORTS)]
-    return frame(employee_ids(employee), departments(employee), bases, 1995 + employee * 7 % 29)
+    return (employee_ids(employee), departments(employee), bases, 1995 + employee * 7 % 29)
 
 
-def exact() -> pd.DataFrame:
-    return _employees(np.arange(EXACT_COUNT, dtype=np.int64))
+def exact() -> list[Row]:
+    return as_rows(_employees(np.arange(EXACT_COUNT, dtype=np.int64)))
 
 
 def size(scale: int) -> int:
     return max(EXACT_COUNT, scale // 100)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     return _employees(chunk.index)

@@ -1,10 +1,18 @@
 """Flights, each on one of the routes."""
 
 import numpy as np
-import pandas as pd
 
 from snakedoop.generate import routes
-from snakedoop.generate.chunk import Chunk, Numbers, Row, Texts, frame, identifiers, times
+from snakedoop.generate.chunk import (
+    Chunk,
+    Columns,
+    Numbers,
+    Row,
+    Texts,
+    as_rows,
+    identifiers,
+    times,
+)
 
 EXACT_COUNT = 120
 _STATUSES = {"Scheduled": 0.78, "Delayed": 0.19, "Cancelled": 0.03}
@@ -26,23 +34,23 @@ def flight_ids(numbers: Numbers) -> Texts:
     return identifiers("FL-", numbers)
 
 
-def _flights(numbers: Numbers, route: Numbers, departure: Numbers, status: Texts) -> pd.DataFrame:
+def _flights(numbers: Numbers, route: Numbers, departure: Numbers, status: Texts) -> Columns:
     arrival = times(departure + 1800 + routes.distances_km(route) * _SECONDS_A_KM)
     arrival[status == "Cancelled"] = ""
-    return frame(flight_ids(numbers), *routes.codes(route), times(departure), arrival, status)
+    return (flight_ids(numbers), *routes.codes(route), times(departure), arrival, status)
 
 
-def exact() -> pd.DataFrame:
+def exact() -> list[Row]:
     index = np.arange(EXACT_COUNT, dtype=np.int64)
     status = np.array(list(_STATUSES))[index % len(_STATUSES)]
-    return _flights(index + 1, index % routes.COUNT, index * 7 * 3600, status)
+    return as_rows(_flights(index + 1, index % routes.COUNT, index * 7 * 3600, status))
 
 
 def size(scale: int) -> int:
     return max(10, scale // 20)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     departure = chunk.moments(busy_hours=(7, 9, 13, 18, 21)) // 300 * 300
     route = chunk.skewed(routes.COUNT)
     return _flights(chunk.first_id + chunk.index, route, departure, chunk.choose(_STATUSES))

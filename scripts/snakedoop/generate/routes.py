@@ -1,11 +1,10 @@
 """Routes: each airline flies from each airport to three others, in every dataset."""
 
 import numpy as np
-import pandas as pd
 
 from snakedoop.generate.airlines import AIRLINES
 from snakedoop.generate.airports import AIRPORTS
-from snakedoop.generate.chunk import Chunk, Numbers, Row, Texts, frame, identifiers
+from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, Texts, as_rows, identifiers
 
 COUNT = 3 * len(AIRLINES) * len(AIRPORTS)
 EDGES: list[Row] = [("RT-0", "NA", "WDH", "LHR", "")]
@@ -38,14 +37,14 @@ def distances_km(route: Numbers) -> Numbers:
     return distances
 
 
-def exact() -> pd.DataFrame:
+def exact() -> list[Row]:
     route = np.arange(COUNT, dtype=np.int64)
-    return frame(route_ids(route), *codes(route), distances_km(route))
+    return as_rows((route_ids(route), *codes(route), distances_km(route)))
 
 
 def size(scale: int) -> int:
     return COUNT
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
-    return exact().iloc[chunk.index]
+def rows(chunk: Chunk) -> Columns:
+    return list(np.array(exact())[chunk.index].T)

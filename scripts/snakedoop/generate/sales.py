@@ -1,9 +1,8 @@
 """Sales at a till, busiest at lunch and after work."""
 
 import numpy as np
-import pandas as pd
 
-from snakedoop.generate.chunk import DAY, Chunk, Row, frame, times
+from snakedoop.generate.chunk import DAY, Chunk, Columns, Row, times
 
 PRODUCTS = [
     ("Groceries", "Bread"),
@@ -30,7 +29,7 @@ def exact_peak(day: int, product: int) -> tuple[int, int]:
     return (day * len(PRODUCTS) + product) % 24, 2 + (day + product) % 4
 
 
-def exact() -> pd.DataFrame:
+def exact() -> list[Row]:
     sales = []
     for day, date in enumerate(EXACT_DATES):
         for number, product in enumerate(PRODUCTS):
@@ -39,14 +38,14 @@ def exact() -> pd.DataFrame:
             for hour in reversed(range(24)):
                 count = most if hour >= peak and (hour - peak) % 3 == 0 else most - 1
                 sales += [(f"{date}T{hour:02}:59:59", *product)] * count
-    return pd.DataFrame(sales)
+    return list(sales)
 
 
 def size(scale: int) -> int:
     return scale
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     days = min(366, 1 + chunk.scale // 500)  # few enough for each day to have a peak
     moment = chunk.moments(busy_hours=(10, 12.5, 12.5, 18, 18)) % (days * DAY)
-    return frame(times(moment), *np.array(PRODUCTS)[chunk.skewed(len(PRODUCTS))].T)
+    return (times(moment), *np.array(PRODUCTS)[chunk.skewed(len(PRODUCTS))].T)

@@ -3,9 +3,8 @@
 from decimal import Decimal
 
 import numpy as np
-import pandas as pd
 
-from snakedoop.generate.chunk import Chunk, Row, frame
+from snakedoop.generate.chunk import Chunk, Columns, Row
 
 EXACT_MONTHS = [(year, month) for year in (999, 2023, 2024) for month in range(1, 13)]
 # Each month of `exact` has these readings: a distance from the month's base, and a quality.
@@ -35,20 +34,20 @@ def exact_base(month: int) -> Decimal:
     return Decimal("2.5") * (6 - abs(month - 7)) - 5
 
 
-def exact() -> pd.DataFrame:
-    return pd.DataFrame(
+def exact() -> list[Row]:
+    return [
         (year, month, f"{exact_base(month) + offset:f}", f"{quality:f}")
         for offset, quality in EXACT_READINGS
         for year, month in EXACT_MONTHS
-    )
+    ]
 
 
 def size(scale: int) -> int:
     return max(100, scale // 5)
 
 
-def rows(chunk: Chunk) -> pd.DataFrame:
+def rows(chunk: Chunk) -> Columns:
     month = 1 + chunk.below(12)
     temperature = chunk.rng.normal(10 - 11 * np.cos((month - 1) * np.pi / 6), 4)
     quality = chunk.rng.beta(4, 2, len(chunk))
-    return frame(2015 + chunk.below(10), month, temperature.round(2), quality.round(3))
+    return (2015 + chunk.below(10), month, temperature.round(2), quality.round(3))

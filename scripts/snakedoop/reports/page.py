@@ -95,7 +95,9 @@ def _section(db: sql.Database, verdict: Verdict, job: JobView) -> _Section:
         csv.field_size_limit(sql.LONGEST_LINE)
         with section.path(layout.DIFFERENCES).open(encoding="utf-8", newline="") as file:
             rows = islice(csv.reader(file), 1, 1 + _FIRST_DIFFERENCES)
-            section.differences = [[re.sub(r"^'(?=[-=+@])", "", cell) for cell in row] for row in rows]
+            section.differences = [
+                [re.sub(r"^'(?=[-=+@])", "", cell) for cell in row] for row in rows
+            ]
     return section
 
 
@@ -109,4 +111,6 @@ def _add_result(db: sql.Database, section: _Section) -> None:
         section.figure = section.job.chart and figure(db, section.job.chart)
     except (duckdb.Error, KeyError, ValueError, TypeError) as error:
         cause = str(error).splitlines()[0]
-        section.summary.append(f"The chart's query has to give `label` and a number, `value`: {cause}")
+        section.summary.append(
+            f"The chart's query has to give `label` and a number, `value`: {cause}"
+        )

@@ -40,7 +40,9 @@ def times_by_rule(graph: Graph) -> list[RuleTimes]:
     for step in graph.steps:
         if (file := timing_file(Path(step.log))).exists() and not step.failed:
             rules.setdefault(step.rule, []).append((step.subject, read_json(file, Timing)))
-    times = [RuleTimes(rule, sorted(steps, key=lambda s: -s[1].seconds)) for rule, steps in rules.items()]
+    times = [
+        RuleTimes(rule, sorted(steps, key=lambda s: -s[1].seconds)) for rule, steps in rules.items()
+    ]
     return sorted(times, key=lambda rule: -rule.seconds)
 
 
@@ -49,7 +51,9 @@ def as_svg(graph: Graph) -> str:
     import pygraphviz  # slow to import, and it brings its own Graphviz
 
     drawing = pygraphviz.AGraph(directed=True, bgcolor="transparent", nodesep=0.18, ranksep=0.3)
-    drawing.node_attr.update(shape="box", style="rounded", fontname="Helvetica", fontsize=11, height=0.3)
+    drawing.node_attr.update(
+        shape="box", style="rounded", fontname="Helvetica", fontsize=11, height=0.3
+    )
     drawing.edge_attr.update(arrowsize=0.6)
     failed = {step.rule for step in graph.steps if step.failed}
     for rule in sorted({step.rule for step in graph.steps}):

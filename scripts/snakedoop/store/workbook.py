@@ -53,9 +53,13 @@ def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
     rows, *widths = db.execute(f"select count(*), {lengths} from {scan}").fetchall()[0]
     advice = f"Ask for results/export/{table.name}.csv instead."
     if rows > MOST_ROWS:
-        raise UserError(f"{table.name} has {rows:,} rows, and a sheet holds {MOST_ROWS:,}. {advice}")
+        raise UserError(
+            f"{table.name} has {rows:,} rows, and a sheet holds {MOST_ROWS:,}. {advice}"
+        )
     if max(widths) > _MOST_CHARACTERS:
-        raise UserError(f"{table.name} has a cell over a sheet's limit of 32,767 characters. {advice}")
+        raise UserError(
+            f"{table.name} has a cell over a sheet's limit of 32,767 characters. {advice}"
+        )
     return [max(width, len(name)) for width, name in zip(widths, table.names, strict=True)]
 
 

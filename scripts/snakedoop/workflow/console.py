@@ -79,7 +79,7 @@ class Console(logging.Filter):
     def _end(self, job_id: int, outcome: str) -> None:
         if job_id in self._running:
             label, began = self._running.pop(job_id)
-            line = f"      {label}: {outcome} after {time.monotonic() - began:.1f} s"
+            line = f"      {label}: {outcome} after {time.monotonic() - began:.2f} s"
             (terminal.note if outcome == "done" else terminal.say)(line)
 
     def _remind(self) -> None:

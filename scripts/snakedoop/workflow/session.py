@@ -20,7 +20,6 @@ from snakedoop.engines.choice import choose
 from snakedoop.errors import UserError
 from snakedoop.files import write_json, write_text
 from snakedoop.reports.steps import GRAPH, Graph
-from snakedoop.workflow.store_wiring import StoreWiring
 from snakedoop.validation.verdict import Verdict, write_report
 from snakedoop.workflow import directory, summary
 from snakedoop.workflow.console import Console
@@ -29,6 +28,7 @@ from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.plan import Plan
 from snakedoop.workflow.sizes import limit_memory
 from snakedoop.workflow.staleness import amend_snakemake
+from snakedoop.workflow.store_wiring import StoreWiring
 
 _REPORTS = (layout.REPORT, layout.PAGE)
 

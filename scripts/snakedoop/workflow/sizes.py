@@ -8,7 +8,7 @@ from snakedoop.engines.tuning import JVM_OVERHEAD_MB
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.workflow.plan import Plan
 
-_BYTES_A_THREAD = 16 << 20
+_BYTES_A_THREAD = 32 << 20
 _BYTES_A_ROW = 50
 # The generated tables that grow row for row with `generate.full_rows`. The others stay far smaller.
 _LARGEST_GENERATED = ("cache", "attendance", "sales")

@@ -1,4 +1,4 @@
-"""Two amendments to how Snakemake decides what is stale. Only this module leans on its internals.
+"""Three amendments to how Snakemake decides what is stale. Only this module patches it.
 
 An output is rebuilt unless it is just as its step left it. Snakemake ignores a missing or edited
 file while what follows it looks fresh, and it records a failed step as finished, so that a rerun
@@ -6,6 +6,9 @@ would hand back an old pass.
 
 A step that waits only because its inputs are being rebuilt is looked at again once they are. If
 their bytes are the same, it does not run, and neither does what follows it.
+
+A step waits for its `ancient` inputs like any others, and only their dates do not count. Snakemake
+would not look at such a step, nor at any after it, while one of those inputs is being rebuilt.
 """
 
 import functools
@@ -14,6 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from snakemake.dag import DAG
+from snakemake.io import _IOFile, is_flagged
+from snakemake.persistence import PersistenceBase
 
 from snakedoop.engines.record import JobRecord, part_stamps
 from snakedoop.engines.toolchain import Toolchain
@@ -21,6 +26,7 @@ from snakedoop.files import read_json
 from snakedoop.layout import JOB_RECORD, TOOLCHAIN
 
 _ONLY_WAITING = ["input files updated by another job"]
+_is_newer = _IOFile.is_newer
 _update_needrun = DAG.update_needrun
 _update_checkpoint_dependencies = DAG.update_checkpoint_dependencies
 
@@ -28,6 +34,14 @@ _update_checkpoint_dependencies = DAG.update_checkpoint_dependencies
 def amend_snakemake() -> None:
     DAG.update_needrun = _with_untrusted_outputs
     DAG.update_checkpoint_dependencies = _with_second_look
+    # Our params are plain text, and the general way to compare them imports pandas on every run.
+    PersistenceBase._serialize_param = PersistenceBase._serialize_param_builtin
+    _IOFile.is_ancient = False
+    _IOFile.is_newer = _is_newer_unless_ancient
+
+
+async def _is_newer_unless_ancient(file: Any, time: float) -> bool:
+    return not is_flagged(file, "ancient") and await _is_newer(file, time)
 
 
 async def _with_untrusted_outputs(dag: Any, *args: Any, **kwargs: Any) -> None:

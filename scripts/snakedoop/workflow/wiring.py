@@ -9,7 +9,7 @@ import msgspec
 from snakedoop.layout import MASTER, STEP_LOGS, WORKFLOW
 
 Wildcards: TypeAlias = Any
-CONDA_ENVIRONMENT = str(WORKFLOW / "envs/environment.yaml")
+CONDA_ENVIRONMENT = re.sub("([{}])", r"\1\1", str(WORKFLOW / "envs/environment.yaml"))
 
 
 def as_json(value: object) -> str:

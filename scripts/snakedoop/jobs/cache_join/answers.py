@@ -6,7 +6,7 @@ from snakedoop.jobs.declaration import Values
 
 
 def rows(settings: Values) -> Iterator[Row]:
-    known = flights.exact().to_numpy().tolist()
+    known = flights.exact()
     for position, flight_id in enumerate(cache.EXACT_IDS):
         lookups = cache.exact_lookups(position)
         exists = 1 <= position <= flights.EXACT_COUNT

@@ -1,0 +1,186 @@
+"""Runs snakedoop and its peers in turn on the same files, and prints medians and ratios."""
+
+import argparse
+import filecmp
+import importlib.util
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+from statistics import geometric_mean, median
+
+from benchmarks import inputs
+from benchmarks.contenders import Snakedoop, Textbook, duckdb_copy, lines_of, sql_peer, timed
+from snakedoop.layout import REPORT
+
+JOBS = ("time_slots", "cache_join", "peak_hour")
+TABLES = ("attendance", "cache", "flights", "sales")
+SECTIONS = ("jobs", "ingest", "words", "default")
+
+
+def report(what: str, figures: str, value: float, goal: str, unit: str = "x") -> None:
+    limit = float(goal.split()[-1])
+    met = value >= limit if goal.startswith("at least") else value <= limit
+    print(
+        f"{what:44} {figures:40} {value:7.2f} {unit:2} {goal:13} {'met' if met else 'MISSED'}",
+        flush=True,
+    )
+
+
+def require(agreement: bool, what: str) -> None:
+    if not agreement:
+        sys.exit(f"The outputs differ: {what}.")
+
+
+class Benchmark:
+    def __init__(self, root: Path, rows: int, repeats: int) -> None:
+        self.root, self.rows, self.repeats = root, rows, repeats
+
+    @cached_property
+    def textbook(self) -> Textbook:
+        return Textbook(self.root / "textbook")
+
+    def medians(self, **contenders: Callable[[], float]) -> dict[str, float]:
+        """They take turns, so that a slow spell of the machine falls on all of them."""
+        rounds = [{name: run() for name, run in contenders.items()} for _ in range(self.repeats)]
+        return {name: median(times[name] for times in rounds) for name in contenders}
+
+    def jobs(self) -> None:
+        folder = inputs.tables(self.root, self.rows, TABLES)
+        sources = {table: folder / f"{table}.csv" for table in TABLES}
+        fresh = partial(Snakedoop, self.root / "work", sources)
+        cold = self.medians(cold=lambda: fresh().run(REPORT))["cold"]
+        ours = fresh()
+        ours.run("all")
+        peers = ["duckdb", *(["spark"] if importlib.util.find_spec("pyspark") else [])]
+        baseline, ratios = 0.0, []
+        for job in JOBS:
+            times = self.medians(
+                ours=partial(ours.hadoop, job),
+                textbook=partial(self.textbook.run, "Textbook", job, folder),
+                **{peer: partial(sql_peer, peer, job, folder, self.root / peer) for peer in peers},
+            )
+            for output in (self.textbook.output, *(self.root / peer for peer in peers)):
+                require(lines_of(output) == lines_of(ours.output(job)), f"{job} in {output}")
+            baseline += times["textbook"]
+            ratios.append(times["textbook"] / times["ours"])
+            figures = "{ours:.2f} s; textbook {textbook:.2f}, DuckDB {duckdb:.2f}".format(**times)
+            report(f"{job}: speed over the textbook job's", figures, ratios[-1], "at least 4")
+            if "spark" in times:
+                figures = f"PySpark {times['spark']:.2f} s"
+                report(
+                    f"{job}: speed over PySpark's",
+                    figures,
+                    times["spark"] / times["ours"],
+                    "at least 3",
+                )
+        report("geometric mean over the textbook jobs'", "", geometric_mean(ratios), "at least 5")
+        figures = f"{cold:.1f} s; the three textbook jobs {baseline:.1f}"
+        report("files to report, cold, over the textbook's", figures, cold / baseline, "at most 1")
+        peak_mb, step = ours.hungriest_step()
+        report("peak memory of any step", step, peak_mb / 1024, "at most 1.5", "GB")
+
+    def ingest(self) -> None:
+        clean = inputs.tables(self.root, self.rows, ("attendance",)) / "attendance.csv"
+        for kind, source, limit in (
+            ("a clean file", clean, 3),
+            ("an export", inputs.export(clean), 5),
+        ):
+            ours, hub = (
+                Snakedoop(self.root / "work", {"attendance": source}),
+                "data/hub/mine/attendance.csv",
+            )
+            times = self.medians(
+                ours=partial(ours.step, "ingest", hub),
+                duckdb=partial(duckdb_copy, source, self.root / "copy.csv"),
+            )
+            require(
+                filecmp.cmp(clean, ours.folder / hub, shallow=False), f"the hub's table of {kind}"
+            )
+            figures = "{ours:.2f} s; DuckDB's read and write {duckdb:.2f}".format(**times)
+            report(
+                f"ingest of {kind}, over DuckDB's",
+                figures,
+                times["ours"] / times["duckdb"],
+                f"at most {limit}",
+            )
+
+    def words(self) -> None:
+        texts = inputs.texts(self.root, 100 * self.rows)
+        ours = Snakedoop(
+            self.root / "work", {"documents": texts}, jobs={"word_count": {"min_length": 1}}
+        )
+        ours.run("results/tables/mine/word_count.csv")
+        times = self.medians(
+            ours=partial(ours.hadoop, "word_count"),
+            textbook=partial(self.textbook.run, "TextbookWordCount", texts),
+        )
+        require(lines_of(self.textbook.output) == lines_of(ours.output("word_count")), "word_count")
+        figures = "{ours:.2f} s; textbook {textbook:.2f}".format(**times)
+        report(
+            "word_count: speed over the textbook job's",
+            figures,
+            times["textbook"] / times["ours"],
+            "at least 3",
+        )
+
+    def default(self) -> None:
+        small = inputs.tables(self.root, 1000, TABLES)
+        fresh = partial(Snakedoop, self.root / "work", {})
+        times = self.medians(
+            ours=lambda: fresh().run(),
+            textbook=partial(self.textbook.run, "Textbook", "time_slots", small),
+        )
+        figures = "{ours:.1f} s; textbook on 1,000 rows {textbook:.2f}".format(**times)
+        report(
+            "the default run, over a tiny textbook job",
+            figures,
+            times["ours"] / times["textbook"],
+            "at most 60",
+        )
+
+        ours, empty = fresh(), self.root / "empty"
+        ours.run()
+        empty.mkdir(exist_ok=True)
+        (empty / "Snakefile").touch()
+        snakemake = partial(timed, sys.executable, "-m", "snakemake", "--cores", "1", cwd=empty)
+        times = self.medians(ours=ours.run, empty=snakemake)
+        figures = "{ours:.2f} s; an empty Snakefile {empty:.2f}".format(**times)
+        report("a rerun with nothing to do", figures, times["ours"] / times["empty"], "at most 2")
+
+    def scale(self) -> None:
+        """Ten times the rows, once."""
+        seconds = []
+        for rows in (self.rows, 10 * self.rows):
+            source = inputs.tables(self.root, rows, ("attendance",)) / "attendance.csv"
+            ours = Snakedoop(self.root / "work", {"attendance": source})
+            seconds.append(ours.run(REPORT))
+        figures = f"{seconds[1]:.1f} s; a tenth of them {seconds[0]:.1f}"
+        report(
+            f"{rows:,} attendance rows to the report",
+            figures,
+            seconds[1] / seconds[0],
+            "at most 12",
+        )
+        peak_mb, step = ours.hungriest_step()
+        report("peak memory of any of its steps", step, peak_mb / 1024, "at most 3", "GB")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("./run benchmark", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=[*SECTIONS, "scale"], default=SECTIONS)
+    parser.add_argument(
+        "--rows", type=int, default=10_000_000, help="with 100 bytes of text for each"
+    )
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--folder", type=Path, help="keep the inputs there for the next time")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        root = (arguments.folder or Path(scratch)).resolve()
+        benchmark = Benchmark(root, arguments.rows, arguments.repeats)
+        for section in arguments.only:
+            getattr(benchmark, section)()
+
+
+main()

@@ -1,0 +1,56 @@
+"""What is slow to find out and the same for every working directory, kept in Maven's repository.
+
+All of it can be deleted at any time. Without that folder nothing is kept, and runs are slower.
+"""
+
+import contextlib
+import hashlib
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+
+def cached_file(kind: str, *depends_on: object) -> Path | None:
+    repository = Path.home() / ".m2/repository"
+    if not os.access(repository, os.W_OK):
+        return None
+    (repository / "snakedoop").mkdir(exist_ok=True)
+    digest = hashlib.sha256(repr(depends_on).encode()).hexdigest()[:16]
+    return repository / "snakedoop" / f"{digest}.{kind}"
+
+
+@contextlib.contextmanager
+def filling(target: Path) -> Iterator[Path]:
+    """Runs in other directories may be filling it too, so each has a draft of its own."""
+    with contextlib.suppress(OSError), tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        yield Path(folder, "draft")
+        Path(folder, "draft").replace(target)
+
+
+@contextlib.contextmanager
+def class_archive(
+    java: str, program: str, classpath: Sequence[str], folder: Path
+) -> Iterator[list[str]]:
+    """JVM options that load a program's classes ready parsed, which halves a small job's time.
+
+    The first use that ends well notes which classes it loaded, and the archive is made from that.
+    """
+    files = [Path(java).resolve(), *map(Path, classpath)]
+    archive = cached_file(f"{program}.jsa", *((file, file.stat().st_mtime) for file in files))
+    if archive is None or archive.exists():
+        yield [f"-XX:SharedArchiveFile={archive}"] if archive else []
+        return
+    classes = folder / "loaded-classes"
+    yield [f"-XX:DumpLoadedClassList={classes}"]
+    with filling(archive) as draft:
+        dump = [
+            java,
+            "-Xshare:dump",
+            f"-XX:SharedClassListFile={classes}",
+            f"-XX:SharedArchiveFile={draft}",
+        ]
+        libraries = ["-cp", os.pathsep.join(classpath)] if classpath else []
+        if not archive.exists():
+            subprocess.run([*dump, *libraries], cwd=folder, capture_output=True, check=False)

@@ -1,0 +1,191 @@
+"""A user's own job, in Java or Python, is proven the way the built-in ones are."""
+
+import subprocess
+
+import pytest
+import yaml
+
+from harness import CHECKOUT, Project, edit
+from snakedoop.engines.image import hadoop_versions
+from snakedoop.errors import UserError
+from snakedoop.jobs.catalog import load_jobs
+
+TOTALS = [["AA", "75"], ["Air Hop, Ltd", "20"], ["BA", "95"]]
+SAMPLE = ("validate", "--configfile", "totals/sample.yaml")
+
+
+def errors(project, *arguments):
+    run = project.run(*arguments)
+    assert (run.status, "Traceback" in run.output) == (1, False)
+    message = "\n".join(project.report()["checks"][0]["errors"])
+    assert message.splitlines()[0] in run.output
+    return message
+
+
+def test_a_new_java_job_passes_and_its_faults_have_a_file_and_line(project):
+    assert "--configfile totals/sample.yaml" in project.passes("new-job", "totals").output
+    project.passes(*SAMPLE)
+    assert project.table("totals", "sample") == TOTALS
+    assert "simulator cannot run" in errors(project, *SAMPLE, "--config", "engine=simulator")
+
+    source = project / "totals/src/example/TotalMinutes.java"
+    edit(source, "total += value.get();", "total += value.get() / (total * 0);")
+    assert errors(project, *SAMPLE).endswith(
+        "java.lang.ArithmeticException: / by zero\n"
+        "  at example.TotalMinutes$TotalReducer.reduce(TotalMinutes.java:38)"
+    )
+    edit(source, "total * 0", "nothing")
+    assert "totals/src/example/TotalMinutes.java:38: error" in errors(project, *SAMPLE)
+
+
+@pytest.mark.parametrize("engine", ["simulator", "local"])
+def test_a_new_python_job_passes_and_its_faults_have_a_file_and_line(project, engine):
+    project.passes("new-job", "totals", "--python")
+    command = (*SAMPLE, "--config", f"engine={engine}", "hadoop={reducers: 2}")
+    job = project / "totals/job.py"
+    project.write("totals/helper.py", "def total(numbers):\n    return sum(numbers)\n")
+    edit(
+        job,
+        "    yield carrier, sum(",
+        "    import helper; print('a\\tb')\n    yield carrier, helper.total(",
+    )
+    project.passes(*command)
+    assert project.table("totals", "sample") == TOTALS
+    assert not (project / "totals/__pycache__").exists()
+
+    edit(project / "totals/helper.py", "sum(numbers)", "numbers['é']")
+    assert "TypeError: list indices" in errors(project, *command)
+    assert "at total(helper.py:2)" in project.report()["checks"][0]["errors"][0]
+    edit(job, '["minutes"] is not None:', '["minutes"] is not None')
+    assert "SyntaxError: expected ':'\n  at (job.py:3)" in errors(project, *command)
+
+
+def test_errors_in_the_sql_have_a_file_and_line(project):
+    project.passes("new-job", "totals", "--python")
+    command, query = (*SAMPLE, "--config", "engine=simulator"), project / "totals/expected.sql"
+    for text, words in [
+        (
+            "-- note\n\nselect carrier,\n  sum(minuts) as total_minutes from trips",
+            "expected.sql, line 4",
+        ),
+        ("select 1;\nselect carrier\nfrm trips", "expected.sql, line 3"),
+        ("select carrier, 1 as total from trips", "gives the columns carrier, total, but"),
+        ("select carrier, 1.5 as total_minutes from trips", 'gives "1.5" for total_minutes'),
+    ]:
+        query.write_text(text)
+        assert words in errors(project, *command)
+
+
+def declare(project, name, expected, **declaration):
+    project.write(f"{name}/job.yaml", yaml.safe_dump(declaration, sort_keys=False))
+    project.write(f"{name}/expected.sql", expected)
+
+
+def test_apaches_own_word_count_runs_unchanged(project):
+    declare(
+        project,
+        "apache",
+        r"""select word, count(*) as uses
+            from (select unnest(regexp_extract_all(line, '[^ \t\f]+')) as word from notes)
+            group by word""",
+        inputs={"notes": "lines"},
+        output={"word": "text", "uses": "integer"},
+        key=["word"],
+        java={
+            "main": "org.apache.hadoop.examples.WordCount",
+            "jar": "hadoop-mapreduce-examples.jar",
+        },
+    )
+    artifact = (
+        f"org.apache.hadoop:hadoop-mapreduce-examples:{hadoop_versions()['HADOOP_TOOLS_VERSION']}"
+    )
+    fetch = ["dependency:copy", f"-Dartifact={artifact}", "-Dmdep.stripVersion", "-DclasspathOnly"]
+    target = f"-DoutputDirectory={project / 'apache'}"
+    subprocess.run(["mvn", "-B", "-q", "-f", CHECKOUT / "java/pom.xml", *fetch, target], check=True)
+    notes = '\ufeffTo be, or "not"\r\n\r\nto\tbe, é\rTo'
+    project.supply(settings={"job_folders": ["apache"], "hadoop": {"reducers": 2}}, notes=notes)
+    project.passes()
+    assert project.table("apache") == [
+        *(['"not"', "1"], ["To", "2"], ["be,", "2"], ["or", "1"], ["to", "1"], ["é", "1"]),
+    ]
+
+
+def test_arguments_libraries_and_properties_reach_a_program(project):
+    project.passes("new-job", "totals")
+    project.write(
+        "Scale.java",
+        "package lib; public class Scale { public static long by(String n) { return Long.parseLong(n); } }",
+    )
+    subprocess.run(
+        "javac -d lib Scale.java && jar cf totals/scale.jar -C lib .",
+        shell=True,
+        check=True,
+        cwd=project.folder,
+    )
+    source = project / "totals/src/example/TotalMinutes.java"
+    edit(
+        source,
+        "parseLong(cells.get(1))",
+        'parseLong(cells.get(1)) * lib.Scale.by(context.getConfiguration().get("scale"))',
+    )
+    edit(source, "args[0]", "args[2].substring(5)")
+    edit(project / "totals/expected.sql", "sum(minutes)", "60 * sum(minutes)")
+    options = 'libjars: [scale.jar], properties: {scale: 60}, args: ["--out", "{output}", "--in={trips}"], '
+    edit(project / "totals/job.yaml", "java: {", "java: {" + options)
+    project.passes(*SAMPLE)
+    assert project.table("totals", "sample")[0] == ["AA", "4500"]
+
+
+@pytest.mark.parametrize("engine", ["simulator", "local"])
+def test_cells_reach_python_typed_and_compare_by_type(tmp_path, engine):
+    project = Project(tmp_path)
+    declare(
+        project,
+        "means",
+        'select "when", avg(size) as mean, count(*) + (from notes select count(*)) as n from things group by all',
+        inputs={"things": {"when": "timestamp", "size": "decimal"}, "notes": "lines"},
+        output={"when": "timestamp", "mean": "decimal(2)", "n": "integer"},
+        key=["when"],
+        python="job.py",
+    )
+    project.write(
+        "means/job.py",
+        "def mapper(row):\n"
+        "    if 'line' not in row:\n"
+        "        yield (row['when'], 1 if row['size'] > 2 else 1.0), row['size']\n"
+        "def reducer(key, sizes):\n"
+        "    yield key[0] and str(key[0]), sum(sizes) / len(sizes), len(sizes) + 2.0\n",
+    )
+    things = "when;size\n2024-01-02 03:04;2,67\n2024-01-02 03:04;2,68\n;-0,001\n;0\n;0\n"
+    project.supply(engine, {"job_folders": ["means"]}, things=things, notes="\na\tb")
+    project.passes()
+    assert project.table("means") == [["", "0.00", "5"], ["2024-01-02T03:04:00", "2.68", "4"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "words"),
+    [
+        ("word_count", {}, "Two jobs are named word_count"),
+        ("flights", {}, "taken by a job or table"),
+        ("mine", {"inputs": {"flights": {"id": "text"}}}, "declared in two ways"),
+        ("mine", {"inputs": {"trips": {"id": "integer"}}}, "declared in two ways"),
+        ("mine", {"output": {"id": "intger"}}, "Did you mean `integer`?"),
+        ("mine", {"key": ["idd"]}, "Did you mean `id`?"),
+        ("mine", {"java": {"main": "Main"}}, "give either"),
+        ("mine", {"python": "gone.py"}, "gone.py, which does not exist"),
+        ("mine", {"kee": ["id"]}, "Did you mean `key`?"),
+    ],
+)
+def test_a_wrong_declaration(project, name, change, words):
+    right = {
+        "inputs": {"trips": {"id": "text"}},
+        "output": {"id": "text"},
+        "key": ["id"],
+        "python": "job.py",
+    }
+    for folder, declaration in (("first", right), (name, right | change)):
+        declare(project, folder, "", **declaration)
+        project.write(f"{folder}/job.py", "")
+    with pytest.raises(UserError) as caught:
+        load_jobs([str(project / "first"), str(project / name)])
+    assert words in str(caught.value)

@@ -1,0 +1,66 @@
+"""The page in a real browser, and the PDF through a real reader."""
+
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from harness import edit
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture
+def opened():
+    """Loads a page as a phone would, and fails on any error, dialog or request."""
+    with sync_playwright() as playwright:
+        program = next(filter(None, map(shutil.which, BROWSERS)), None)
+        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+        def load(file):
+            page, events = browser.new_page(viewport={"width": 375, "height": 700}), []
+            for kind in ("console", "pageerror", "dialog", "request"):
+                page.on(kind, lambda event: events.append(getattr(event, "url", event)))
+            page.goto(file.as_uri())
+            assert events == [file.as_uri()]
+            assert page.evaluate("document.documentElement.scrollWidth") == 375
+            assert page.locator("script").count() == 0
+            return page
+
+        yield load
+
+
+def test_the_page_of_a_pass(everything, opened, hostile):
+    page = opened(everything / "results/report.html")
+    assert page.locator("h1").inner_text() == "Passed"
+    checks = len(everything.report()["checks"])
+    assert page.locator("section").count() == page.locator("section figure").count() == checks
+    assert set(hostile) <= set(
+        page.locator('[id="mine.department_slots"] .heat th').all_inner_texts()
+    )
+    assert "simulate_job" in page.locator("div.graph").inner_text()
+    assert "Map input records" in page.locator("section").first.text_content()
+    light = page.evaluate("getComputedStyle(document.body).backgroundColor")
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") != light
+
+
+def test_the_page_of_a_failure(project, opened, hostile):
+    project.passes("new-job", "totals", "--python")
+    edit(project / "totals/job.py", "sum(minutes)", "-len(minutes)")
+    edit(project / "totals/trips.csv", "BA", hostile[0])
+    project.fails("validate", "--configfile", "totals/sample.yaml", "--config", "engine=simulator")
+    page = opened(project / "results/report.html")
+    assert page.locator("h1").inner_text() == "Failed"
+    first = page.locator("section tr").nth(1).locator("td").all_inner_texts()
+    assert first == [f"carrier={hostile[0]}", "changed", "total_minutes", "-1", "95"]
+    assert page.locator(".graph .failed").text_content().split()[0] == "check"
+
+
+def test_the_pdf_keeps_text_as_text(everything):
+    pdf = everything / "results/data_quality_report.pdf"
+    text = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], encoding="utf-8")
+    for words in ("mine/attendance", "#panic() $x$ *b*", "Склад"):
+        assert words in text

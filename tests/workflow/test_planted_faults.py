@@ -1,0 +1,125 @@
+"""Faults planted in the real Java and SQL are caught and named, on that run and on the next."""
+
+import pytest
+
+from harness import (
+    ATTENDANCE,
+    CACHE,
+    FLIGHTS,
+    TIME_SLOTS,
+    Project,
+    copy_of_checkout,
+    edit,
+    read_rows,
+)
+
+JAVA = "java/src/main/java/snakedoop"
+WRITE = "context.write(id, total.printTo(line.tab()).copyTo(cells));"
+
+
+@pytest.fixture(scope="module")
+def proven(tmp_path_factory):
+    root = tmp_path_factory.mktemp("faults")
+    project = Project(root / "work", copy_of_checkout(root / "checkout"))
+    project.supply(attendance=ATTENDANCE, flights=FLIGHTS, cache=CACHE)
+    project.passes("validate", "databases")
+    return project
+
+
+@pytest.fixture
+def plant(proven):
+    """Edits the workflow's code for one test."""
+    originals = {}
+
+    def planted(file, old, new):
+        path = proven.workflow / file
+        originals.setdefault(path, path.read_bytes())
+        edit(path, old, new)
+
+    yield planted
+    for path, content in originals.items():
+        path.write_bytes(content)
+    proven.supply(attendance=ATTENDANCE, flights=FLIGHTS, cache=CACHE)
+
+
+def test_a_slot_boundary_off_by_one(proven, plant):
+    database = (proven / "results/bd_project.db").read_bytes()
+    plant(f"{JAVA}/slots/Slots.java", "[minuteOfDay]", "[(minuteOfDay + 1439) % 1440]")
+    run = proven.fails("validate", "databases")
+
+    difference = "time_slot=Morning: present_count is 0, expected 1"
+    assert difference in run.output
+    check = proven.check("time_slots")
+    assert difference in check["errors"]
+    assert [check[f"{n}_rows"] for n in ("expected", "actual", "matching", "mismatching")] == [
+        4,
+        4,
+        2,
+        2,
+    ]
+    kept = read_rows(proven / "results/validation/mine/time_slots.diff.csv")
+    assert ["changed", "time_slot=Morning", "present_count", "0", "1"] in kept
+    assert not (proven / "results/tables/mine/time_slots.csv").exists()
+    assert not (proven / "results/summaries/mine/time_slots.txt").exists()
+    assert proven.check("cache_join")["passed"]
+    assert (proven / "results/bd_project.db").read_bytes() == database
+
+
+def test_a_row_dropped_and_a_row_doubled(proven, plant):
+    times = 'for (int n = id.find("007") == 0 ? 0 : id.find("FL-9") == 0 ? 2 : 1; n > 0; n--)'
+    plant(
+        f"{JAVA}/cache/CacheReducer.java",
+        WRITE,
+        WRITE.replace("context.", f"total.printTo(line.tab()); {times} context.").replace(
+            "total.printTo(line.tab()).", "line."
+        ),
+    )
+    proven.fails()
+    check = proven.check("cache_join")
+    assert [error.partition(",")[0].partition(" (")[0] for error in check["errors"]] == [
+        "flight_id=007: the row is missing",
+        "flight_id=FL-9: the row is extra",
+    ]
+    assert (check["actual_rows"], check["matching_rows"], check["mismatching_rows"]) == (3, 2, 1)
+
+
+def test_a_slot_in_the_wrong_part_file(proven, plant):
+    plant(f"{JAVA}/slots/TimeSlotPartitioner.java", ".get(slot);", ".get(slot) ^ 1;")
+    proven.fails()
+    check = proven.check("time_slots")
+    assert check["mismatching_rows"] == 0
+    assert "time_slot=Morning: is in part-r-00001, expected in part-r-00000" in check["errors"]
+
+
+def test_a_missing_success_marker(proven, plant):
+    marker = (
+        'job.getConfiguration().set("mapreduce.fileoutputcommitter.marksuccessfuljobs", "false");'
+    )
+    plant(f"{JAVA}/cache/CacheDriver.java", "return complete", f"{marker} return complete")
+    proven.fails()
+    assert "left no _SUCCESS" in proven.check("cache_join")["errors"][0]
+
+
+def test_a_compile_error_is_a_failed_check_and_stops_no_other(proven, plant):
+    plant(f"{JAVA}/cache/CacheReducer.java", "total.clear();", "total.erase();")
+    proven.fails()
+    assert "CacheReducer.java:" in proven.check("cache_join")["errors"][0]
+    assert proven.table("time_slots") == TIME_SLOTS
+
+
+def test_an_oracle_that_agrees_with_a_wrong_job_is_caught_on_exact(proven, plant):
+    plant(f"{JAVA}/slots/Slots.java", "[minuteOfDay]", "[(minuteOfDay + 1439) % 1440]")
+    minute = "60 * hour(check_in) + minute(check_in)"
+    plant("scripts/snakedoop/jobs/time_slots/slots.sql", minute, f"({minute} + 1439) % 1440")
+    proven.configure(engine="local", run=["exact"])
+    proven.fails("results/tables/exact/time_slots.csv")
+    check = proven.check("time_slots", "exact")
+    assert check["mismatching_rows"] == 0
+    assert all("the oracle, against the constructed answers" in error for error in check["errors"])
+    assert check["errors"][0].startswith("time_slot=Afternoon: total_records is ")
+
+
+def test_it_passes_again_once_mended(proven):
+    proven.passes()
+    assert proven.report()["passed"]
+    assert not list((proven / "results/validation/mine").glob("*.diff.csv"))

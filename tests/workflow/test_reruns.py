@@ -1,0 +1,171 @@
+"""Only what is stale runs again. The tests share one directory, and each leaves it up to date."""
+
+import os
+import shutil
+
+import pytest
+
+from harness import ATTENDANCE, CACHE, FLIGHTS, REPORT, TIME_SLOTS, Project, copy_of_checkout, edit
+
+SLOT_JOBS = ("time_slots", "department_slots")
+JOBS = (*SLOT_JOBS, "cache_join", "word_count", "filtered_word_count", "inverted_index")
+GENERATED = ("results/tables/real/time_slots.csv", "results/tables/real/cache_join.csv")
+SOURCES = {
+    "attendance": "clock",
+    "flights": "flights.csv",
+    "cache": "cache.csv",
+    "documents": "a.txt",
+}
+
+
+def configure(project, **settings):
+    project.configure(**{"engine": "local", "datasets": {"mine": SOURCES}} | settings)
+
+
+def steps(kinds, jobs, dataset="mine"):
+    return {f"{kind}.{dataset}.{job}" for kind in kinds.split() for job in jobs}
+
+
+def rerun(project, *targets):
+    return project.passes(*targets).steps - {"validation_report"}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    root = tmp_path_factory.mktemp("reruns")
+    project = Project(root / "My data [é], 2", copy_of_checkout(root / "the {checkout} [1]"))
+    project.write("clock/march.csv", ATTENDANCE)
+    project.write("flights.csv", FLIGHTS)
+    project.write("cache.csv", CACHE)
+    project.write("a.txt", "to be or not to be")
+    configure(project)
+    project.passes("validate", *GENERATED)
+    assert project.table("time_slots") == TIME_SLOTS
+    return project
+
+
+def test_nothing(built):
+    before = {file: time for file, time in built.snapshot().items() if "logs" not in file.parts}
+    os.utime(built / "flights.csv")
+    run = built.passes()
+    assert run.steps == set()
+    assert "ok    mine/time_slots" in run.output
+    assert before.items() <= built.snapshot().items()
+
+
+def test_an_edit_to_a_generator_that_changes_no_byte(built):
+    edit(built.workflow / "scripts/snakedoop/generate/attendance.py", "three shifts", "3 shifts")
+    assert rerun(built, *GENERATED) == {"generate.real.attendance"}
+    assert rerun(built, *GENERATED) == set()
+
+
+def test_an_edit_to_a_module_that_a_generator_imports(built):
+    edit(built.workflow / "scripts/snakedoop/generate/employees.py", '"Finance"', '"Legal"')
+    assert rerun(built, *GENERATED) == {
+        "generate.real.attendance",
+        "ingest.real.attendance",
+        *steps("run oracle check", ["time_slots"], "real"),
+    }
+
+
+def test_an_edit_to_a_mapper(built):
+    edit(
+        built.workflow / "java/src/main/java/snakedoop/slots/TimeSlotMapper.java",
+        "TOTAL, 1",
+        "TOTAL, 1L + 0 * key.length()",
+    )
+    assert rerun(built) == {
+        *(f"compile.{job}" for job in SLOT_JOBS),
+        *steps("run check", SLOT_JOBS),
+    }
+
+
+def test_changed_settings(built):
+    slots = [{"name": "All", "from": "00:00"}]
+    configure(built, jobs={"time_slots": {"slots": slots}, "word_count": {"min_length": 2}})
+    assert rerun(built) == steps("settings run oracle check", [*SLOT_JOBS, "word_count"])
+    assert built.table("time_slots")[0] == ["All", "5", "3", "1"]
+    assert built.table("word_count")[:2] == [["be", "2"], ["to", "2"]]
+    configure(built)
+    built.passes()
+
+
+def test_a_source_replaced_by_an_older_file_of_its_size(built):
+    built.write("cache.csv", CACHE.replace("FL-9", "FL-1"))
+    os.utime(built / "cache.csv", (1e9, 1e9))
+    assert rerun(built) == {"ingest.mine.cache", *steps("run oracle check", ["cache_join"])}
+
+
+def test_a_source_saved_another_way_runs_no_job(built):
+    built.write("flights.csv", FLIGHTS.replace(",", ";"))
+    assert rerun(built) == {"ingest.mine.flights"}
+
+
+def test_a_file_added_to_a_folder(built):
+    built.write("clock/april.csv", ATTENDANCE)
+    assert rerun(built) == {"ingest.mine.attendance", *steps("run oracle check", SLOT_JOBS)}
+    assert built.table("time_slots")[0] == ["Morning", "4", "2", "0"]
+
+
+def test_a_deleted_source_is_an_error(built):
+    (built / "a.txt").rename(built / "b.txt")
+    run = built.fails()
+    assert (run.steps, "a.txt does not exist" in run.output) == (set(), True)
+    (built / "b.txt").rename(built / "a.txt")
+    assert rerun(built) == set()
+    assert built.report()["passed"]
+
+
+def test_a_source_that_goes_bad_fails_every_target_until_it_is_mended(built):
+    good = (built / "cache.csv").read_text()
+    built.write("cache.csv", good + "C5,FL-1,soon,Hit\n")
+    assert "cache.csv, line 6" in built.fails("results/tables/mine/cache_join.csv").output
+    assert not (built / "results/tables/mine/cache_join.csv").exists()
+    built.write("cache.csv", good)
+    assert rerun(built) == {
+        "ingest.mine.cache",
+        "link.input.mine.cache.csv",
+        "check.mine.cache_join",
+    }
+
+
+def test_files_edited_or_deleted_by_hand_are_rebuilt(built):
+    table = built.table("time_slots")
+    edit(built / "results/output/mine/time_slots/part-r-00000", "Morning", "Evening")
+    (built / "results/output/mine/cache_join/part-r-00000").unlink()
+    (built / "results/summaries/mine/word_count.txt").unlink()
+    edit(built / "data/hub/mine/attendance.csv", "Present", "Absent")
+    report = (built / REPORT).read_bytes()
+    assert rerun(built) == {
+        "ingest.mine.attendance",
+        "check.mine.word_count",
+        *steps("run check", ["time_slots", "cache_join"]),
+    }
+    assert (built.table("time_slots"), (built / REPORT).read_bytes()) == (table, report)
+
+
+def test_a_missing_link_hides_nothing_stale_behind_it(built):
+    (built / "data/input/mine/documents.csv").unlink()
+    (built / "results/tables/mine/word_count.csv").unlink()
+    assert rerun(built) == {"link.input.mine.documents.csv", "check.mine.word_count"}
+
+
+def test_forcing_a_rule_runs_all_that_follows_it(built):
+    run = rerun(built, "results/tables/mine/word_count.csv", "--forcerun", "ingest")
+    assert steps("run oracle check", ["word_count"]) <= run
+    built.passes()
+
+
+def test_a_changed_engine(built):
+    tables = {job: built.table(job) for job in JOBS}
+    configure(built, engine="simulator")
+    assert rerun(built) == steps("run check", JOBS)
+    assert {job: built.table(job) for job in JOBS} == tables
+    assert {check["engine"] for check in built.report()["checks"]} == {"simulator"}
+
+
+def test_without_snakemakes_records_nothing_is_trusted(built):
+    shutil.rmtree(built / ".snakemake")
+    configure(built, engine="simulator", jobs={"word_count": {"min_length": 9}})
+    built.passes()
+    assert built.table("word_count") == []

@@ -1,7 +1,6 @@
-"""Hadoop MapReduce jobs, with every output row proven.
-
-sources -> hub -> jobs on an engine -> validation -> databases and reports
-"""
+# Hadoop MapReduce jobs, with every output row proven.
+#
+# sources -> hub -> jobs on an engine -> validation -> databases and reports
 
 import sys
 from pathlib import Path

@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 import numpy as np
 
-from benchmarks.make_data import queries
+from benchmarks.make_data import queries, write
 from snakedoop.files import replacing
 
 _TEXT_FILES = 10
@@ -17,7 +17,7 @@ def tables(root: Path, rows: int, names: tuple[str, ...]) -> Path:
     for name in names:
         if not (folder / f"{name}.csv").exists():
             with replacing(folder / f"{name}.csv") as draft:
-                duckdb.sql(queries(rows)[name]).write_csv(str(draft), header=True)
+                write(queries(rows)[name], draft)
     return folder
 
 

@@ -1,10 +1,11 @@
-"""The three jobs as SQL, on DuckDB or on PySpark: `sql_peers.py ENGINE JOB INPUT_DIR OUTPUT_DIR`."""
+"""The three jobs as SQL, on DuckDB or PySpark. Arguments: ENGINE JOB INPUT_DIR OUTPUT_DIR."""
 
 import sys
 from pathlib import Path
 
 TABLES = {
-    "attendance": "emp_id string, check_in timestamp, check_out string, status string, department string",
+    "attendance": "emp_id string, check_in timestamp, check_out string,"
+    " status string, department string",
     "cache": "cache_id string, flight_id string, query_time string, cache_status string",
     "flights": "flight_id string, airline string, origin string, destination string,"
     " departure_time string, arrival_time string, status string",
@@ -20,12 +21,14 @@ QUERIES = {
         select c.flight_id, f.flight_id is not null as matched, airline, origin, destination,
             departure_time, arrival_time, status, n, hits, misses, expired
         from (select flight_id, count(*) as n, count_if(cache_status = 'Hit') as hits,
-                  count_if(cache_status = 'Miss') as misses, count_if(cache_status = 'Expired') as expired
+                  count_if(cache_status = 'Miss') as misses,
+                      count_if(cache_status = 'Expired') as expired
               from cache group by 1) as c
         left join flights as f on f.flight_id = c.flight_id""",
     "peak_hour": """
         select d, department, product, max_by(h, n * 24 - h) as peak, max(n) as sales
-        from (select cast(moment as date) as d, department, product, hour(moment) as h, count(*) as n
+        from (select cast(moment as date) as d, department, product, hour(moment) as h,
+            count(*) as n
               from sales group by 1, 2, 3, 4) as hours
         group by 1, 2, 3""",
 }
@@ -38,7 +41,9 @@ def on_duckdb(query: str, tables: dict[str, Path], output: Path) -> None:
         columns = dict(column.split() for column in TABLES[table].split(","))
         duckdb.read_csv(str(file), header=True, columns=columns).create_view(table)
     output.mkdir()
-    duckdb.sql(query).write_csv(str(output / "part-0"), sep="\t", header=False)
+    duckdb.execute(
+        f"copy ({query}) to ? (format csv, sep '\t', header false)", [str(output / "part-0")]
+    )
 
 
 def on_spark(query: str, tables: dict[str, Path], output: Path) -> None:

@@ -9,9 +9,9 @@ rule master_database:
         layout.MASTER_DATABASE,
     log:
         step_log("master_database"),
+    priority: -1  # left for the end, when the final database keeps only one core busy
     conda:
         CONDA_ENVIRONMENT
-    priority: -1  # left for the end, when the final database keeps only one core busy
     resources:
         mem_mb=1000,
     params:

@@ -10,10 +10,10 @@ rule profile_table:
         layout.PROFILE,
     log:
         step_log("profile.{dataset}.{table}"),
+    priority: -1  # left for the end, when the final database keeps only one core busy
     conda:
         CONDA_ENVIRONMENT
     threads: sizes.for_table
-    priority: -1  # left for the end, when the final database keeps only one core busy
     resources:
         mem_mb=sizes.sql_memory,
     params:

@@ -77,5 +77,4 @@ rule validation_report:
         order=" ".join(plan.each_check(layout.VERDICT)),
         code=code("validation.report"),
     shell:
-        "step validation.report --log {log:q} --verdicts {input.verdicts:q}"
-        " --target {output:q}"
+        "step validation.report --log {log:q} --verdicts {input.verdicts:q}" " --target {output:q}"

@@ -81,7 +81,8 @@ def scan_csv(path: Path, types: Mapping[str, str], longest_line: int, delimiter:
     """A file with one header line. DuckDB is told everything."""
     columns = ", ".join(f"{text(column)}: {text(kind)}" for column, kind in types.items())
     return (
-        f"read_csv({text(path)}, auto_detect = false, header = true, delim = {text(delimiter)}, quote = '\"',"
+        f"read_csv({text(path)}, auto_detect = false, header = true,"
+        f" delim = {text(delimiter)}, quote = '\"',"
         f" escape = '\"', new_line = '\\n', columns = {{{columns}}}, hive_partitioning = false,"
         f" {buffers(longest_line)})"
     )

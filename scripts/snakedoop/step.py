@@ -1,7 +1,8 @@
 """What every rule calls: `python -m snakedoop.step MODULE --log FILE --NAME VALUE ...`.
 
 It calls `snakedoop.MODULE.run`, whose annotations say how to read each value: a path, text, a
-list of paths, a budget (threads and megabytes), or else JSON. Output goes to the log, and a failure's cause to a file beside it.
+list of paths, a budget (threads and megabytes), or else JSON. Output goes to the log, and
+a failure's cause to a file beside it.
 """
 
 import argparse

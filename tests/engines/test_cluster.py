@@ -24,7 +24,7 @@ def test_hdfs_gets_only_what_it_lacks_and_loses_only_what_is_ours(cluster):
     assert uploaded(project) == ["cache.csv", "flights.csv"]
     flights = json.loads((project / "data/hdfs/mine/flights.json").read_text())["path"]
     home, place = "/user/root", "/".join(flights.split("/")[:2])
-    hdfs = f"HADOOP_USER_NAME=root hadoop fs"
+    hdfs = "HADOOP_USER_NAME=root hadoop fs"
     assert (
         cluster.shell(f"{hdfs} -stat %A {place}; {hdfs} -touchz {home}/snakedoop/theirs")
         == "rwx------\n"

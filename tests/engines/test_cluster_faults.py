@@ -1,4 +1,4 @@
-"""The report still passes when parts of the cluster die. Each test shows that its fault happened."""
+"""The report still passes when parts of the cluster die. Each test proves its fault."""
 
 import pytest
 
@@ -54,7 +54,8 @@ def test_a_node_manager_is_killed(cluster):
 def test_a_data_node_is_killed(cluster):
     survive(cluster, f"{task('m')}; kill -9 $(cat /var/log/hadoop/datanode1.pid)")
     failures = cluster.shell(
-        "grep -rhE 'Failed to connect|Excluding datanode|Error Recovery' /var/log/hadoop/nodemanager*/"
+        "grep -rhE 'Failed to connect|Excluding datanode|Error Recovery'"
+        " /var/log/hadoop/nodemanager*/"
     )
     assert "127.0.0.1:9901" in failures
 
@@ -82,6 +83,7 @@ def test_three_directories_submit_at_once(cluster):
         assert run.status == 0, run.output
         assert len(project.table("cache_join")) == 100 * number
     events = cluster.shell(
-        "grep -oE 'Storing application with id|unregistered successfully' /var/log/hadoop/resourcemanager.log"
+        "grep -oE 'Storing application with id|unregistered successfully'"
+        " /var/log/hadoop/resourcemanager.log"
     )
     assert events.splitlines()[:3] == ["Storing application with id"] * 3

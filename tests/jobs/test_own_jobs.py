@@ -114,7 +114,8 @@ def test_arguments_libraries_and_properties_reach_a_program(project):
     project.passes("new-job", "totals")
     project.write(
         "Scale.java",
-        "package lib; public class Scale { public static long by(String n) { return Long.parseLong(n); } }",
+        "package lib; public class Scale {"
+        " public static long by(String n) { return Long.parseLong(n); } }",
     )
     subprocess.run(
         "javac -d lib Scale.java && jar cf totals/scale.jar -C lib .",
@@ -130,7 +131,10 @@ def test_arguments_libraries_and_properties_reach_a_program(project):
     )
     edit(source, "args[0]", "args[2].substring(5)")
     edit(project / "totals/expected.sql", "sum(minutes)", "60 * sum(minutes)")
-    options = 'libjars: [scale.jar], properties: {scale: 60}, args: ["--out", "{output}", "--in={trips}"], '
+    options = (
+        "libjars: [scale.jar], properties: {scale: 60},"
+        ' args: ["--out", "{output}", "--in={trips}"], '
+    )
     edit(project / "totals/job.yaml", "java: {", "java: {" + options)
     project.passes(*SAMPLE)
     assert project.table("totals", "sample")[0] == ["AA", "4500"]
@@ -142,7 +146,8 @@ def test_cells_reach_python_typed_and_compare_by_type(tmp_path, engine):
     declare(
         project,
         "means",
-        'select "when", avg(size) as mean, count(*) + (from notes select count(*)) as n from things group by all',
+        'select "when", avg(size) as mean, count(*) + (from notes select count(*)) as n'
+        " from things group by all",
         inputs={"things": {"when": "timestamp", "size": "decimal"}, "notes": "lines"},
         output={"when": "timestamp", "mean": "decimal(2)", "n": "integer"},
         key=["when"],

@@ -1,5 +1,6 @@
 """The life of this working directory's container: started on need, and removed after the run."""
 
+import contextlib
 import subprocess
 from pathlib import Path
 
@@ -60,9 +61,7 @@ def _start(runtime: str, image: Image) -> None:
 def remove_if_started() -> None:
     if _STARTED.exists():
         command = [_STARTED.read_text(encoding="utf-8"), "rm", "--force", container_name()]
-        try:
+        with contextlib.suppress(FileNotFoundError):
             # In a session of its own, so that a second Ctrl-C does not leave the container behind.
             subprocess.run(command, capture_output=True, check=False, start_new_session=True)
-        except FileNotFoundError:
-            pass
         _STARTED.unlink()

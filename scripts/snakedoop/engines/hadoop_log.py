@@ -63,10 +63,10 @@ class Watcher:
         if submitted := re.search(r"Submitted application (application_\w+)", line):
             self.applications.append(submitted[1])
             say(f"      {self._label}: {submitted[1]}")
-        elif found := re.search(r"map \d+% reduce \d+%", line):
-            if time.monotonic() - self._last_said >= _QUIET_SECONDS:
-                self._last_said = time.monotonic()
-                say(f"      {self._label}: {found[0]}")
+        found = re.search(r"map \d+% reduce \d+%", line)
+        if found and time.monotonic() - self._last_said >= _QUIET_SECONDS:
+            self._last_said = time.monotonic()
+            say(f"      {self._label}: {found[0]}")
 
 
 def exception_in(log: str) -> str | None:

@@ -103,7 +103,10 @@ def describe_failure(error: BaseException, folder: Path) -> str:
     if not own:
         return summary
     file, line, function, source = own[-1]
-    return f"{summary}\n  at {function}({Path(file).name}:{line})\n  line {line}: {(source or '').strip()}"
+    return (
+        f"{summary}\n  at {function}({Path(file).name}:{line})"
+        f"\n  line {line}: {(source or '').strip()}"
+    )
 
 
 def _map(job: PythonJob, inputs: dict[str, Any], lines: Iterable[str]) -> Iterator[str]:

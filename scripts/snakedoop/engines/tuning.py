@@ -13,8 +13,9 @@ JVM_OVERHEAD_MB = 200
 
 
 def local_jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[str]:
+    heap_mb = budget.memory_mb - JVM_OVERHEAD_MB
     options = [
-        f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",
+        f"-Xmx{heap_mb}m",
         f"-XX:ActiveProcessorCount={budget.threads}",
         f"-Djava.io.tmpdir={folder}",
         # A user's job must not give another result on another machine.
@@ -27,7 +28,9 @@ def local_jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[st
     ]
     if input_bytes < _SMALL_INPUT:
         return [*options, *BRIEF_JVM]
-    return [*options, "-XX:+UseParallelGC", f"-Xms{(budget.memory_mb - JVM_OVERHEAD_MB) // 2}m"]
+    # A large table of counts is read at random, and misses the address cache with small pages.
+    huge_pages = ["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []
+    return [*options, "-XX:+UseParallelGC", f"-Xms{heap_mb}m", *huge_pages]
 
 
 def local_properties(

@@ -56,7 +56,8 @@ class BadRows:
 
     def write(self, target: Path) -> None:
         query = f"""
-            select {sql.spreadsheet_text(self.label("file"))} as file, line::varchar as line, reason,
+            select {sql.spreadsheet_text(self.label("file"))} as file,
+                line::varchar as line, reason,
                 {sql.spreadsheet_text("row")} as row
             from bad order by bad.file, bad.line"""
         with replacing(target) as draft:

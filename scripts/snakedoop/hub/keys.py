@@ -26,8 +26,10 @@ class KeyedRows:
         db, key = self._db, self._key
         db.execute(f"""
             create temp table shared as
-            select *, rowid as place, rowid > min(rowid) over (partition by {self._values}) as repeats
-            from keyed semi join (select {key} from keyed group by all having count(*) > 1) using ({key})""")
+            select *, rowid as place,
+                rowid > min(rowid) over (partition by {self._values}) as repeats
+            from keyed semi join (select {key} from keyed group by all having count(*) > 1)
+                using ({key})""")
         db.execute(f"""
             create temp table conflicting as
             select *, coalesce(lag((file, line)) over rows, lead((file, line)) over rows) as other
@@ -49,5 +51,6 @@ class KeyedRows:
             return "from keyed"
         return """
             from keyed
-            where rowid not in (select place from shared where repeats union select place from conflicting)
+            where rowid not in (select place from shared where repeats
+                union select place from conflicting)
             order by rowid"""

@@ -72,7 +72,8 @@ def _find_conflicts(db: sql.Database, table: Table) -> None:
     key = ", ".join(f"'{column}=' || {shown('other', column)}" for column in table.key)
     differences = ", ".join(
         f"""case when {shown("kept", c)} != {shown("other", c)}
-            then '{c}: kept "' || {shown("kept", c)} || '", dropped "' || {shown("other", c)} || '"' end"""
+            then '{c}: kept "' || {shown("kept", c)}
+                || '", dropped "' || {shown("other", c)} || '"' end"""
         for c in table.names
     )
     db.execute(f"""
@@ -85,7 +86,8 @@ def _find_conflicts(db: sql.Database, table: Table) -> None:
         where differences != ''
         union all
         select rowid, concat_ws(', ', {key}),
-            min(source) over (partition by {sql.names(table.names)}) as first, source, '{_BOTH_KEPT}'
+            min(source) over (partition by {sql.names(table.names)}) as first,
+                source, '{_BOTH_KEPT}'
         from merged as other
         where not ({_complete(table)})
         qualify source > first""")

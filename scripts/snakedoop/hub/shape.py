@@ -183,7 +183,8 @@ def _position(label: str, column: Column, pick: Pick, header: list[str], width: 
     if len(matches) > 1:
         raise UserError(
             f"{label}: columns {' and '.join(str(n + 1) for n in matches)} are both headed"
-            f" {shown(pick)}. Pick one by its position:\n  columns: {{{column.name}: {matches[0] + 1}}}"
+            f" {shown(pick)}. Pick one by its position:"
+            f"\n  columns: {{{column.name}: {matches[0] + 1}}}"
         )
     return matches[0] if matches else None
 

@@ -164,5 +164,6 @@ def _in_utc(db: sql.Database, survey: Survey) -> UserError:
     ).fetchall()[0]
     return UserError(
         f"{survey.label}, line {line}: {shown(time)} is in UTC, but shifts go by the local clock."
-        " Give the table its zone (`UTC` if that is the local one), as in:\n  timezone: Europe/Madrid"
+        " Give the table its zone (`UTC` if that is the local one), as in:"
+        "\n  timezone: Europe/Madrid"
     )

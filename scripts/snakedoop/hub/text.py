@@ -116,8 +116,10 @@ def _sample(path: Path) -> bytes:
 
 def _wrong_encoding(where: str, encoding: str) -> UserError:
     return UserError(
-        f"{where}: this is not text in {encoding.replace('utf_', 'UTF-')}. If it is text, save it as"
-        " UTF-8, or give the table its encoding, such as `encoding: cp1250` or `encoding: utf-16-le`."
+        f"{where}: this is not text in {encoding.replace('utf_', 'UTF-')}."
+        " If it is text, save it as"
+        " UTF-8, or give the table its encoding,"
+        " such as `encoding: cp1250` or `encoding: utf-16-le`."
     )
 
 

@@ -117,8 +117,10 @@ def _iso_shortcuts(cell: str, source: Source, local_clock: bool) -> list[str]:
         loose += r"([+-](0[1-9]|1\d):[0-5]\d)?" if local_clock else r"(Z|[+-][01]\d:[0-5]\d)?"
     joined = f"left({cell}, 10) || 'T' || {cell}[12:19]"
     return [
-        f"case when {matches(cell, exact)} and try_cast({cell} as timestamp) is not null then {cell} end",
-        f"case when {matches(cell, loose)} then {_canonical(f'try_cast({joined} as timestamp)')} end",
+        f"case when {matches(cell, exact)} and try_cast({cell} as timestamp) is not null"
+        f" then {cell} end",
+        f"case when {matches(cell, loose)}"
+        f" then {_canonical(f'try_cast({joined} as timestamp)')} end",
     ]
 
 
@@ -154,7 +156,8 @@ def _clock(parts: str, order: DateOrder | None) -> str:
         None: f"case when ltrim({a}, '0') = ltrim({b}, '0') then {a} || '-' || {b} end",
     }[order]
     date = f"""case
-        when {matches(a, "[0-9]{4}")} then {a} || '-' || coalesce({named}[{b}]::varchar, {b}) || '-' || {c}
+        when {matches(a, "[0-9]{4}")}
+            then {a} || '-' || coalesce({named}[{b}]::varchar, {b}) || '-' || {c}
         when {a} >= 'a' then {year} || '-' || {named}[{a}] || '-' || {b}
         when {b} >= 'a' then {year} || '-' || {named}[{b}] || '-' || {a}
         else {year} || '-' || ({numeric}) end"""
@@ -162,10 +165,14 @@ def _clock(parts: str, order: DateOrder | None) -> str:
     seconds = f"try_cast('0' || {second} as integer)"
     of_day = f"""case
         when {minutes} > 59 or {seconds} > 59 then null
-        when {half} != '' then case when {hours} <= 12 then {hours} % 12 + if({half} = 'p', 12, 0) end
+        when {half} != ''
+            then case when {hours} <= 12 then {hours} % 12 + if({half} = 'p', 12, 0) end
         when {minute} != '' and ({hours} < 24 or ({hours} = 24 and {minutes} + {seconds} = 0))
         then {hours} end"""
-    return f"try_strptime({date}, '%Y-%m-%d') + to_seconds(({of_day}) * 3600 + {minutes} * 60 + {seconds})"
+    return (
+        f"try_strptime({date}, '%Y-%m-%d')"
+        f" + to_seconds(({of_day}) * 3600 + {minutes} * 60 + {seconds})"
+    )
 
 
 def _offset_minutes(zone: str) -> str:

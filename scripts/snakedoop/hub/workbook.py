@@ -54,7 +54,8 @@ def _choose(sheets: list[Any], path: Path, source: Source, table: Table) -> Any:
     fitting = [sheet for sheet in filled if found[sheet] == len(needed)]
     if len(fitting) > 1:
         raise UserError(
-            f"{path}: the sheets {', '.join(sheet.title for sheet in fitting)} all fit {table.name}."
+            f"{path}: the sheets {', '.join(sheet.title for sheet in fitting)}"
+            f" all fit {table.name}."
             f' Name one in the table\'s settings:\n  sheet: "{fitting[0].title}"'
         )
     return max(filled, key=found.__getitem__)

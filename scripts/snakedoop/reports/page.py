@@ -108,7 +108,7 @@ def _add_result(db: sql.Database, section: _Section) -> None:
     cells = ", ".join(sql.printed(c, sql.name(c.name)) for c in section.job.output.columns)
     section.rows = db.execute(f"select {cells} from result limit {_FIRST_ROWS}").fetchall()
     try:
-        section.figure = section.job.chart and figure(db, section.job.chart)
+        section.figure = figure(db, section.job.chart) if section.job.chart else None
     except (duckdb.Error, KeyError, ValueError, TypeError) as error:
         cause = str(error).splitlines()[0]
         section.summary.append(

@@ -42,4 +42,7 @@ def write_job(directory: Path, name: str, python: bool) -> str:
     elsewhere = "" if directory == Path() else f" --directory {shlex.quote(str(directory))}"
     command = "snakedoop" if WORKFLOW.name == "_workflow" else "./run"
     sample = shlex.quote(str(folder / "sample.yaml"))
-    return f"Wrote {folder}/. Prove it on its sample data with:\n  {command} --configfile {sample}{elsewhere}"
+    return (
+        f"Wrote {folder}/. Prove it on its sample data with:"
+        f"\n  {command} --configfile {sample}{elsewhere}"
+    )

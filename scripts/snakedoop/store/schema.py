@@ -42,7 +42,7 @@ def create_table(
 def create_indexes(
     table: Table, prefix: list[str], unique: bool, tables: dict[str, Table]
 ) -> list[str]:
-    """On the key where it cannot be primary, and on each reference that the key does not start with."""
+    """On a key that cannot be primary, and on each reference that the key does not start with."""
     indexed = [] if unique or not table.key else [table.key]
     indexed += [(column,) for column in _references(table, tables) if (column,) != table.key[:1]]
     return [

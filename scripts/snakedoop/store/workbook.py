@@ -46,7 +46,8 @@ def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
     """Refuses a result that a sheet would cut short."""
     # A character beyond the basic plane takes two of a cell's places.
     lengths = ", ".join(
-        f"coalesce(max(length(regexp_replace({sql.name(name)}::varchar, '[\\x{{10000}}-\\x{{10ffff}}]',"
+        f"coalesce(max(length(regexp_replace({sql.name(name)}::varchar,"
+        f" '[\\x{{10000}}-\\x{{10ffff}}]',"
         " '..', 'g'))), 0)"
         for name in table.names
     )
@@ -87,6 +88,6 @@ def _cell(sheet: Any, column: Column, value: str | int | Decimal | datetime.date
         return _text(sheet, f"{Decimal(value):f}")
     if value is None or not column.places:
         return value
-    cell = WriteOnlyCell(sheet, value)
+    cell = WriteOnlyCell(sheet, float(value))
     cell.number_format = "0." + "0" * column.places
     return cell

@@ -101,7 +101,8 @@ def _run_faults(folder: Path, job: JobRecord, output: Output, mapped: list[Recei
 
 def _notes(sources: list[Receipt]) -> list[str]:
     return [
-        f"{counted(source.account.rejected, 'bad row')} of {source.table} set aside, and not counted."
+        f"{counted(source.account.rejected, 'bad row')} of {source.table}"
+        " set aside, and not counted."
         for source in sources
         if source.account.rejected
     ]

@@ -36,7 +36,8 @@ def compare(
         group by {columns} having "#surplus" != 0""")
     expected_rows, actual_rows, missing, unmatched = db.execute(f"""
         select (select count(*) from {expected}), (select count(*) from {actual}),
-            coalesce(-sum("#surplus") filter ("#surplus" < 0), 0), count(*) from unmatched""").fetchall()[0]
+            coalesce(-sum("#surplus") filter ("#surplus" < 0), 0), count(*)
+                from unmatched""").fetchall()[0]
     errors = _describe(db, table, differences) if unmatched else []
     return Comparison(expected_rows, actual_rows, expected_rows - missing, errors)
 

@@ -32,7 +32,8 @@ def load_parts(db: sql.Database, folder: Path, output: Output) -> list[str]:
                 insert into actual
                 select {", ".join(cells)}, {sql.text(file.name)},
                     case when len(cells) != {width} and not ({spare}) then len(cells) end
-                from (select string_split(coalesce(line, ''), chr(9)) as cells from {_lines(file)})""")
+                from (select string_split(coalesce(line, ''), chr(9)) as cells
+                    from {_lines(file)})""")
         except (duckdb.InvalidInputException, duckdb.IOException):
             errors.append(f"{shown(file.name)} is not lines of text in UTF-8")
     return errors
@@ -54,7 +55,10 @@ def sort_keys(output: Output) -> str:
 
 def broken_promises(db: sql.Database, output: Output) -> list[str]:
     key, label = sql.names(output.table.key), key_label(output.table)
-    rows = f'(select {typed(output.columns)}, "#file", rowid as "#place", {label} as "#key" from actual)'
+    rows = (
+        f'(select {typed(output.columns)}, "#file", rowid as "#place",'
+        f' {label} as "#key" from actual)'
+    )
     queries = [
         f"""select {label} || ': its line in ' || "#file" || ' has ' || "#cells"
                 || ' cells, expected {len(output.columns)}'

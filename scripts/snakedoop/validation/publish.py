@@ -50,7 +50,8 @@ def write_summary(
     )
     found = db.execute(query).fetchmany(_SUMMARY_LINES) if verdict.actual_rows else []
     lines = [
-        f"{verdict.job} on {verdict.dataset}: {counted(verdict.actual_rows, 'row')}, all as expected.",
+        f"{verdict.job} on {verdict.dataset}: {counted(verdict.actual_rows, 'row')},"
+        " all as expected.",
         *(shown(str(row[0]), 300) for row in found if row[0] is not None),
         *notes,
     ]

@@ -97,7 +97,8 @@ class Plan:
         ]
         running = {check.job for check in self.checks}
         return partly + [
-            f"{job.name} does not run: no dataset of this run has {' and '.join(job.declared.inputs)}."
+            f"{job.name} does not run:"
+            f" no dataset of this run has {' and '.join(job.declared.inputs)}."
             for job in self.jobs.values()
             if not job.built_in and job.name not in running
         ]

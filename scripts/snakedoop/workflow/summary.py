@@ -30,9 +30,8 @@ def check_lines(verdicts: list[Verdict]) -> list[str]:
         name = f"{verdict.dataset}/{verdict.job}"
         compared = verdict.passed or verdict.expected_rows or verdict.actual_rows
         rows = f"{verdict.matching_rows:,} of {counted(verdict.expected_rows, 'row')} match"
-        lines.append(
-            f"{'ok  ' if verdict.passed else 'FAIL'}  {name:{width}}  {rows if compared else ''}".rstrip()
-        )
+        mark = "ok  " if verdict.passed else "FAIL"
+        lines.append(f"{mark}  {name:{width}}  {rows}" if compared else f"{mark}  {name}")
         for error in verdict.errors:
             first = name if compared else told.setdefault(error, name)
             lines += indented(error if first == name else f"as for {first}")

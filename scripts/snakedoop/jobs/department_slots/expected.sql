@@ -1,8 +1,8 @@
 select
     time_slot,
     department,
-    count(*) as total_records,
-    count(*) filter (status = 'Present') as present_count,
-    count(*) filter (status = 'Absent') as absent_count
+    sum(records) as total_records,
+    sum(if(status = 'Present', records, 0)) as present_count,
+    sum(if(status = 'Absent', records, 0)) as absent_count
 from slotted
 group by time_slot, department

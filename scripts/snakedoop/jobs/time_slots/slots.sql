@@ -1,4 +1,4 @@
--- Each record with its slot: the latest to have started, or else the one that runs round midnight.
+-- Records with their slot: the latest to have started, or else the one that runs round midnight.
 create temp view slotted as
 with
     slots as (
@@ -8,7 +8,12 @@ with
         select minute, coalesce(arg_max(name, start) filter (start <= minute), arg_max(name, start)) as name
         from range(24 * 60) as minutes(minute), slots
         group by minute
+    ),
+    by_minute as (
+        select 60 * hour(check_in) + minute(check_in) as minute, department, status, count(*) as records
+        from attendance
+        group by all
     )
-select coalesce(clock.name, 'Unknown') as time_slot, department, status
-from attendance
-left join clock on clock.minute = 60 * hour(check_in) + minute(check_in);
+select coalesce(clock.name, 'Unknown') as time_slot, department, status, records
+from by_minute
+left join clock using (minute);

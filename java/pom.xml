@@ -111,22 +111,6 @@
             <artifactId>maven-surefire-plugin</artifactId>
             <version>3.5.4</version>
           </plugin>
-          <plugin>
-            <groupId>com.diffplug.spotless</groupId>
-            <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
-            <configuration>
-              <java>
-                <includes>
-                  <include>src/**/*.java</include>
-                  <include>tools/*.java</include>
-                </includes>
-                <googleJavaFormat>
-                  <version>1.28.0</version>
-                </googleJavaFormat>
-              </java>
-            </configuration>
-          </plugin>
         </plugins>
       </build>
     </profile>

@@ -81,7 +81,7 @@ def _run_workflow(words: list[str]) -> None:
     gc.set_threshold(100_000)  # loading Snakemake would otherwise collect hundreds of times
     from snakemake.cli import main as snakemake
 
-    from snakedoop.workflow.session import check_config_files
+    from snakedoop.workflow.failure import check_config_files
 
     check_config_files()
     with tempfile.TemporaryDirectory() as cache:

@@ -1,6 +1,7 @@
 """Settling the `engine` setting against the programs that this machine has."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -44,22 +45,25 @@ def _first_that_answers(config: Config) -> tuple[Engine, str]:
     return engine, f"chosen because {engine.runtime} answers and {no_java}"
 
 
-def _answers(*command: str) -> bool:
+def _answer(*command: str) -> str | None:
     try:
         done = subprocess.run(command, capture_output=True, timeout=20, check=False)
     except (OSError, subprocess.TimeoutExpired):
-        return False
-    return done.returncode == 0
+        return None
+    return (done.stdout + done.stderr).decode(errors="replace") if done.returncode == 0 else None
 
 
-def _jdk() -> str:
+def _jdk() -> tuple[str, int]:
+    """The folder of its programs, and its version."""
     home = os.environ.get("JAVA_HOME")
     javac = shutil.which("javac", path=str(Path(home, "bin")) if home else None)
     # macOS has stubs in the place of both programs. `java` answers sooner than `javac` does.
-    if not javac or not _answers(str(Path(javac).with_name("java")), "-version"):
+    answer = javac and _answer(str(Path(javac).with_name("java")), "-version")
+    if javac is None or answer is None:
         place = f" in JAVA_HOME ({home})" if home else ""
         raise UserError(f"there is no JDK{place} (install one, 11 or newer: {_INSTALL})")
-    return str(Path(javac).parent)
+    version = re.search(r'version "(?:1\.)?(\d+)', answer)
+    return os.path.abspath(Path(javac).parent), int(version[1]) if version else 0
 
 
 def _need_maven() -> None:
@@ -68,7 +72,7 @@ def _need_maven() -> None:
 
 
 def _local() -> Engine:
-    engine = Engine("local", jdk=_jdk())
+    engine = Engine("local", *_jdk())
     _need_maven()
     return engine
 
@@ -76,7 +80,7 @@ def _local() -> Engine:
 def _container(config: Config) -> Engine:
     runtimes = [config.container.runtime] if config.container.runtime else ["docker", "podman"]
     for runtime in runtimes:
-        if _answers(runtime, "ps"):
+        if _answer(runtime, "ps") is not None:
             return Engine("container", runtime=runtime)
     raise UserError(f"no container runtime answers (install or start {' or '.join(runtimes)})")
 
@@ -90,4 +94,4 @@ def _cluster() -> Engine:
         _need_maven()
     elif not os.access(Path(home, "bin/hadoop"), os.X_OK):
         raise UserError(f"HADOOP_HOME ({home}) has no bin/hadoop: correct it, or unset it")
-    return Engine("cluster", _jdk(), home and os.path.abspath(home), os.path.abspath(conf_dir))
+    return Engine("cluster", *_jdk(), home and os.path.abspath(home), os.path.abspath(conf_dir))

@@ -75,7 +75,8 @@ def _compile(bench: Workbench, build: Build, toolchain: Toolchain) -> dict[str, 
         "classes",
     ]
     options += ["-cp", os.pathsep.join([*toolchain.classpath, *libjars])]
-    options += ["--release", str(build.release)] if build.release else []
+    if build.release and bench.engine.jdk_version != 8:  # which lacks the option
+        options += ["--release", str(build.release)]
     with bench.quick_start("javac") as archive:
         jvm = [f"-J{option}" for option in (*BRIEF_JVM, *archive)]
         compiled = bench.run([bench.jdk("javac"), *jvm, *options, *sources])

@@ -11,6 +11,7 @@ from msgspec import Struct
 class Engine(Struct, frozen=True, omit_defaults=True):
     name: Literal["local", "container", "cluster", "simulator"]
     jdk: str = ""  # the folder with java and javac
+    jdk_version: int = 0
     hadoop_home: str | None = None  # a cluster's own client
     conf_dir: str | None = None
     runtime: str = ""  # docker or podman

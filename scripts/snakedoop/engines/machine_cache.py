@@ -7,7 +7,7 @@ import contextlib
 import hashlib
 import os
 import subprocess
-import tempfile
+import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -24,16 +24,20 @@ def cached_file(kind: str, *depends_on: object) -> Path | None:
 @contextlib.contextmanager
 def filling(target: Path) -> Iterator[Path]:
     """Runs in other directories may be filling it too, so each has a draft of its own."""
-    with contextlib.suppress(OSError), tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        yield Path(folder, "draft")
-        Path(folder, "draft").replace(target)
+    draft = target.with_name(f".{uuid.uuid4().hex}")
+    with contextlib.suppress(OSError):
+        try:
+            yield draft
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
 
 
 @contextlib.contextmanager
 def class_archive(
     java: str, program: str, classpath: Sequence[str], folder: Path
 ) -> Iterator[list[str]]:
-    """JVM options that load a program's classes ready parsed, which halves a small job's time.
+    """JVM options that load a program's classes ready parsed, so that it starts sooner.
 
     The first use that ends well notes which classes it loaded, and the archive is made from that.
     """

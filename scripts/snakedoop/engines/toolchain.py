@@ -27,7 +27,9 @@ def run(engine: Engine, target: Path) -> None:
                 "ask for the classpath"
             )
             entries = max(listing.splitlines(), key=len).split(os.pathsep)
-            toolchain = Toolchain(entries, on_host=[])
+            toolchain = Toolchain(
+                entries, [e for e in entries if engine.hadoop_home and os.path.isfile(e)]
+            )
         else:
             entries = _from_maven(bench)
             toolchain = Toolchain(entries, on_host=entries)

@@ -3,6 +3,7 @@
 import csv
 import importlib
 import io
+import multiprocessing
 import zlib
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -91,7 +92,7 @@ def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iter
 
 def _in_parallel(orders: list[_Order], threads: int) -> Iterator[str]:
     """Chunks in order, with only a few of them in memory at a time."""
-    with ProcessPoolExecutor(threads) as pool:
+    with ProcessPoolExecutor(threads, multiprocessing.get_context("spawn")) as pool:
         pending: deque[Future[str]] = deque()
         for order in orders:
             pending.append(pool.submit(_make, order))

@@ -12,8 +12,8 @@ from snakedoop.layout import JAVA_SOURCES, PACKAGE
 from snakedoop.tables import DECIMAL_PLACES, TABLES, Column, Table, Type
 
 NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
-# The final database has these tables beside the jobs' and the hub's.
-_RESERVED_NAMES = ("checks", "snakedoop-launcher")
+# A table of the final database, a JAR, and a placeholder of `java.args`.
+RESERVED_NAMES = ("checks", "snakedoop-launcher", "output")
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def load_jobs(job_folders: list[str]) -> tuple[dict[str, Job], dict[str, Table]]
                     f"{folder / 'job.yaml'}: the table {table.name} is declared in two ways."
                     " Give it the same columns and types everywhere, or another name."
                 )
-    taken = [name.lower() for name in (*_RESERVED_NAMES, *jobs, *tables)]
+    taken = [name.lower() for name in (*RESERVED_NAMES, *jobs, *tables)]
     for name in taken:
         if taken.count(name) > 1:
             raise UserError(f"The name {name} is taken by a job or table already: rename yours.")
@@ -110,8 +110,8 @@ def _columns(types: dict[str, str], rounding: bool) -> tuple[Column, ...]:
     for name, kind in types.items():
         if not re.fullmatch(r"\w([\w ()%./-]*[\w)%.])?", name):
             raise UserError(f"{name!r} cannot name a column: use letters, digits and `_`.")
-        if name.lower() in ("dataset", *(column.name.lower() for column in columns)):
-            raise UserError(f"the column name {name!r} is taken (databases add `dataset`).")
+        if name.lower() in ("dataset", "rowid", *(column.name.lower() for column in columns)):
+            raise UserError(f"the column name {name!r} is taken, by another or by the databases.")
         rounded = re.fullmatch(r"decimal\((\d)\)", kind) if rounding else None
         if rounded:
             columns.append(Column(name, "decimal", places=min(int(rounded[1]), DECIMAL_PLACES)))

@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from snakedoop.errors import UserError
-from snakedoop.jobs.catalog import NAME, load_jobs
+from snakedoop.jobs.catalog import NAME, RESERVED_NAMES, load_jobs
 from snakedoop.layout import WORKFLOW
 
 _TEMPLATES = Path(__file__).parent
@@ -26,7 +26,7 @@ def write_job(directory: Path, name: str, python: bool) -> str:
     jobs, tables = load_jobs([])
     if not re.fullmatch(NAME, name):
         raise UserError("A job's name is a letter, and then letters, digits, `_` or `-`.")
-    if name.lower() in (*jobs, *tables, "checks"):
+    if name.lower() in (*jobs, *tables, *RESERVED_NAMES):
         raise UserError(f"{name} is the name of a built-in job or table. Choose another.")
     folder = directory / name
     if folder.exists():

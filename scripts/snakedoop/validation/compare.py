@@ -75,7 +75,8 @@ def _describe(db: sql.Database, table: Table, differences: Path) -> list[str]:
     ordered = "from differences order by key, number, place"
     header = ["difference", "key", "column", "actual", "expected"]
     guarded = ", ".join(
-        f"{sql.spreadsheet_text(sql.name(name))} as {sql.name(name)}" for name in header
+        f"if(regexp_full_match({cell}, '-[0-9.]+'), {cell}, {sql.spreadsheet_text(cell)}) as {cell}"
+        for cell in map(sql.name, header)
     )
     with replacing(differences) as draft:
         sql.copy_csv(db, header, f"select {guarded} from ({ordered})", draft)

@@ -26,6 +26,9 @@ class Outcome:
     def is_wanted(self, file: str) -> bool:
         return file in self._makers
 
+    def was_asked_for(self, verdict: Verdict) -> bool:
+        return self.is_wanted(Check(verdict.dataset, verdict.job).path(layout.VERDICT))
+
     def verdicts(self) -> list[Verdict]:
         return [self._verdict(check) for check in self._plan.checks]
 

@@ -1,27 +1,20 @@
-"""One use of Snakemake, from loading the Snakefile to the last line on the terminal.
-
-However a run fails, it leaves no report that says it passed.
-"""
+"""One use of Snakemake, from loading the Snakefile to the last line on the terminal."""
 
 import atexit
-import os
+import contextlib
 import shlex
 import sys
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NoReturn
-
-import msgspec
+from typing import Any
 
 from snakedoop import layout, terminal
 from snakedoop.config import layers
-from snakedoop.config.documents import read_yaml
 from snakedoop.engines.choice import choose
 from snakedoop.errors import UserError
 from snakedoop.files import write_json, write_text
-from snakedoop.reports.steps import GRAPH, Graph
-from snakedoop.validation.verdict import Verdict, write_report
-from snakedoop.workflow import directory, summary
+from snakedoop.reports.steps import GRAPH
+from snakedoop.validation.verdict import Verdict
+from snakedoop.workflow import directory, failure, summary
 from snakedoop.workflow.console import Console
 from snakedoop.workflow.invocation import Invocation
 from snakedoop.workflow.outcome import Outcome
@@ -30,7 +23,7 @@ from snakedoop.workflow.sizes import limit_memory
 from snakedoop.workflow.staleness import amend_snakemake
 from snakedoop.workflow.store_wiring import StoreWiring
 
-_REPORTS = (layout.REPORT, layout.PAGE)
+_PLACES = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}
 
 
 class Session:
@@ -42,7 +35,7 @@ class Session:
             if invocation.changes_files:
                 directory.claim()
         except UserError as refusal:
-            _exit(str(refusal))
+            failure.exit_with(str(refusal))
         try:
             config = layers.load(
                 map(Path, workflow.config_settings.configfiles), invocation.settings()
@@ -51,8 +44,8 @@ class Session:
             self.plan = Plan(config, engine)
         except (UserError, OSError) as error:
             if invocation.runs_steps:
-                _fail_before_any_step(str(error))
-            _exit(str(error))
+                failure.fail_before_any_step(str(error))
+            failure.exit_with(str(error))
         amend_snakemake()
         limit_memory(workflow, self.plan)
         if invocation.runs_steps:
@@ -74,16 +67,18 @@ class Session:
         outcome = self._outcome()
         write_json(GRAPH, outcome.graph())
         if outcome.is_wanted(layout.REPORT) and not outcome.is_fresh(layout.REPORT):
-            for report in _REPORTS:  # now, since `kill -9` gives no later chance
+            for report in failure.REPORTS:  # now, since `kill -9` gives no later chance
                 if not outcome.is_fresh(report):
                     Path(report).unlink(missing_ok=True)
 
     def succeed(self) -> None:
         outcome = self._outcome()
-        self._end(outcome, [verdict for verdict in outcome.verdicts() if verdict.passed], [], False)
+        self._end(
+            outcome, [verdict for verdict in outcome.verdicts() if verdict.passed], [], failed=False
+        )
 
     def fail(self) -> None:
-        _remove_reports()
+        failure.remove_reports()
         outcome = self._outcome()
         verdicts, causes = outcome.verdicts(), outcome.other_causes()
         if not self._workflow.scheduler.failed:
@@ -92,15 +87,11 @@ class Session:
         try:
             profiles = filter(outcome.is_fresh, self.plan.each_table(layout.PROFILE))
             views = StoreWiring(self.plan).job_views
-            _write_failing_reports(verdicts, causes, views, profiles, outcome.graph())
-        except OSError as error:
+            failure.write_failing_reports(verdicts, causes, views, profiles, outcome.graph())
+        except Exception as error:  # as on a full disk; the causes must still be shown
             causes.append(f"The report could not be written: {error}")
-        wanted = [
-            v
-            for v in verdicts
-            if outcome.is_wanted(layout.VERDICT.format(dataset=v.dataset, job=v.job))
-        ]
-        self._end(outcome, wanted, causes, True)
+        wanted = [verdict for verdict in verdicts if outcome.was_asked_for(verdict)]
+        self._end(outcome, wanted, causes, failed=True)
 
     def _begin(self) -> None:
         directory.tidy()
@@ -123,15 +114,10 @@ class Session:
         directory.tidy()
         receipts = list(filter(outcome.is_fresh, self.plan.each_table(layout.RECEIPT)))
         notes = [*self.plan.notices, *summary.table_notes(receipts)]
-        places = (
-            {"Tables": "results/tables/"} if any(verdict.passed for verdict in verdicts) else {}
-        )
-        for name, file in {
-            "Report": layout.REPORT,
-            "Page": layout.PAGE,
-            "Database": layout.DATABASE,
-        }.items():
-            if outcome.is_fresh(file) or (failed and file in _REPORTS and Path(file).exists()):
+        places = {"Tables": "results/tables/"} if any(v.passed for v in verdicts) else {}
+        for name, file in _PLACES.items():
+            written_now = failed and file in failure.REPORTS and Path(file).exists()
+            if written_now or outcome.is_fresh(file):
                 places[name] = file
         lines = [
             *(f"Note: {note}" for note in notes),
@@ -140,55 +126,5 @@ class Session:
             *summary.closing_lines(verdicts, failed, places | {"Logs": f"{self._logs}/"}),
         ]
         terminal.say("\n" + "\n".join(lines))
-        write_text(self._logs / "summary.txt", "\n".join(lines) + "\n")
-
-
-def _exit(message: str) -> NoReturn:
-    terminal.show(message)
-    raise SystemExit(1)
-
-
-def _remove_reports() -> None:
-    for report in _REPORTS:
-        Path(report).unlink(missing_ok=True)
-
-
-def _write_failing_reports(
-    verdicts: list[Verdict],
-    causes: list[str],
-    job_views: str = "{}",
-    profiles: Iterable[str] = (),
-    graph: Graph | None = None,
-) -> None:
-    write_report(Path(layout.REPORT), verdicts, causes)
-    from snakedoop.reports.page import JobView, write_page  # slow to import
-
-    views = msgspec.json.decode(job_views, type=dict[str, JobView])
-    write_page(Path(layout.PAGE), views, verdicts, causes, [*map(Path, profiles)], graph)
-
-
-def check_config_files() -> None:
-    """Snakemake reads a --configfile before the Snakefile, and would fail on it unnoticed."""
-    invocation = Invocation.current()
-    try:
-        for file in filter(Path.is_file, map(Path, invocation.arguments.configfile or ())):
-            read_yaml(file)
-    except UserError as error:
-        working_directory = Path(invocation.arguments.directory or ".")
-        if not invocation.runs_steps or not working_directory.is_dir():
-            raise
-        os.chdir(working_directory)
-        directory.claim()
-        _fail_before_any_step(str(error))
-
-
-def _fail_before_any_step(cause: str) -> NoReturn:
-    """For a wrong setting or a missing source, where Snakemake calls no handler."""
-    try:
-        _remove_reports()
-        write_text(directory.open_log_folder() / "summary.txt", f"{cause}\nFAILED.\n")
-        terminal.note(cause)
-        _write_failing_reports([], [cause])
-    except OSError as error:
-        cause += f"\nThe report could not be written: {error}"
-    _exit(cause)
+        with contextlib.suppress(OSError):
+            write_text(self._logs / "summary.txt", "\n".join(lines) + "\n")

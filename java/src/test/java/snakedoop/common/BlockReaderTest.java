@@ -23,7 +23,8 @@ class BlockReaderTest {
   @Provide
   Arbitrary<List<List<String>>> tables() {
     // Beside the separators, the bytes that are one off from them, or have their high bit set.
-    Arbitrary<String> cell = Arbitraries.strings().withChars(",\"a+-\u000b\u0001¬Ê€").ofMaxLength(20);
+    Arbitrary<String> cell =
+        Arbitraries.strings().withChars(",\"a+-\u000b\u0001¬Ê€").ofMaxLength(20);
     return cell.list().ofMinSize(1).ofMaxSize(12).list().ofMaxSize(12);
   }
 
@@ -63,7 +64,9 @@ class BlockReaderTest {
   }
 
   private static String quoted(String cell) {
-    return cell.contains(",") || cell.contains("\"") ? '"' + cell.replace("\"", "\"\"") + '"' : cell;
+    return cell.contains(",") || cell.contains("\"")
+        ? '"' + cell.replace("\"", "\"\"") + '"'
+        : cell;
   }
 
   private static List<List<String>> read(String text, int splitBytes, int blockBytes)

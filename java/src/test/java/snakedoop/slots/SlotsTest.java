@@ -28,7 +28,8 @@ class SlotsTest {
     for (int minute = 0; minute < 1440; minute++) {
       Integer start = minute < sorted.first() ? sorted.last() : sorted.floor(minute);
       assertEquals(start.toString(), slots.at(minute).toString());
-      assertEquals(starts.indexOf(start), partitioner.getPartition(new Text(start + "\tx"), null, 9));
+      assertEquals(
+          starts.indexOf(start), partitioner.getPartition(new Text(start + "\tx"), null, 9));
     }
     assertEquals(starts.size(), partitioner.getPartition(slots.unknown(), null, 9));
   }

@@ -21,7 +21,8 @@ class DecimalTest {
   void itReadsAndComparesAsBigDecimalDoes(
       @ForAll("decimals") BigDecimal a, @ForAll("decimals") BigDecimal b) {
     Decimal read = parse(a);
-    assertEquals(0, BigDecimal.valueOf(read.billionths, 9).add(BigDecimal.valueOf(read.whole)).compareTo(a));
+    assertEquals(
+        0, BigDecimal.valueOf(read.billionths, 9).add(BigDecimal.valueOf(read.whole)).compareTo(a));
     assertEquals(a.compareTo(b) >= 0, read.isAtLeast(parse(b)));
   }
 

@@ -1,0 +1,83 @@
+"""The manual's commands, configurations and queries work as shown."""
+
+import re
+import shlex
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from harness import CHECKOUT
+from snakedoop.config.datasets import checked_datasets
+from snakedoop.config.documents import checked, parse_yaml
+from snakedoop.config.model import Config
+from snakedoop.jobs.catalog import load_jobs
+from snakedoop.jobs.settings import checked_settings
+from snakedoop.tables import TABLES
+
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def type_commands(project, block):
+    for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+        program, *arguments = shlex.split(command)
+        if program == "cat":
+            output = (project / arguments[0]).read_text()
+        else:
+            assert program == "./run"
+            run = project.run(*arguments)
+            output = run.output
+            assert run.status == bool(re.search("^(FAILED|Configuration:)", shown, re.MULTILINE)), (
+                output
+            )
+        for line in shown.splitlines():
+            assert line in output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(project, page):
+    text = page.read_text(encoding="utf-8")
+    for language, file, block in BLOCK.findall(text):
+        if file:
+            project.write(file, block)
+        elif language == "console":
+            type_commands(project, block)
+        elif language == "yaml":
+            config = checked(parse_yaml(block, page.name), Config, page.name)
+            checked_datasets(config, TABLES)
+            checked_settings(config.jobs)
+        elif language == "sql":
+            with closing(sqlite3.connect(project / "results/bd_project.db")) as db:
+                assert db.execute(block).fetchall()
+    for target, anchor in re.findall(r"\]\(([^)#]*)(?:#([^)]*))?\)", text):
+        linked = page.parent / target if target else page
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_tables_and_jobs_are_described_as_they_are_declared():
+    data, jobs = ((CHECKOUT / f"docs/{name}.md").read_text() for name in ("your-data", "jobs"))
+    for table in filter(lambda table: table.form == "rows", TABLES.values()):
+        marks = ["**" if c.required else "*" if c.dispensable else "" for c in table.columns]
+        columns = ", ".join(
+            mark + name + mark for mark, name in zip(marks, table.names, strict=True)
+        )
+        assert f"| {table.name} | {columns} | {', '.join(table.key)}".rstrip() in data
+    for job in load_jobs([])[0].values():
+        inputs, columns = ", ".join(job.declared.inputs), ", ".join(job.declared.output)
+        assert f"| `{job.name}` | {inputs} | {columns} |" in jobs
+
+
+def test_no_rule_engine_or_validator_names_a_job():
+    folders = [
+        "rules",
+        *(f"scripts/snakedoop/{stage}" for stage in ("engines", "validation", "workflow")),
+    ]
+    files = [file for folder in folders for file in (CHECKOUT / folder).iterdir() if file.is_file()]
+    named = [
+        (job, file.name) for job in load_jobs([])[0] for file in files if job in file.read_text()
+    ]
+    assert named == []

@@ -74,7 +74,7 @@ def _peak_megabytes() -> int:
     return peak // (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
-def _attempt(module: str, words: list[str]) -> str | None:
+def _attempt(module: str, words: list[str], log: Path) -> str | None:
     """Run the step, and return the cause if it fails."""
     try:
         function = importlib.import_module(f"snakedoop.{module}").run
@@ -86,7 +86,7 @@ def _attempt(module: str, words: list[str]) -> str | None:
     except Exception as error:
         traceback.print_exc()
         first_line = str(error).partition("\n")[0]
-        return f"{type(error).__name__}: {first_line}"
+        return f"{type(error).__name__}: {first_line} (more is in {log})"
     return None
 
 
@@ -105,7 +105,7 @@ def main() -> int:
     fcntl.flock(os.open(STEPS_LOCK, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
 
     started = time.monotonic()
-    cause = _attempt(module, words)
+    cause = _attempt(module, words, log)
     if cause is not None:
         print(cause)
         cause_file(log).write_text(cause, encoding="utf-8", errors="backslashreplace")

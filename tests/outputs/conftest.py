@@ -35,6 +35,7 @@ def everything(tmp_path_factory):
             "on_bad_rows": "quarantine",
         },
         attendance=ATTENDANCE + rows + rows + "\nE0,soon,,Present,Sales\n",
+        sales="timestamp,department,product\n",
         flights=FLIGHTS,
         cache=CACHE.replace("Hit", "HIT"),
         temperatures="year,month,temperature,quality\n2020,1,123456789.123456789,1\n",

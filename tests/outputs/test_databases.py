@@ -28,7 +28,7 @@ def quality(project):
 
 def test_the_manifest_is_true_and_the_databases_hold_all_of_it(everything):
     manifest = read_rows(everything / "data/hub/data_hub_manifest.csv")
-    assert len(manifest) == 13 + 4 + 8
+    assert len(manifest) == 13 + 5 + 8
     for dataset, table, path, rows, columns, size, sha256 in manifest:
         content = (everything / path).read_bytes()
         assert (len(content), hashlib.sha256(content).hexdigest()) == (int(size), sha256)
@@ -121,7 +121,7 @@ def test_an_export_has_the_rows_of_the_tables(everything, job):
 
 def test_a_workbook_has_typed_cells_and_no_formula(everything, hostile):
     book = openpyxl.load_workbook(everything / "results/export/mine.xlsx")
-    assert book.sheetnames == ["cache_join", "department_slots", "mean_temperature", "time_slots"]
+    assert book.sheetnames == ["cache_join", "department_slots", "mean_temperature", "peak_hour", "time_slots"]
     flight = book["cache_join"][2]
     assert [(flight[n].value, flight[n].data_type) for n in (0, 2, 8)] == [
         ("007", "s"),

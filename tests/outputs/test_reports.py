@@ -36,7 +36,8 @@ def test_the_page_of_a_pass(everything, opened, hostile):
     page = opened(everything / "results/report.html")
     assert page.locator("h1").inner_text() == "Passed"
     checks = len(everything.report()["checks"])
-    assert page.locator("section").count() == page.locator("section figure").count() == checks
+    assert page.locator("section").count() == checks
+    assert page.locator("section figure").count() == checks - 1  # one result has no rows
     assert set(hostile) <= set(
         page.locator('[id="mine.department_slots"] .heat th').all_inner_texts()
     )

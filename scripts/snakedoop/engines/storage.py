@@ -78,7 +78,7 @@ class Hdfs:
         probe = self.ask("probe")
         if obstacle := re.search(r"(?m)^Obstacle: (.*)", probe.output):
             raise UserError(f"The cluster cannot be used: {obstacle[1]}")
-        probe.required("reach the cluster")
+        _required(probe, "reach the cluster")
 
     def upload(self, given: Input) -> None:
         with (

@@ -85,8 +85,9 @@ def _column(db: sql.Database, column: Column, rows: int, changed: int) -> Column
     db.execute(f"""
         create or replace temp table counts as
         select {name} as value, count(*) as n from hub where {name} is not null group by all""")
-    kinds = f"select {_looks_like(column)}, sum(n)::bigint from counts group by all order by all"
-    value_types = dict(db.execute(kinds).fetchall())
+    kinds = f"select {_looks_like(column)} as kind, n from counts"
+    by_kind = f"select kind, sum(n)::bigint from ({kinds}) group by kind order by kind"
+    value_types = dict(db.execute(by_kind).fetchall())
     extent = f"select count(*), {shown('min(value)')}, {shown('max(value)')} from counts"
     distinct, least, most = db.execute(extent).fetchall()[0]
     top = f"select {shown('value')}, n from (from counts order by n desc, value limit {_COMMONEST})"

@@ -1,7 +1,8 @@
 """However a run fails, it leaves no report that says it passed."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NoReturn
 
@@ -40,7 +41,19 @@ def write_failing_reports(
     from snakedoop.reports.page import JobView, write_page  # slow to import
 
     views = msgspec.json.decode(job_views, type=dict[str, JobView])
-    write_page(Path(layout.PAGE), views, verdicts, causes, [*map(Path, profiles)], graph)
+    with _standard_error_closed_off():  # Graphviz talks of fonts there
+        write_page(Path(layout.PAGE), views, verdicts, causes, [*map(Path, profiles)], graph)
+
+
+@contextmanager
+def _standard_error_closed_off() -> Iterator[None]:
+    kept = os.dup(2)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
 
 
 def check_config_files() -> None:

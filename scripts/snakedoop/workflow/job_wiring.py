@@ -65,10 +65,8 @@ def _sources_of(build: Build) -> str:
 class JobWiring:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self.engine = as_json(plan.engine)
         self.timeout = as_json(plan.config.hadoop.timeout_minutes)
         self.image = [layout.IMAGE] if plan.engine.name == "container" else []
-        self.launcher = as_json(_LAUNCHER)
         self.launcher_sources = _sources_of(_LAUNCHER)
 
     def _job(self, w: Wildcards) -> Job:
@@ -78,6 +76,12 @@ class JobWiring:
         if lacking := self._plan.lacking(w.dataset, self._job(w)):
             raise WorkflowError(f"The dataset {w.dataset} lacks {' and '.join(lacking)}.")
         return [pattern.format(dataset=w.dataset, table=t) for t in self._job(w).declared.inputs]
+
+    def engine(self, w: Wildcards) -> str:
+        return as_json(self._plan.engine)
+
+    def launcher(self, w: Wildcards) -> str:
+        return as_json(_LAUNCHER)
 
     def base_image(self, w: Wildcards) -> str:
         return os.environ.get("SNAKEDOOP_BASE_IMAGE") or self._plan.config.container.base_image

@@ -86,7 +86,7 @@ class Session:
         outcome.withdraw_unproven()
         try:
             profiles = filter(outcome.is_fresh, self.plan.each_table(layout.PROFILE))
-            views = StoreWiring(self.plan).job_views
+            views = StoreWiring(self.plan).job_views()
             failure.write_failing_reports(verdicts, causes, views, profiles, outcome.graph())
         except Exception as error:  # as on a full disk; the causes must still be shown
             causes.append(f"The report could not be written: {error}")

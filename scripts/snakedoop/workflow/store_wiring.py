@@ -28,12 +28,10 @@ class StoreWiring:
             contents.setdefault(result, {})[check.dataset] = check.path(layout.RESULT)
         return contents
 
-    @property
-    def final_contents(self) -> str:
+    def final_contents(self, w: Wildcards) -> str:
         return as_json([{"table": table, "files": files} for table, files in self._final.items()])
 
-    @property
-    def master_contents(self) -> str:
+    def master_contents(self, w: Wildcards) -> str:
         plan = self._plan
         return as_json(
             [
@@ -84,8 +82,7 @@ class StoreWiring:
     def sheet_results(self, w: Wildcards) -> list[str]:
         return [check.path(layout.RESULT) for check in self._checks_of(w)]
 
-    @property
-    def job_views(self) -> str:
+    def job_views(self, w: Wildcards = None) -> str:
         jobs = (self._plan.jobs[check.job] for check in self._plan.checks)
         return as_json(
             {

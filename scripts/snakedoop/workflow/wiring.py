@@ -1,4 +1,7 @@
-"""What the classes that give rules their inputs and params have in common."""
+"""What the classes that give rules their inputs and params have in common.
+
+A param that is JSON comes from a function, since Snakemake reads braces in plain text as wildcards.
+"""
 
 import re
 from collections.abc import Iterable

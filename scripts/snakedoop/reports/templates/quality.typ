@@ -61,15 +61,15 @@ An orphan refers to a row that is not there. A duplicate has the key of an earli
   set text(size: 8.5pt)
   set table.cell(breakable: false)
   table(
-    columns: (25mm, 27mm, 14mm, 15mm, 35mm, 1fr),
+    columns: (25mm, 27mm, 14mm, 15mm, 37mm, 1fr),
     align: (left, left, right, right, left, left),
-    table.header([Column], [Values look like], [Empty], [Distinct], [Range], [Commonest]),
+    table.header([Column], [Values look like], [Empty], [Distinct], pad(left: 6pt)[Lowest, highest], [Commonest]),
     ..t.columns.map(c => (
       [#cut(c.name, 16) \ #text(quiet, c.type)],
       c.value_types.pairs().map(((kind, n)) => [#kind #text(quiet, number(n))]).join(linebreak()),
       flagged(c.empty),
       number(c.distinct),
-      [#cut(c.min, 19) \ #cut(c.max, 19)],
+      pad(left: 6pt)[#cut(c.min, 19) \ #cut(c.max, 19)],
       commonest(c),
     )).flatten(),
   )

@@ -21,11 +21,15 @@ final class Probe {
     if ("file".equals(FileSystem.getDefaultUri(conf).getScheme())) {
       return "fs.defaultFS names no cluster. Point HADOOP_CONF_DIR at the cluster's core-site.xml.";
     }
-    if (UserGroupInformation.isSecurityEnabled()) {
+    try {
       UserGroupInformation user = UserGroupInformation.getLoginUser();
-      if (!user.hasKerberosCredentials() && user.getTokens().isEmpty()) {
-        return "the cluster needs a Kerberos ticket, and there is none. Run kinit.";
+      if (UserGroupInformation.isSecurityEnabled()
+          && !user.hasKerberosCredentials()
+          && user.getTokens().isEmpty()) {
+        return "it needs a Kerberos ticket, and there is none. Run kinit.";
       }
+    } catch (IllegalArgumentException noRealm) {
+      return "it needs a Kerberos ticket (" + noRealm.getMessage() + "). Run kinit, after setting up krb5.conf.";
     }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
     String hdfs = "HDFS at " + FileSystem.getDefaultUri(conf);

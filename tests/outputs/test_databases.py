@@ -121,7 +121,13 @@ def test_an_export_has_the_rows_of_the_tables(everything, job):
 
 def test_a_workbook_has_typed_cells_and_no_formula(everything, hostile):
     book = openpyxl.load_workbook(everything / "results/export/mine.xlsx")
-    assert book.sheetnames == ["cache_join", "department_slots", "mean_temperature", "peak_hour", "time_slots"]
+    assert book.sheetnames == [
+        "cache_join",
+        "department_slots",
+        "mean_temperature",
+        "peak_hour",
+        "time_slots",
+    ]
     flight = book["cache_join"][2]
     assert [(flight[n].value, flight[n].data_type) for n in (0, 2, 8)] == [
         ("007", "s"),

@@ -56,7 +56,7 @@ def test_the_page_of_a_failure(project, opened, hostile):
     page = opened(project / "results/report.html")
     assert page.locator("h1").inner_text() == "Failed"
     first = page.locator("section tr").nth(1).locator("td").all_inner_texts()
-    assert first == [f"carrier={hostile[0]}", "changed", "total_minutes", "-1", "95"]
+    assert first == [f"carrier={hostile[0]}", "total_minutes", "-1", "95"]
     assert page.locator(".graph .failed").text_content().split()[0] == "check"
 
 

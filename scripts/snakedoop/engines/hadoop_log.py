@@ -85,6 +85,7 @@ def exception_in(log: str) -> str | None:
             traces.append(
                 (line[found.start() :], _first_own_frame(lines, number + 1) or outer_frame)
             )
+    traces = [trace for trace in traces if not trace[0].endswith("Job failed!")]  # says nothing
     if not traces:
         return None
     exception, frame = next((trace for trace in traces if trace[1]), traces[-1])

@@ -66,10 +66,8 @@ def run(
             if engine.has_hdfs
             else LocalStorage(bench)
         )
-        arguments, watcher = (
-            _arguments(program, inputs, storage),
-            Watcher(f"{program.job} on {dataset}"),
-        )
+        arguments = _arguments(program, inputs, storage)
+        watcher = Watcher(f"{program.job} on {dataset}")
         with bench.quick_start("hadoop", classpath) as archive:
             command = [*bench.launch("Submit", classpath, [*options, *archive]), *arguments]
             output = _complete(bench, storage, command, watcher, timeout_minutes)
@@ -82,9 +80,8 @@ def run(
 
 def _arguments(program: Program, inputs: list[Input], storage: LocalStorage) -> list[str]:
     staged, output = storage.stage(inputs)
-    paths = {i.receipt.table: path for i, path in zip(inputs, staged, strict=True)} | {
-        "output": output
-    }
+    paths = {given.receipt.table: path for given, path in zip(inputs, staged, strict=True)}
+    paths["output"] = output
     placeholder = re.compile(r"\{(" + "|".join(map(re.escape, paths)) + r")\}")
     return [program.main, *(placeholder.sub(lambda at: paths[at[1]], arg) for arg in program.args)]
 
@@ -106,8 +103,7 @@ def _complete(
         raise timed_out(minutes)
     # Some programs exit with 0 whatever became of their job.
     if finished.status != 0 or re.search(r"Job \S+ failed with state", finished.output):
-        log = finished.output
-        log += "" if exception_in(log) else storage.diagnosis(watcher.applications)
+        log = storage.diagnosis(watcher.applications) + finished.output
         storage.abandon()
         raise UserError(f"The job failed: {cause_in(log)}")
     output = storage.fetch()

@@ -64,9 +64,8 @@ def _opened(path: Path, source: Source, table: Table, scratch: Path) -> tuple[Te
     if start == b"PK\x03\x04":
         from snakedoop.hub.workbook import sheet_as_text  # slow to import
 
-        return sheet_as_text(path, source, table, scratch / "sheet.csv"), replace(
-            source, delimiter=","
-        )
+        sheet = sheet_as_text(path, source, table, scratch / "sheet.csv")
+        return sheet, replace(source, delimiter=",")
     return text_file(path, source.encoding), source
 
 

@@ -35,6 +35,7 @@ class Console(logging.Filter):
         self._started = 0
         self._dag: DAG | None = None
         self._stopped = threading.Event()
+        self._reminder = threading.Thread(target=self._remind, daemon=True)
         for handler in logger.handlers:
             if handler.name == "DefaultStreamHandler":
                 handler.filters.insert(0, self)
@@ -45,10 +46,12 @@ class Console(logging.Filter):
         copy.setFormatter(DefaultFormatter())
         logger.addHandler(copy)
         if not self._quiet and not self._verbose:
-            threading.Thread(target=self._remind, daemon=True).start()
+            self._reminder.start()
 
     def stop(self) -> None:
         self._stopped.set()
+        if self._reminder.is_alive():
+            self._reminder.join()
 
     def filter(self, record: logging.LogRecord) -> bool:
         event, details, message = getattr(record, "event", None), vars(record), str(record.msg)

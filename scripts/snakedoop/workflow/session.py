@@ -29,7 +29,7 @@ _PLACES = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATA
 class Session:
     def __init__(self, workflow: Any) -> None:
         self._workflow = workflow
-        self._invocation = invocation = Invocation.current()
+        invocation = Invocation.current()
         try:
             invocation.refuse_unsafe_options()
             if invocation.changes_files:

@@ -15,10 +15,6 @@ public final class Counts implements Writable {
     return values[column];
   }
 
-  public int width() {
-    return values.length;
-  }
-
   public Counts set(Tally tally) {
     resize(tally.width);
     System.arraycopy(tally.page, tally.at + 1, values, 0, values.length);

@@ -38,10 +38,6 @@ public final class KeyTable {
     entryLongs = 0;
   }
 
-  public int size() {
-    return size;
-  }
-
   public long bytes() {
     return (entryLongs + slots.length) * Long.BYTES;
   }

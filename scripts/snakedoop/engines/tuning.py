@@ -28,9 +28,7 @@ def local_jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[st
     ]
     if input_bytes < _SMALL_INPUT:
         return [*options, *BRIEF_JVM]
-    # A large table of counts is read at random, and misses the address cache with small pages.
-    huge_pages = ["-XX:+UseTransparentHugePages"] if sys.platform == "linux" else []
-    return [*options, "-XX:+UseParallelGC", f"-Xms{heap_mb}m", *huge_pages]
+    return [*options, "-XX:+UseParallelGC", f"-Xms{heap_mb}m"]
 
 
 def local_properties(

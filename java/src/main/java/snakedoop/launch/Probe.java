@@ -29,7 +29,9 @@ final class Probe {
         return "it needs a Kerberos ticket, and there is none. Run kinit.";
       }
     } catch (IllegalArgumentException noRealm) {
-      return "it needs a Kerberos ticket (" + noRealm.getMessage() + "). Run kinit, after setting up krb5.conf.";
+      return "it needs a Kerberos ticket ("
+          + noRealm.getMessage()
+          + "). Run kinit, after setting up krb5.conf.";
     }
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
     String hdfs = "HDFS at " + FileSystem.getDefaultUri(conf);

@@ -22,7 +22,9 @@ public final class PeakHour extends JobDriver {
 
   @Override
   public int run(String[] args) throws Exception {
-    Job job = summingJob("peak_hour", HourMapper.class, args[0], args[1]);
+    // No combiner: the mapper writes each of its many keys once, so one would only copy them.
+    Job job = newJob("peak_hour", args[0], args[1]);
+    job.setMapperClass(HourMapper.class);
     job.setReducerClass(PeakReducer.class);
     return complete(job);
   }

@@ -105,6 +105,14 @@ def test_no_header():
     assert done.rows == [["7", "Zola"]]
 
 
+def test_with_columns_by_position_no_row_is_taken_for_the_header():
+    content = "Lookups,,\n,Flug,Ergebnis\n0,A,hit\n1,B,miss\n"
+    columns = {"flight_id": 2, "cache_status": 3}
+    assert [row[1] for row in ingest(content, "cache", columns=columns).rows] == ["A", "B"]
+    columns |= {"cache_id": 1, "query_time": None}
+    assert [row[0] for row in ingest(content, "cache", columns=columns).rows] == ["0", "1"]
+
+
 def test_files_of_a_folder_each_have_their_own_form(here):
     (here / "in").mkdir()
     (here / "in/a.csv").write_text(written(ROWS[:3], delimiter=";"), encoding="utf-16")

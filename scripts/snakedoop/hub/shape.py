@@ -82,9 +82,9 @@ def find_shape(file: TextFile, source: Source, table: Table) -> Shape:
     delimiters = source.delimiter or (declared[1] if declared else _DELIMITERS)
     if source.header and not any(line.strip() for line in lines[start:]):
         raise UserError(f"{file.label} is empty. It needs at least a header line.")
-    if wanted := wanted_headers(source, table):
-        row = _header_by_names(lines, start, delimiters, list(wanted))
-    else:
+    wanted = wanted_headers(source, table)
+    row = _header_by_names(lines, start, delimiters, list(wanted)) if wanted else None
+    if row is None or not (any(wanted.values()) or headers_matched(row.cells, wanted)):
         row = _typical_row(lines, start, delimiters, source, table)
     if len(row.cells) > MOST_COLUMNS:
         raise too_wide(file.label, row.end_line)
@@ -140,8 +140,8 @@ def _typical_row(
     lines: list[str], start: int, delimiters: str, source: Source, table: Table
 ) -> _Row:
     """With no names to look for, the delimiter is the one that gives most rows one width."""
-    picked = [int(pick) for column in table.columns for pick in _picks(source, table, column)]
-    least = max(picked)
+    picks = (pick for column in table.columns for pick in _picks(source, table, column))
+    least = max((pick for pick in picks if isinstance(pick, int)), default=1)
     best, best_count = _Row(delimiters[-1], [""] * least, start + 1), 0
     for delimiter in delimiters if least > 1 or any(source.columns.values()) else delimiters[-1]:
         rows = [_row_at(lines, line, delimiter) for line in range(start, len(lines))]
@@ -151,7 +151,8 @@ def _typical_row(
         for width, count in Counter(len(row.cells) for row in rows).most_common(1):
             if count > best_count:
                 fitting = [row for row in rows if len(row.cells) == width]
-                filled = [row for row in fitting if all(row.cells[n - 1] for n in picked)]
+                # A title fills a cell or two. A header may leave some empty, as over an index.
+                filled = [row for row in fitting if 2 * sum(map(bool, row.cells)) >= width]
                 best, best_count = (filled or fitting)[0], count
     if not source.header and not any(source.columns.values()):
         # In the table's own order a further cell is a fault, not another column.
@@ -170,6 +171,8 @@ def _positions(
             positions[column.name] = [position for position in found if position is not None]
         elif _is_needed(source, column):
             missing[column] = [p for p, at in zip(picks, found, strict=True) if at is None]
+    if not positions:
+        missing = missing or {c: [] for c in table.columns if c.name not in source.columns}
     if missing:
         raise _missing_columns(label, missing, header)
     return positions

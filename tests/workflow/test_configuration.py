@@ -76,6 +76,12 @@ def test_a_wrong_setting_is_named_with_its_fix(planned, text, words):
     assert words in str(caught.value)
 
 
+def test_a_source_that_may_not_be_read(planned, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: False)  # root may read any file
+    with pytest.raises(UserError, match="Check its permissions"):
+        planned("datasets: {mine: {attendance: clock.csv}}")
+
+
 def test_times_may_be_typed_without_quotes(planned):
     plan = planned(
         slots("{name: A, from: 22:30}", "{name: B, from: 09:15}", "{name: C, from: 2:30}")

@@ -86,4 +86,6 @@ def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
 def _regular(path: Path) -> Path:
     if not path.is_file():
         raise UserError(f"The source {path} is a broken link, a pipe or a device, not a file.")
+    if not os.access(path, os.R_OK):
+        raise UserError(f"The source {path} cannot be read. Check its permissions.")
     return path

@@ -67,6 +67,11 @@ def write_rows(target: Path, header: Sequence[str], rows: Iterable[Sequence[obje
         writer.writerows(rows)
 
 
+def csv_quoted(cell: str) -> str:
+    """For a cell that holds no line break."""
+    return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
+
+
 def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -57,6 +57,10 @@ def names(identifiers: Iterable[str]) -> str:
     return ", ".join(map(name, identifiers))
 
 
+def all_filled(columns: Iterable[str]) -> str:
+    return "(" + " and ".join(f"{name(column)} is not null" for column in columns) + ")"
+
+
 def sql_type(column: Column) -> str:
     if column.type == "decimal":
         return DECIMAL if column.places is None else f"decimal(38, {column.places})"
@@ -77,24 +81,24 @@ def spreadsheet_text(value: str) -> str:
     return f"case when ascii({value}) in (61, 43, 45, 64) then '''' || {value} else {value} end"
 
 
-def scan_csv(path: Path, types: Mapping[str, str], longest_line: int, delimiter: str = ",") -> str:
+def scan_csv(path: Path, types: Mapping[str, str], delimiter: str = ",") -> str:
     """A file with one header line. DuckDB is told everything."""
     columns = ", ".join(f"{text(column)}: {text(kind)}" for column, kind in types.items())
     return (
         f"read_csv({text(path)}, auto_detect = false, header = true,"
         f" delim = {text(delimiter)}, quote = '\"',"
         f" escape = '\"', new_line = '\\n', columns = {{{columns}}}, hive_partitioning = false,"
-        f" {buffers(longest_line)})"
+        f" {buffers(path)})"
     )
 
 
-def buffers(longest_line: int) -> str:
+def buffers(path: Path) -> str:
     """Options for read_csv. Its buffers are 16 lines long unless told, which fills memory."""
-    limit = max(longest_line + 1024, 2 << 20)
+    limit = max(_longest_line(path) + 1024, 2 << 20)
     return f"max_line_size = {limit}, buffer_size = {max(2 * limit, 8 << 20)}"
 
 
-def longest_line(path: Path) -> int:
+def _longest_line(path: Path) -> int:
     """An upper bound on the length of a file's lines, found by looking at little of it."""
     step, longest, run = 1 << 20, 0, 0
     with path.open("rb") as file:
@@ -106,12 +110,16 @@ def longest_line(path: Path) -> int:
 
 
 def scan_text(path: Path, columns: Iterable[str]) -> str:
-    return scan_csv(path, dict.fromkeys(columns, "varchar"), longest_line(path))
+    return scan_csv(path, dict.fromkeys(columns, "varchar"))
 
 
 def scan_typed(path: Path, columns: Iterable[Column]) -> str:
     types = {column.name: sql_type(column) for column in columns}
-    return scan_csv(path, types, longest_line(path))
+    return scan_csv(path, types)
+
+
+def scan_parquet(path: Path) -> str:
+    return f"read_parquet({text(path)}, hive_partitioning = false)"
 
 
 def csv_cell(value: str) -> str:

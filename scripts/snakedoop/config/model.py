@@ -21,6 +21,10 @@ class Generate(Section):
     real_rows: Positive = 5000
     full_rows: Positive = 500_000
 
+    def rows_of(self, dataset: str) -> int | None:
+        """None for a dataset whose size is no setting."""
+        return {"real": self.real_rows, "full": self.full_rows}.get(dataset)
+
 
 class Master(Section):
     """The datasets that `master` merges. For a key, the first one wins."""

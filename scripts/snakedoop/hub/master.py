@@ -44,10 +44,6 @@ def run(
     write_receipt(MASTER, table, hub, account, receipt)
 
 
-def _complete(table: Table) -> str:
-    return " and ".join(f"{sql.name(column)} is not null" for column in table.key)
-
-
 def _find_losers(db: sql.Database, table: Table, receipts: list[Receipt]) -> None:
     columns = ", ".join(f"{sql.name(name)} varchar" for name in table.names)
     db.execute(f"create temp table merged (source integer, {columns})")
@@ -60,7 +56,7 @@ def _find_losers(db: sql.Database, table: Table, receipts: list[Receipt]) -> Non
         select merged.rowid as place, winner
         from merged join (
             select {key}, min(rowid) as winner from merged
-            where {_complete(table)} group by all having count(*) > 1
+            where {sql.all_filled(table.key)} group by all having count(*) > 1
         ) using ({key})
         where merged.rowid != winner""")
 
@@ -89,7 +85,7 @@ def _find_conflicts(db: sql.Database, table: Table) -> None:
             min(source) over (partition by {sql.names(table.names)}) as first,
                 source, '{_BOTH_KEPT}'
         from merged as other
-        where not ({_complete(table)})
+        where not {sql.all_filled(table.key)}
         qualify source > first""")
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from snakedoop.config.source import Source
 from snakedoop.errors import UserError
+from snakedoop.files import csv_quoted
 from snakedoop.hub.receipt import Account
 from snakedoop.hub.sources import find_files
 from snakedoop.hub.text import encoding_notes, magic_bytes, text_file
@@ -12,10 +13,6 @@ from snakedoop.tables import Table
 
 # PDF, and the two containers that Office documents come in.
 _NOT_PLAIN = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-
-def _quoted(cell: str) -> str:
-    return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
 
 
 def write_documents(source: Source, table: Table, target: Path) -> Account:
@@ -36,11 +33,11 @@ def write_documents(source: Source, table: Table, target: Path) -> Account:
                 raise UserError(
                     f"{found.path} is not plain text. Save it as text, or leave it out."
                 )
-            file, start = text_file(found.path, source.encoding), _quoted(name) + ","
+            file, start = text_file(found.path, source.encoding), csv_quoted(name) + ","
             for block in file.blocks():
                 lines = unicodedata.normalize("NFC", block.decode()).split("\n")[:-1]
                 kept = [line for line in map(str.strip, lines) if line]
-                rows = "".join([f"{start}{_quoted(line)}\n" for line in kept])
+                rows = "".join([f"{start}{csv_quoted(line)}\n" for line in kept])
                 with_tabs = sum("\t" in line for line in kept) if "\t" in rows else 0
                 hub.write(rows.replace("\t", " ").encode())
                 blank = len(lines) - len(kept)

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from snakedoop import sql
 from snakedoop.errors import UserError
+from snakedoop.files import csv_quoted
 from snakedoop.hub.shape import MOST_COLUMNS, Shape, too_wide
 from snakedoop.hub.text import TextFile
 
@@ -67,7 +68,7 @@ def _cells(shape: Shape) -> list[str]:
 
 def read_directly(body: Body, shape: Shape) -> Records:
     columns = dict.fromkeys(_cells(shape), "varchar")
-    scan = sql.scan_csv(body.path, columns, sql.longest_line(body.path), shape.delimiter)
+    scan = sql.scan_csv(body.path, columns, shape.delimiter)
     query = f"select *, null::varchar as flaw, null::varchar as flawed_row from {scan}"
     numbered = f"select {shape.skipped_lines} + row_number() over () as line, * from ({query})"
     return Records(query, numbered, body.trailing_blanks, walked=False)
@@ -96,8 +97,9 @@ def read_by_walking(label: str, body: Body, shape: Shape) -> Records:
             elif len(cells) > MOST_COLUMNS:
                 raise too_wide(label, line)
             else:
-                writer.writerow([line, _flaw(cells, shape), _joined(cells), *padding])
-    query = f"from {sql.scan_csv(target, columns, sql.longest_line(target))}"
+                original = ",".join(map(csv_quoted, cells))
+                writer.writerow([line, _flaw(cells, shape), original, *padding])
+    query = f"from {sql.scan_csv(target, columns)}"
     return Records(query, query, blanks, walked=True)
 
 
@@ -108,10 +110,6 @@ def _flaw(cells: list[str], shape: Shape) -> str:
         else "Complete the row or remove it"
     )
     return f"the row has {len(cells)} cells, not {shape.named_width}. {advice}."
-
-
-def _joined(cells: list[str]) -> str:
-    return ",".join('"' + c.replace('"', '""') + '"' if "," in c or '"' in c else c for c in cells)
 
 
 def _walk(label: str, lines: Iterable[str], shape: Shape) -> Iterator[tuple[int, list[str]]]:

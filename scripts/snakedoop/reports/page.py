@@ -19,7 +19,7 @@ from snakedoop.reports import steps
 from snakedoop.reports.charts import Figure, figure
 from snakedoop.reports.quality import TableProfile
 from snakedoop.tables import Table
-from snakedoop.validation.verdict import Verdict
+from snakedoop.validation.verdict import Verdict, all_passed
 
 _FIRST_ROWS = 8
 _FIRST_DIFFERENCES = 20
@@ -69,7 +69,7 @@ def write_page(
     )
     templates.filters["number"] = _number
     page = templates.get_template("page.html").render(
-        passed=bool(checks) and not errors and all(check.passed for check in checks),
+        passed=all_passed(checks, errors),
         errors=errors,
         sections=sections,
         engines=sorted({check.engine for check in checks}),
@@ -86,12 +86,11 @@ def _number(value: float) -> str:
 
 def _section(db: sql.Database, verdict: Verdict, job: JobView) -> _Section:
     section = _Section(verdict, job)
-    compared = verdict.passed or verdict.expected_rows or verdict.actual_rows
-    if compared and section.path(layout.JOB_RECORD).exists():
+    if verdict.compared and section.path(layout.JOB_RECORD).exists():
         section.counters = read_json(section.path(layout.JOB_RECORD), JobRecord).counters
     if verdict.passed:
         _add_result(db, section)
-    elif compared and section.path(layout.DIFFERENCES).exists():
+    elif verdict.compared and section.path(layout.DIFFERENCES).exists():
         csv.field_size_limit(sql.LONGEST_LINE)
         with section.path(layout.DIFFERENCES).open(encoding="utf-8", newline="") as file:
             rows = islice(csv.reader(file), 1, 1 + _FIRST_DIFFERENCES)
@@ -103,7 +102,7 @@ def _section(db: sql.Database, verdict: Verdict, job: JobView) -> _Section:
 
 def _add_result(db: sql.Database, section: _Section) -> None:
     section.summary = section.path(layout.SUMMARY).read_text(encoding="utf-8").splitlines()[1:]
-    result = f"read_parquet({sql.text(section.path(layout.RESULT))}, hive_partitioning = false)"
+    result = sql.scan_parquet(section.path(layout.RESULT))
     db.execute(f"create or replace temp table result as from {result}")
     cells = ", ".join(sql.printed(c, sql.name(c.name)) for c in section.job.output.columns)
     section.rows = db.execute(f"select {cells} from result limit {_FIRST_ROWS}").fetchall()

@@ -48,7 +48,7 @@ def run(
 def _duplicate_keys(db: sql.Database, table: Table) -> int:
     if table.unique or not table.key:
         return 0
-    complete = " and ".join(f"{sql.name(column)} is not null" for column in table.key)
+    complete = sql.all_filled(table.key)
     groups = f"select count(*) as n from hub where {complete} group by {sql.names(table.key)}"
     return int(sql.one(db, f"select coalesce(sum(n - 1), 0) from ({groups})"))
 

@@ -83,7 +83,7 @@ def _check_row(check: dict[str, str | int]) -> str:
 def _rows(stored: Stored, scratch: Path) -> str:
     def source(file: Path) -> str:
         if file.suffix == ".parquet":
-            return f"from read_parquet({sql.text(file)}, hive_partitioning = false)"
+            return f"from {sql.scan_parquet(file)}"
         return scan(stored.table, file, scratch)
 
     return " union all ".join(
@@ -132,7 +132,7 @@ def _cell(column: Column, sqlite_type: str) -> str:
 def _is_unique(db: sql.Database, key: list[str], rows: str) -> bool:
     if not key:
         return False
-    incomplete = " or ".join(f"{sql.name(column)} is null" for column in key)
+    incomplete = f"not {sql.all_filled(key)}"
     clashes = (
         f"select 1 from ({rows}) group by {sql.names(key)} having count(*) > 1 or {incomplete}"
     )

@@ -27,7 +27,7 @@ _FIRST_DAY = datetime.datetime(1900, 3, 1)  # spreadsheets disagree on earlier d
 def run(tables: list[Table], results: list[Path], target: Path) -> None:
     book = openpyxl.Workbook(write_only=True)
     with sql.connect(Budget()) as db:
-        scans = [f"read_parquet({sql.text(file)}, hive_partitioning = false)" for file in results]
+        scans = [sql.scan_parquet(file) for file in results]
         widths = [_widths(db, table, scan) for table, scan in zip(tables, scans, strict=True)]
         for number, (table, scan) in enumerate(zip(tables, scans, strict=True)):
             fits = len(table.name) <= _LONGEST_TITLE

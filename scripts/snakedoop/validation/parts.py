@@ -43,7 +43,7 @@ def _lines(file: Path) -> str:
     return (
         f"read_csv({sql.text(file)}, auto_detect = false, header = false, delim = '', quote = '',"
         f" escape = '', new_line = '\\n', columns = {{line: 'varchar'}}, hive_partitioning = false,"
-        f" {sql.buffers(sql.longest_line(file))})"
+        f" {sql.buffers(file)})"
     )
 
 

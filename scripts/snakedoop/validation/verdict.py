@@ -21,6 +21,11 @@ class Verdict(Struct):
     mismatching_rows: int = 0
     errors: list[str] = []
 
+    @property
+    def compared(self) -> bool:
+        """Whether it got as far as comparing rows."""
+        return self.passed or self.expected_rows > 0 or self.actual_rows > 0
+
 
 class Report(Struct):
     format: int
@@ -29,9 +34,12 @@ class Report(Struct):
     errors: list[str] = []  # what failed outside any check
 
 
+def all_passed(checks: list[Verdict], errors: list[str]) -> bool:
+    return bool(checks) and not errors and all(check.passed for check in checks)
+
+
 def write_report(target: Path, checks: list[Verdict], errors: list[str]) -> Report:
-    passed = bool(checks) and not errors and all(check.passed for check in checks)
-    report = Report(REPORT_FORMAT, passed, checks, errors)
+    report = Report(REPORT_FORMAT, all_passed(checks, errors), checks, errors)
     write_json(target, report)
     return report
 

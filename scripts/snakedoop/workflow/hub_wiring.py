@@ -11,6 +11,11 @@ from snakedoop.workflow.plan import Plan
 from snakedoop.workflow.wiring import Wildcards, as_json
 
 
+def _raw_source(dataset: str, table: str) -> str:
+    pattern = layout.RAW if TABLES[table].form == "rows" else layout.RAW_DOCUMENTS
+    return pattern.format(dataset=dataset, table=table)
+
+
 class HubWiring:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
@@ -23,7 +28,7 @@ class HubWiring:
 
     def draw(self, w: Wildcards) -> str:
         generate = self._plan.config.generate
-        scale = {"real": generate.real_rows, "full": generate.full_rows}.get(w.dataset)
+        scale = generate.rows_of(w.dataset)
         return as_json(scale and {"seed": generate.seed, "scale": scale})
 
     def generator_code(self, w: Wildcards) -> str:
@@ -33,10 +38,7 @@ class HubWiring:
         """A user's files are no inputs: Snakemake would misread their names and their dates."""
         if w.table not in self._plan.tables_of(w.dataset):
             raise WorkflowError(f"The dataset {w.dataset} has no table {w.table}.")
-        if w.dataset not in GENERATED:
-            return []
-        pattern = layout.RAW if TABLES[w.table].form == "rows" else layout.RAW_DOCUMENTS
-        return [pattern.format(dataset=w.dataset, table=w.table)]
+        return [_raw_source(w.dataset, w.table)] if w.dataset in GENERATED else []
 
     def source(self, w: Wildcards) -> str:
         if w.dataset in GENERATED:
@@ -78,10 +80,4 @@ class HubWiring:
 
     @property
     def generated_files(self) -> list[str]:
-        return [
-            (layout.RAW if TABLES[table].form == "rows" else layout.RAW_DOCUMENTS).format(
-                dataset=dataset, table=table
-            )
-            for dataset, table in self._plan.hub
-            if dataset in GENERATED
-        ]
+        return [_raw_source(d, table) for d, table in self._plan.hub if d in GENERATED]

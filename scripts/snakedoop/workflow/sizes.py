@@ -37,8 +37,7 @@ class Sizes:
             return sum(self._bytes(source, table) for source in self._plan.merged_from(table))
         if dataset not in GENERATED:
             return self._known.get((dataset, table), 0)
-        generate = self._plan.config.generate
-        rows = {"real": generate.real_rows, "full": generate.full_rows}.get(dataset, 0)
+        rows = self._plan.config.generate.rows_of(dataset) or 0
         return rows * _BYTES_A_ROW // (1 if table in _LARGEST_GENERATED else 10)
 
     def _threads(self, dataset: str, tables: Iterable[str]) -> int:

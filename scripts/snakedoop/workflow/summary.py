@@ -28,12 +28,11 @@ def check_lines(verdicts: list[Verdict]) -> list[str]:
     width = max((len(v.dataset) + len(v.job) for v in verdicts), default=0) + 1
     for verdict in verdicts:
         name = f"{verdict.dataset}/{verdict.job}"
-        compared = verdict.passed or verdict.expected_rows or verdict.actual_rows
         rows = f"{verdict.matching_rows:,} of {counted(verdict.expected_rows, 'row')} match"
         mark = "ok  " if verdict.passed else "FAIL"
-        lines.append(f"{mark}  {name:{width}}  {rows}" if compared else f"{mark}  {name}")
+        lines.append(f"{mark}  {name:{width}}  {rows}" if verdict.compared else f"{mark}  {name}")
         for error in verdict.errors:
-            first = name if compared else told.setdefault(error, name)
+            first = name if verdict.compared else told.setdefault(error, name)
             lines += indented(error if first == name else f"as for {first}")
         differences = layout.DIFFERENCES.format(dataset=verdict.dataset, job=verdict.job)
         if not verdict.passed and Path(differences).exists():

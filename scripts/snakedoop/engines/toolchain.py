@@ -20,6 +20,9 @@ def find_toolchain(engine: Hadoop) -> Toolchain:
         if not space.hadoop:
             entries = classpath_of(POM.read_bytes(), "Hadoop's libraries")
             return Toolchain(entries, on_host=entries)
-        listing = space.run([space.hadoop, "classpath", "--glob"]).required("ask for the classpath")
+        # Into a file, since it is longer than the lines that are kept of a program's output.
+        asking = 'mkdir found && "$0" classpath --glob > found/classpath'
+        space.run(["sh", "-c", asking, space.hadoop]).required("ask for the classpath")
+        listing = (space.receive("found") / "classpath").read_text(encoding="utf-8")
     entries = max(listing.splitlines(), key=len).split(os.pathsep)
     return Toolchain(entries, [e for e in entries if space.site_folders and os.path.isfile(e)])

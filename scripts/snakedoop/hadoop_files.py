@@ -6,21 +6,43 @@ import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal, Protocol
 
 from snakedoop.errors import UserError, shown
 from snakedoop.files import visible_files
 
-_HIDDEN = r"[_.].*"
+HADOOPS_HIDDEN = r"[_.].*"
 _BLOCK = 1 << 16
 _STREAMS = {".gz": "gzip", ".bz2": "bz2"}
 _IN_BLOCKS = (".snappy", ".lz4")
+_OF_VENDORS = (".lzo", ".lzo_deflate", ".4mc", ".4mz")
 CODEC_ENDINGS = (*_STREAMS, ".deflate", ".zst", *_IN_BLOCKS)
+
+
+class Readable(Protocol):
+    """A file on this machine, or at a URI."""
+
+    @property
+    def name(self) -> str: ...
+
+    def open(self, mode: Literal["rb"]) -> IO[bytes]: ...
+
+
+def ending_of(file: Readable) -> str:
+    return Path(file.name).suffix
+
+
+def refuse_vendors_codec(name: str) -> None:
+    if name.endswith(_OF_VENDORS):
+        raise UserError(
+            f"{shown(name, 300)} is compressed with a codec that is not Hadoop's own, so its lines"
+            " cannot be read. Store it plain, or as .gz, .bz2, .snappy or .zst."
+        )
 
 
 def data_files(folder: Path) -> dict[str, Path]:
     """By their path below it."""
-    files = visible_files(folder, _HIDDEN) if folder.is_dir() else []
+    files = visible_files(folder, HADOOPS_HIDDEN) if folder.is_dir() else []
     return {file.relative_to(folder).as_posix(): file for file in files}
 
 
@@ -28,17 +50,20 @@ def is_hidden(name: str) -> bool:
     return any(part.startswith(("_", ".")) for part in name.split("/"))
 
 
-def content_of(file: Path, label: str) -> Iterator[bytes]:
+def content_of(file: Readable, label: str) -> Iterator[bytes]:
     """Decompressed, a block at a time."""
+    refuse_vendors_codec(label)
     with file.open("rb") as stored:
         try:
-            yield from _decompressed(stored, file.suffix)
+            yield from _decompressed(stored, ending_of(file))
+        except UserError:
+            raise
         except Exception as error:  # each codec has errors of its own
-            fault = f"cannot be read as {file.suffix}: {shown(str(error), 200)}"
+            fault = f"cannot be read as {ending_of(file)}: {shown(str(error), 200)}"
             raise UserError(f"{shown(label, 300)} {fault}") from None
 
 
-def lines_of(file: Path, label: str) -> Iterator[bytes]:
+def lines_of(file: Readable, label: str) -> Iterator[bytes]:
     """With their endings, which are LF, CR or CRLF."""
     begun: list[bytes] = []
     for block in content_of(file, label):

@@ -7,19 +7,16 @@ engine's programs do, but never on YARN or the user's cluster.
 import contextlib
 import json
 import os
-import subprocess
-import threading
-from collections import deque
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
 
 from snakedoop import news
+from snakedoop.engines.conversation import Conversation, Message
 from snakedoop.engines.hadoop_log import cause_in
 from snakedoop.engines.imports import noted_imports
 from snakedoop.engines.local import JVM_OVERHEAD_MB, SAME_EVERYWHERE
-from snakedoop.engines.process import kill_family
 from snakedoop.engines.simulator import Simulated
 from snakedoop.engines.submit import Compiled, arguments, input_properties, job_properties, lay_out
 from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Jdk, Workspace, private_folder
@@ -33,7 +30,6 @@ from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.model.trace import Combination, RoundTrace
 from snakedoop.programs.python_task import DESCRIPTION
-from snakedoop.programs.python_worker import read_message, write_message
 from snakedoop.properties import format_properties
 
 _PATIENCES_A_TRIAL = 30  # for when the worker cannot even tell that it is stuck
@@ -71,8 +67,7 @@ class Warm:
         self.most_mappers = _MOST_MAPPERS  # in all the rounds of a trial together
         self.traced = False  # whether runs tell of each record
         self._space, self._command, self._is_java = space, command, is_java
-        self._process: subprocess.Popen[bytes] | None = None
-        self._said: deque[bytes] = deque(maxlen=8)
+        self._worker: Conversation | None = None
 
     def imported(self) -> list[Path]:
         return noted_imports(self._space.folder)
@@ -85,7 +80,7 @@ class Warm:
         for given in (given.handed(as_rows=not self._is_java) for given in inputs):
             request |= {f"input/{given.file.name}/": b""} if given.file.is_dir() else {}
             request |= {f"input/{n}": file.read_bytes() for n, file in files_in(given.file).items()}
-        used, reply = self._process is not None, self._exchange(request, budget)
+        used, reply = self._worker is not None, self._exchange(request, budget)
         if used and reply["last"] and not reply["stuck"]:  # earlier trials may have filled the heap
             reply = self._exchange(request, budget)
         rounds = _rounds(reply["trace"])
@@ -105,16 +100,11 @@ class Warm:
         return Output(into, JobRecord("trial"), rounds=rounds)
 
     def stop(self) -> None:
-        if process := self._process:
-            self._process = None
-            assert process.stdin
-            with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-                process.stdin.close()  # it ends by itself, in a container too
-                process.wait(0.5)
-            kill_family(process)
-            process.wait()
+        if worker := self._worker:
+            self._worker = None
+            worker.stop()
 
-    def _request(self, schedule: Schedule, budget: Budget) -> dict[str, bytes]:
+    def _request(self, schedule: Schedule, budget: Budget) -> Message:
         told = msgspec.structs.asdict(schedule) | {
             "mappers": -schedule.mappers if schedule.each_record else schedule.mappers,
             "cut": schedule.cut,
@@ -125,40 +115,16 @@ class Warm:
             return {name: str(value).encode() for name, value in told.items()}
         return {"schedule": json.dumps(told).encode()}
 
-    def _exchange(self, request: dict[str, bytes], budget: Budget) -> dict[str, bytes]:
-        process = self._process = self._process or self._start()
-        assert process.stdin
-        assert process.stdout
-        timer = threading.Timer(
-            (budget.seconds or 1e6) * _PATIENCES_A_TRIAL, kill_family, [process]
-        )
-        timer.daemon = True
-        timer.start()
-        try:
-            with contextlib.suppress(BrokenPipeError):
-                write_message(process.stdin, request)
-            reply = read_message(process.stdout)
-        finally:
-            timer.cancel()
+    def _exchange(self, request: Message, budget: Budget) -> Message:
+        worker = self._worker = self._worker or Conversation(self._space, self._command)
+        reply = worker.exchange(request, (budget.seconds or 1e6) * _PATIENCES_A_TRIAL)
         if reply is None or reply["last"]:
             self.stop()
         if reply is None:
-            news.transcript.info(b"".join(self._said).decode(errors="replace"))
-            ended = f"Its process ended early, with status {process.returncode}."
+            news.transcript.info(worker.last_words)
+            ended = f"Its process ended early, with status {worker.status}."
             return {"failure": ended.encode(), "stuck": b"", "last": b"True", "trace": b""}
         return reply
-
-    def _start(self) -> "subprocess.Popen[bytes]":
-        process = self._space.start(self._command)
-        assert process.stderr
-        descriptor = process.stderr.fileno()
-        blocks = iter(lambda: os.read(descriptor, 1 << 13), b"")
-        threading.Thread(target=lambda: self._keep_the_end(blocks, process), daemon=True).start()
-        return process
-
-    def _keep_the_end(self, blocks: Iterator[bytes], process: "subprocess.Popen[bytes]") -> None:
-        with process.stderr or contextlib.nullcontext():
-            self._said.extend(blocks)
 
 
 def _rounds(trace: bytes) -> list[RoundTrace]:
@@ -231,7 +197,7 @@ def _python(space: Workspace, script: Script, inputs: Sequence[Input]) -> list[s
     for name, file in script.files.items():
         space.add(f"job/{name}", file)
     space.add_side_files(script.side_files)
-    for name in ("python_task.py", "python_worker.py"):
+    for name in ("python_task.py", "python_worker.py", "messages.py"):
         space.add(name, PACKAGE / "programs" / name)
     description = {
         **{key: getattr(script, key) for key in ("defines", "main", "settings", "cached")},

@@ -17,7 +17,6 @@ import os
 import pickle
 import random
 import signal
-import struct
 import subprocess
 import sys
 import zlib
@@ -29,31 +28,13 @@ from typing import IO, TYPE_CHECKING, Any
 
 if TYPE_CHECKING or __package__:
     from snakedoop.programs import python_task
+    from snakedoop.programs.messages import read_message, write_message
 else:
     import python_task
+    from messages import read_message, write_message
 
 _HERE = Path(__file__).absolute().parent
 _key = itemgetter(0)
-
-
-def read_message(stream: IO[bytes]) -> dict[str, bytes] | None:
-    """A count, and then that many names and contents, each after its length. None at the end."""
-
-    def field() -> bytes:
-        return stream.read(struct.unpack(">i", stream.read(4))[0])
-
-    try:
-        return {field().decode(): field() for _ in range(struct.unpack(">i", stream.read(4))[0])}
-    except struct.error:
-        return None
-
-
-def write_message(stream: IO[bytes], message: dict[str, bytes]) -> None:
-    stream.write(struct.pack(">i", len(message)))
-    for name, content in message.items():
-        for field in (name.encode(), content):
-            stream.write(struct.pack(">i", len(field)) + field)
-    stream.flush()
 
 
 class FailedError(Exception):

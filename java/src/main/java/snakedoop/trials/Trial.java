@@ -1,6 +1,7 @@
 package snakedoop.trials;
 
 import java.util.Map;
+import snakedoop.launch.Messages;
 
 /** One run of the program under one schedule. The model's Schedule says what each part means. */
 final class Trial {

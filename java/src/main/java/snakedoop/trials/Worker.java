@@ -27,6 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
+import snakedoop.launch.Messages;
 import snakedoop.launch.Submit;
 import snakedoop.launch.WatchedCluster;
 
@@ -48,10 +49,10 @@ public final class Worker {
     DataInputStream requests = new DataInputStream(new BufferedInputStream(System.in));
     System.setIn(new ByteArrayInputStream(new byte[0]));
     System.setOut(System.err);
-    Files.createDirectories(new File("settings").toPath());
+    Files.createDirectories(new File(Submit.SETTINGS_FOLDER).toPath());
     CLASSPATH.addAll(Submit.programsClasspath());
     List<String> laidOut = namesLaidOut();
-    CLASSPATH.add(new File("settings").toURI().toURL());
+    CLASSPATH.add(new File(Submit.SETTINGS_FOLDER).toURI().toURL());
     ConfigUtil.loadResources();
     Configuration.addDefaultResource(SETTINGS);
     WatchedCluster.install(TrialCluster.class);
@@ -79,7 +80,7 @@ public final class Worker {
 
   /** The first worker notes them, since a later one finds the last trial's files here too. */
   private static List<String> namesLaidOut() throws IOException {
-    File note = new File("settings", "laid-out");
+    File note = new File(Submit.SETTINGS_FOLDER, "laid-out");
     if (!note.exists()) {
       Files.write(note.toPath(), Messages.bytes(String.join("/", new File(".").list())));
     }
@@ -111,7 +112,8 @@ public final class Worker {
   private static void writeSettings(Trial trial) throws IOException {
     Configuration settings = new Configuration(false);
     settings.setInt("mapreduce.job.reduces", trial.defaultReducers);
-    try (OutputStream out = Files.newOutputStream(new File("settings", SETTINGS).toPath())) {
+    try (OutputStream out =
+        Files.newOutputStream(new File(Submit.SETTINGS_FOLDER, SETTINGS).toPath())) {
       Submit.addSettings(settings).writeXml(out);
     }
   }

@@ -1,4 +1,4 @@
-package snakedoop.trials;
+package snakedoop.launch;
 
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -9,11 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** A message is a count, and then that many names and contents, each after its length. */
-final class Messages {
+public final class Messages {
   private Messages() {}
 
   /** Returns null at the end of the stream. */
-  static Map<String, byte[]> read(DataInputStream in) throws IOException {
+  public static Map<String, byte[]> read(DataInputStream in) throws IOException {
     Map<String, byte[]> message = new LinkedHashMap<>();
     try {
       for (int left = in.readInt(); left > 0; left--) {
@@ -25,7 +25,7 @@ final class Messages {
     return message;
   }
 
-  static void write(DataOutputStream out, Map<String, byte[]> message) throws IOException {
+  public static void write(DataOutputStream out, Map<String, byte[]> message) throws IOException {
     out.writeInt(message.size());
     for (Map.Entry<String, byte[]> entry : message.entrySet()) {
       for (byte[] field : new byte[][] {bytes(entry.getKey()), entry.getValue()}) {
@@ -36,11 +36,11 @@ final class Messages {
     out.flush();
   }
 
-  static String text(byte[] field) {
+  public static String text(byte[] field) {
     return new String(field, StandardCharsets.UTF_8);
   }
 
-  static byte[] bytes(Object value) {
+  public static byte[] bytes(Object value) {
     return value.toString().getBytes(StandardCharsets.UTF_8);
   }
 

@@ -1,0 +1,185 @@
+"""Listing and reading files at URIs, through the engine's own Hadoop. Nothing is written there."""
+
+import io
+import os
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from snakedoop import digests, scratch
+from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.conversation import Conversation, Message
+from snakedoop.engines.engine import Engine, Hadoop
+from snakedoop.engines.hadoop_log import cause_in
+from snakedoop.engines.machine_cache import cached_file, filling
+from snakedoop.engines.toolchain import find_toolchain
+from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME
+from snakedoop.errors import UserError, shown
+from snakedoop.hadoop_files import HADOOPS_HIDDEN
+from snakedoop.model.listing import Listing, RemoteFile, split_uri
+from snakedoop.model.schedule import Properties
+from snakedoop.properties import format_properties
+from snakedoop.source_folders import HIDDEN, refuse_versioned
+
+_BUFFER = 1 << 14
+_LARGEST_READ = 1 << 22
+
+
+class _Entry(NamedTuple):
+    uri: str
+    is_folder: bool
+    bytes: int
+    modified: int
+
+    @property
+    def name(self) -> str:
+        return self.uri.rpartition("/")[2]
+
+
+class FileService:
+    def __init__(self, server: Conversation) -> None:
+        self._server = server
+
+    def home(self) -> str:
+        return self._ask("home", "")["uri"].decode()
+
+    def exists(self, glob: str) -> bool:
+        return bool(self._entries("glob", glob))
+
+    def listed(self, listing: Listing) -> Listing:
+        """With the files that its globs find now, by name within each."""
+        hidden = re.compile(HIDDEN if listing.of_a_table else HADOOPS_HIDDEN, re.DOTALL).fullmatch
+        found = [
+            match
+            for glob in listing.globs
+            for match in self._entries("glob", glob)
+            if not any(map(hidden, _names_to_test(glob, match.uri, listing.of_a_table)))
+        ]
+        files = [
+            RemoteFile(file.uri, file.uri.removeprefix(above), file.bytes, file.modified)
+            for match in found
+            for above in [
+                f"{match.uri}/" if match.is_folder else match.uri.removesuffix(match.name)
+            ]
+            for file in self._files_of(match, hidden)
+        ]
+        once = list({file.uri: file for file in files}.values())
+        if len(once) < len(files) and not listing.of_a_table:
+            raise UserError(f"{listing} finds some file twice, and Hadoop would read it twice.")
+        if len({file.name for file in once}) < len(once):
+            paths = {file: split_uri(file.uri)[1] for file in once}
+            common = posixpath.commonpath(paths.values())
+            once = [replace(f, name=posixpath.relpath(path, common)) for f, path in paths.items()]
+        return replace(listing, files=once, lone=len(found) == 1 and not found[0].is_folder)
+
+    def require_unchanged(self, listing: Listing) -> None:
+        then, now = listing.stamps, self.listed(listing).stamps
+        for uri in (uri for uri in then | now if then.get(uri) != now.get(uri)):
+            raise UserError(f"{shown(uri, 300)} changed while it was being read. Run again.")
+
+    def files(self, listing: Listing) -> "dict[str, Elsewhere]":
+        return {file.name: Elsewhere(self, file) for file in listing.files}
+
+    def read(self, uri: str, start: int, length: int) -> bytes:
+        span = {"from": b"%d" % start, "length": b"%d" % length}
+        return self._ask("read", uri, span)["bytes"]
+
+    def _files_of(self, entry: _Entry, hidden: Callable[[str], object]) -> Iterator[_Entry]:
+        if not entry.is_folder:
+            yield entry
+            return
+        within = self._entries("list", entry.uri)
+        refuse_versioned(entry.uri, (inner.name for inner in within if inner.is_folder))
+        for inner in within:
+            if not hidden(inner.name):
+                yield from self._files_of(inner, hidden)
+
+    def _entries(self, question: str, uri: str) -> list[_Entry]:
+        found = ((name, facts.split()) for name, facts in self._ask(question, uri).items())
+        return sorted(_Entry(name, a == b"true", int(b), int(c)) for name, (a, b, c) in found)
+
+    def _ask(self, question: str, uri: str, more: Message | None = None) -> Message:
+        reply = self._server.exchange({question: uri.encode(), **(more or {})})
+        if reply is None:
+            raise UserError(f"{uri} cannot be read: {cause_in(self._server.last_words)}")
+        if "error" in reply:
+            cause = reply["error"].decode(errors="replace").partition("\n")[0]
+            raise UserError(f"{shown(uri, 300) or 'HDFS'} cannot be read: {shown(cause, 500)}")
+        return reply
+
+
+def _names_to_test(glob: str, match: str, of_a_table: bool) -> set[str]:
+    """Hadoop looks at the last alone. Of a table's, a name that the user wrote out counts."""
+    names = match.split("/")
+    return {*names} - {*glob.split("/")} if of_a_table else {names[-1]}
+
+
+class Elsewhere(NamedTuple):
+    """A file at a URI, which opens as one of this machine does."""
+
+    service: FileService
+    file: RemoteFile
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    def open(self, mode: Literal["rb"]) -> IO[bytes]:
+        return io.BufferedReader(_Stream(self.service, self.file), _BUFFER)
+
+
+class _Stream(io.RawIOBase):
+    def __init__(self, service: FileService, file: RemoteFile) -> None:
+        self._service, self._file, self._at = service, file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
+        self._at = offset + (0, self._at, self._file.bytes)[whence]
+        return self._at
+
+    def readinto(self, room: Any) -> int:
+        length = max(0, min(len(room), self._file.bytes - self._at, _LARGEST_READ))
+        if length:
+            room[:length] = self._service.read(self._file.uri, self._at, length)
+            self._at += length
+        return length
+
+
+@contextmanager
+def file_service(engine: Engine, properties: Properties) -> Iterator[FileService]:
+    if not isinstance(engine, Hadoop) or not engine.reads_uris:
+        raise UserError(
+            f"The {engine.name} engine reads no URI. Use the local or the cluster engine, or copy"
+            " the files to this machine."
+        )
+    classpath = find_toolchain(engine).classpath
+    with engine.workspace() as space:
+        space.add(LAUNCHER_NAME, _launcher(engine, classpath))
+        (space.folder / "_job.properties").write_text(format_properties(properties), "utf-8")
+        command = space.launch("FileService", classpath, ["-Xmx256m", *BRIEF_JVM])
+        server = Conversation(space, command, greeting=b"snakedoop: files\n")
+        try:
+            yield FileService(server)
+        finally:
+            server.stop()
+
+
+def _launcher(engine: Hadoop, classpath: list[str]) -> Path:
+    """A listing is needed before any step has run, so this is not the workflow's own JAR."""
+    recipe = launcher_recipe()
+    sources = [digests.sha256(file) for file in recipe.sources]
+    jar = cached_file("jar", classpath, sources) or scratch.root() / LAUNCHER_NAME
+    if not jar.exists():
+        with filling(jar) as draft:
+            make_jar(engine, recipe, classpath, draft)
+    return jar

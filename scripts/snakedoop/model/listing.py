@@ -1,0 +1,56 @@
+"""Files that lie at a Hadoop URI, as they were at one moment."""
+
+import posixpath
+import re
+
+from msgspec import Struct
+
+_ROOT = r"[A-Za-z][\w+.-]+:(?://[^/]*|(?=/))"
+
+
+def is_uri(given: str) -> bool:
+    return bool(re.match(r"[A-Za-z][\w+.-]+://|(?:file|hdfs|viewfs):/", given))
+
+
+def split_uri(uri: str) -> tuple[str, str]:
+    """Its file system and its path. As in Hadoop, no character of the path is encoded."""
+    root = re.match(_ROOT, uri)
+    return (root[0], uri[root.end() :]) if root else ("", uri)
+
+
+def literally(uri: str) -> str:
+    """As a glob that finds just that."""
+    root, path = split_uri(uri)
+    return root + re.sub(r"[][{}*?,\\]", r"\\\g<0>", path)
+
+
+class RemoteFile(Struct, frozen=True):
+    uri: str
+    name: str  # its path below the folder given, else its file name
+    bytes: int
+    modified: int  # in milliseconds
+
+
+class Listing(Struct, frozen=True):
+    globs: list[str]
+    of_a_table: bool = False  # and not of files that Hadoop reads, with its rule for hidden names
+    files: list[RemoteFile] = []
+    lone: bool = False  # the globs find one file, and no folder
+
+    def __str__(self) -> str:
+        """One path that Hadoop takes for all of it."""
+        if len(self.globs) == 1:
+            return self.globs[0]
+        paths = [split_uri(glob)[1].rstrip("/") or "/" for glob in self.globs]
+        common = posixpath.commonpath([posixpath.dirname(p.partition("{")[0]) for p in paths])
+        rests = ",".join(posixpath.relpath(path, common) for path in paths)
+        return split_uri(self.globs[0])[0] + posixpath.join(common, f"{{{rests}}}")
+
+    @property
+    def bytes(self) -> int:
+        return sum(file.bytes for file in self.files)
+
+    @property
+    def stamps(self) -> dict[str, str | None]:
+        """They stand in for the digests of its files."""
+        return {file.uri: f"{file.bytes} bytes at {file.modified}" for file in self.files}

@@ -5,7 +5,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>snakedoop</groupId>
   <artifactId>snakedoop-jobs</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
 
   <properties>
     <hadoop.version>3.4.3</hadoop.version>

@@ -1,12 +1,12 @@
-"""Real HDFS and YARN with two workers, in a container that has no network but its own."""
+"""The clusters of the tests, and working directories whose commands run in their network."""
 
-import os
 import subprocess
-import uuid
+from pathlib import Path
 
 import pytest
+from benchmarks.lab_cluster import LabCluster, lab_cluster
 
-from harness import FLIGHTS, Project
+from harness import FLIGHTS, Project, edit
 from snakedoop.engines import image
 from snakedoop.engines.choice import choose
 from snakedoop.model.config import Config
@@ -14,25 +14,17 @@ from snakedoop.model.config import Config
 LOOKUPS = 600_000
 
 
-class Cluster:
-    def __init__(self, runtime, name, folder):
-        self.runtime, self.name, self.folder = runtime, name, folder
-
-    def shell(self, command, seconds=300):
-        inside = [self.runtime, "exec", self.name, "timeout", str(seconds), "bash", "-c", command]
-        return subprocess.run(inside, check=True, capture_output=True, text=True).stdout
+class Cluster(LabCluster):
+    def tell_clients(self, file, settings):
+        """In the copy of its settings that they read."""
+        entry = "<property><name>{}</name><value>{}</value></property>"
+        entries = "".join(entry.format(*setting) for setting in settings.items())
+        edit(self.conf_dir / f"{file}-site.xml", "</configuration>", entries + "</configuration>")
 
     def project(self, name, lookups=LOOKUPS, **hadoop):
-        """A working directory whose commands run in the container's network."""
         project = Project(self.folder / name)
-        inspect = [self.runtime, "inspect", "--format", "{{.State.Pid}}", self.name]
-        pid = subprocess.check_output(inspect, text=True).strip()
-        as_owner = [] if os.geteuid() == 0 else [self.runtime, "unshare"]
-        project.prefix = [*as_owner, "nsenter", "--target", pid, "--net"]
-        project.environment = {
-            "HADOOP_CONF_DIR": str(self.folder / "hadoop/etc/hadoop"),
-            "HADOOP_HOME": None,
-        }
+        project.prefix = self.prefix()
+        project.environment = {"HADOOP_CONF_DIR": str(self.conf_dir), "HADOOP_HOME": None}
         rows = "".join(f"C{n},FL-{n % 1000},2024-04-30T10:00:00,Hit\n" for n in range(lookups))
         cache = "cache_id,flight_id,query_time,cache_status\n" + rows
         project.supply("cluster", {"hadoop": hadoop}, flights=FLIGHTS, cache=cache)
@@ -44,27 +36,23 @@ def runtime():
     return choose(Config(engine="container"), probe=True)[0].runtime
 
 
+def tag_of(kind, runtime):
+    """Builds the image of that kind of cluster."""
+    ours = choose(Config(engine="container"))[0].image
+    if kind == "3.3.6":
+        ours = image.image_on(ours.base, ours.versions | {"HADOOP_VERSION": kind})
+    image.ensure_built(runtime, ours)
+    if kind != "kerberos":
+        return ours.tag
+    options = ["--network=host", f"--build-arg=IMAGE={ours.tag}", f"--tag={ours.tag}-kerberos"]
+    subprocess.run([runtime, "build", *options, Path(__file__).with_name(kind)], check=True)
+    return f"{ours.tag}-kerberos"
+
+
 @pytest.fixture
-def cluster(runtime, tmp_path):
+def cluster(runtime, tmp_path, request):
+    """A test may ask for the kind "3.3.6" or "kerberos"."""
     # The runs have no network, so Maven fetches what they need beforehand.
     Project(tmp_path / "warm").passes("results/jars/hadoop.json", "--config", "engine=local")
-    built = choose(Config(engine="container"))[0].image
-    image.ensure_built(runtime, built)
-    name = f"snakedoop-test-{uuid.uuid4().hex[:8]}"
-    options = [
-        "--detach",
-        "--rm",
-        "--init",
-        "--network=none",
-        "--hostname=localhost",
-        "--stop-timeout=0",
-    ]
-    tag = built.tag
-    subprocess.run([runtime, "run", *options, "--env=WORKERS=2", f"--name={name}", tag], check=True)
-    try:
-        started = Cluster(runtime, name, tmp_path)
-        started.shell("await-cluster")
-        subprocess.run([runtime, "cp", f"{name}:/opt/hadoop", tmp_path / "hadoop"], check=True)
-        yield started
-    finally:
-        subprocess.run([runtime, "rm", "--force", name], check=False)
+    with lab_cluster(runtime, tag_of(getattr(request, "param", ""), runtime), tmp_path) as lab:
+        yield Cluster(runtime, lab.name, tmp_path)

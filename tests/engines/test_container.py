@@ -66,6 +66,14 @@ def test_all_nine_jobs_give_the_local_engines_tables(tmp_path):
 
 
 @pytest.mark.faults
+def test_spark_runs_on_its_yarn(project):
+    project.supply("container", {"oracle": "spark"}, flights=FLIGHTS, cache=CACHE)
+    project.passes()
+    assert (project.check("cache_join")["oracle"], len(project.table("cache_join"))) == ("spark", 3)
+    assert "python3 -B spark_worker.py" in project.log("check.mine.cache_join")
+
+
+@pytest.mark.faults
 def test_published_pages_are_on_loopback_and_take_no_writes(project):
     project.supply("container", {"container": {"publish_ui": True}}, flights=FLIGHTS, cache=CACHE)
     process = project.start("validate")

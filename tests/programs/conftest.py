@@ -12,6 +12,7 @@ from snakedoop.engines.submit import Compiled
 from snakedoop.engines.toolchain import find_toolchain
 from snakedoop.engines.warm import warmed
 from snakedoop.errors import UserError
+from snakedoop.hadoop_files import data_files
 from snakedoop.hub.own_files import write_lines_table
 from snakedoop.model.budget import Budget
 from snakedoop.model.config import Config
@@ -34,7 +35,7 @@ class Local:
         job, jar = load_job(folder), Path("job.jar").absolute()
         make_jar(self.engine, job.program.recipe(), self.classpath, jar)
         given = Input(job.task.inputs[0], Path("notes.csv"))
-        write_lines_table(write_files(given.folder, notes), given.file)
+        write_lines_table(data_files(write_files(given.folder, notes)), given.file)
         program = Compiled(self.engine, job.program.call(), jar, self.launcher, self.classpath)
         return job, program, [given]
 

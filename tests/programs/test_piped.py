@@ -2,6 +2,7 @@
 
 import importlib.util
 import time
+import zipfile
 
 import psutil
 import pytest
@@ -34,6 +35,14 @@ def test_a_setting_stays_one_word_of_a_job_without_a_reducer(local):
         key_spans_parts=True,
     )
     assert local.verdict(folder).passed
+
+
+def test_the_users_own_archive_is_in_the_commands_folder(local, here):
+    with zipfile.ZipFile("tools.zip", "w") as archive:
+        archive.writestr("sum.awk", SUM_AWK)
+    properties = {"tmparchives": f"file://{here}/tools.zip#tools"}
+    commands = {"mapper": SPLIT, "reducer": "awk -f tools/sum.awk", "properties": properties}
+    assert local.verdict(word_job({}, streaming=commands)).passed
 
 
 def test_streamings_own_reducer_and_properties(local):

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from snakedoop.engines.cluster import Cluster
+from snakedoop.engines.cluster import Cluster, client_home
 from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine, Simulator
 from snakedoop.engines.image import image_on
@@ -15,6 +15,7 @@ from snakedoop.engines.workspace import Jdk
 from snakedoop.errors import UserError
 from snakedoop.model.config import Config
 
+_ABOUT_ITSELF = ("-XshowSettings:properties", "-version")
 _INSTALL = "`apt install default-jdk-headless maven` or `brew install openjdk maven`"
 
 
@@ -63,16 +64,26 @@ def _answer(*command: str) -> str | None:
     return (done.stdout + done.stderr).decode(errors="replace") if done.returncode == 0 else None
 
 
-def _jdk() -> Jdk:
+def find_jdk() -> Jdk:
     home = os.environ.get("JAVA_HOME")
-    javac = shutil.which("javac", path=str(Path(home, "bin")) if home else None)
-    # macOS has stubs in the place of both programs. `java` answers sooner than `javac` does.
-    answer = javac and _answer(str(Path(javac).with_name("java")), "-version")
-    if javac is None or answer is None:
-        place = f" in JAVA_HOME ({home})" if home else ""
-        raise UserError(f"there is no JDK{place} (install one, 11 or newer: {_INSTALL})")
-    version = re.search(r'version "(?:1\.)?(\d+)', answer)
-    return Jdk(os.path.abspath(Path(javac).parent), int(version[1]) if version else 0)
+    for folder in [str(Path(home, "bin"))] if home else [None, *_of_homebrew()]:
+        javac = shutil.which("javac", path=folder)
+        # macOS has stubs in the place of both programs. `java` answers sooner than `javac` does.
+        answer = javac and _answer(str(Path(javac).with_name("java")), *_ABOUT_ITSELF)
+        if javac and answer is not None:
+            version = re.search(r'version "(?:1\.)?(\d+)', answer)
+            told = "".join(re.findall(r"java\.home = (.*)", answer))
+            return Jdk(os.path.abspath(Path(javac).parent), int(version[1]) if version else 0, told)
+    place = f" in JAVA_HOME ({home})" if home else ""
+    raise UserError(f"there is no JDK{place} (install one, 11 or newer: {_INSTALL})")
+
+
+def _of_homebrew() -> list[str]:
+    """It puts no JDK on the path."""
+    told = os.environ.get("HOMEBREW_PREFIX")
+    prefixes = [told] if told else ["/opt/homebrew", "/usr/local"]
+    kegs = (keg for prefix in prefixes for keg in sorted(Path(prefix).glob("opt/openjdk*")))
+    return [str(keg / "bin") for keg in kegs]
 
 
 def _need_maven() -> None:
@@ -81,7 +92,7 @@ def _need_maven() -> None:
 
 
 def _local() -> Local:
-    engine = Local(_jdk())
+    engine = Local(find_jdk())
     _need_maven()
     return engine
 
@@ -100,12 +111,24 @@ def _container(config: Config) -> Container:
 
 
 def _cluster() -> Cluster:
-    home = os.environ.get("HADOOP_HOME") or None
-    conf_dir = os.environ.get("HADOOP_CONF_DIR") or (home and f"{home}/etc/hadoop")
+    hadoop = _own_client()
+    conf_dir = os.environ.get("HADOOP_CONF_DIR") or (hadoop and _conf_dir_of(hadoop))
     if not conf_dir or not Path(conf_dir, "core-site.xml").is_file():
         raise UserError("set HADOOP_CONF_DIR to the folder with the cluster's core-site.xml")
-    if not home:
+    if not hadoop:
         _need_maven()
-    elif not os.access(Path(home, "bin/hadoop"), os.X_OK):
+    return Cluster(find_jdk(), os.path.abspath(conf_dir), hadoop and os.path.abspath(hadoop))
+
+
+def _own_client() -> str | None:
+    if not (home := os.environ.get("HADOOP_HOME")):
+        return shutil.which("hadoop")
+    if not os.access(Path(home, "bin/hadoop"), os.X_OK):
         raise UserError(f"HADOOP_HOME ({home}) has no bin/hadoop: correct it, or unset it")
-    return Cluster(_jdk(), os.path.abspath(conf_dir), home and os.path.abspath(home))
+    return f"{home}/bin/hadoop"
+
+
+def _conf_dir_of(hadoop: str) -> str | None:
+    entries = re.split(r"[:\n]", _answer(hadoop, "classpath") or "")
+    folders = [*filter(None, entries), str(client_home(hadoop) / "etc/hadoop")]
+    return next((folder for folder in folders if os.path.isfile(f"{folder}/core-site.xml")), None)

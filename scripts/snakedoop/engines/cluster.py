@@ -14,16 +14,20 @@ from snakedoop.errors import UserError
 from snakedoop.model.program import PORTABLE_RELEASE
 
 
+def client_home(hadoop: str) -> Path:
+    return Path(hadoop).resolve().parents[1]
+
+
 class Cluster(Yarn, frozen=True):
     name: ClassVar[str] = "cluster"
     release: ClassVar[int | None] = PORTABLE_RELEASE
     jdk: Jdk
     conf_dir: str
-    hadoop_home: str | None = None  # the cluster's own client
+    client: str | None = None  # the cluster's own `hadoop`
 
     @property
     def has_usual_libraries(self) -> bool:
-        return bool(self.hadoop_home)
+        return bool(self.client)
 
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
@@ -45,16 +49,17 @@ class _ClientWorkspace(Workspace):
     def __init__(self, folder: Path, cluster: Cluster) -> None:
         super().__init__(folder, cluster.jdk)
         self._cluster = cluster
-        self.hadoop = cluster.hadoop_home and f"{cluster.hadoop_home}/bin/hadoop"
+        self.hadoop = cluster.client
         self.site_folders = [cluster.conf_dir]
 
     def _environment(self) -> dict[str, str]:
         environment = super()._environment()
-        if not self._cluster.hadoop_home:
+        if not self.hadoop:
             return environment
-        streaming = Path(self._cluster.hadoop_home).glob("share/hadoop/tools/lib/hadoop-streaming*")
+        streaming = client_home(self.hadoop).glob("share/hadoop/tools/lib/hadoop-streaming*")
         extra = [*filter(None, [environment.get("HADOOP_CLASSPATH")]), *map(str, streaming)]
         return environment | {
+            "JAVA_HOME": self.jdk.home,
             "HADOOP_CLASSPATH": os.pathsep.join(extra),
             "HADOOP_CONF_DIR": self._cluster.conf_dir,
             "HADOOP_ROOT_LOGGER": "INFO,console",  # progress and counters are read there

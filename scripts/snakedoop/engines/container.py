@@ -23,6 +23,7 @@ _PAGES = {"NameNode": 9870, "ResourceManager": 8088}
 
 class Container(Yarn, frozen=True):
     name: ClassVar[str] = "container"
+    reads_uris: ClassVar[bool] = False  # it has no network, and none of this machine's files
     runtime: str  # docker or podman
     image: Image
     publish_ui: bool = False
@@ -69,7 +70,8 @@ def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     run_logged([runtime, "run", *options, image.tag]).required("start the container")
     for page, port in _PAGES.items() if publish_ui else ():
         address = run_logged([runtime, "port", name, str(port)]).required("find a published port")
-        news.notices.info(f"{page}: http://{address.split()[0]}/")
+        # Podman's stand-in for `docker` says so first.
+        news.notices.info(f"{page}: http://{address.split()[-1]}/")
 
 
 def remove_if_started() -> None:
@@ -93,7 +95,7 @@ class _InContainer(Workspace):
         self._runtime = runtime
 
     @property
-    def inside(self) -> str:
+    def where(self) -> str:
         return f"/home/hadoop/{self.folder.name}"
 
     def send(self) -> None:
@@ -105,7 +107,7 @@ class _InContainer(Workspace):
             run_logged(unpack, stdin=archive).required("copy files into the container")
 
     def receive(self, name: str) -> Path:
-        pack = self._exec(["tar", "-c", "--ignore-failed-read", "-C", self.inside, name])
+        pack = self._exec(["tar", "-c", "--ignore-failed-read", "-C", self.where, name])
         with subprocess.Popen(pack, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL) as packer:
             with tarfile.open(fileobj=packer.stdout, mode="r|") as tar:
                 for member in tar:
@@ -126,7 +128,7 @@ class _InContainer(Workspace):
             shutil.copyfileobj(content, file)
 
     def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
-        return self._exec(["env", "-C", self.inside, *command], with_input)
+        return self._exec(["env", "-C", self.where, *command], with_input)
 
     def _exec(self, command: Sequence[str], with_input: bool = False) -> list[str]:
         interactive = ["--interactive"] if with_input else []

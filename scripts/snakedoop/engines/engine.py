@@ -27,6 +27,7 @@ class Hadoop(Engine, frozen=True):
 
     release: ClassVar[int | None] = None  # the Java to compile for, unless a program says
     isolates_tasks: ClassVar[bool] = True  # each has a JVM of its own
+    reads_uris: ClassVar[bool] = True
 
     @property
     def has_usual_libraries(self) -> bool:

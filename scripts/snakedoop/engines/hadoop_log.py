@@ -130,6 +130,19 @@ def last_words(log: str) -> str:
     return "\n".join([line for line in log.splitlines() if not re.search(ours, line)][-5:])
 
 
+def _of_a_container_that_cannot_start(log: str) -> str | None:
+    """YARN passes on the end of what it printed, below lines of its own."""
+    ends = re.findall(r"(?s)Last \d+ bytes of \S+ ?:\n(.*?)(?=\n\n|Last \d+ bytes of|\Z)", log)
+    noise = r"log4j:WARN|SLF4J:|WARNING:|Picked up |\s*$"
+    lines = [line for end in ends for line in end.splitlines() if not re.match(noise, line)]
+    if not lines or not re.search(r"AM Container for \S+ exited", log):
+        return None
+    said = "\n".join(list(dict.fromkeys(lines))[:6])
+    return f"its application master could not start: {exception_in(said) or said}"
+
+
 def cause_in(log: str) -> str:
+    if cause := _of_a_container_that_cannot_start(log):
+        return cause
     statements = (found[0] for pattern in _STATEMENTS for found in re.finditer(pattern, log))
     return exception_in(log) or next(statements, None) or last_words(log) or "it gave no cause"

@@ -13,14 +13,17 @@ class LocalStorage:
 
     def stage(self, inputs: Sequence[Input]) -> tuple[list[str], str]:
         """Returns the paths of the inputs and of the output, as the job is to be given them."""
-        names = [f"input/{given.file.name}" for given in inputs]
         (self.space.folder / "input").mkdir()
-        for name, given in zip(names, inputs, strict=True):
-            (self.space.folder / name).symlink_to(given.file.resolve())
-        return names, "output"
+        for given in inputs:
+            (self.space.folder / "input" / given.file.name).symlink_to(given.file.resolve())
+        return [f"input/{given.file.name}" for given in inputs], "output"
 
     def fetch(self) -> Path:
         return self.space.receive("output")
+
+    def keep(self) -> None:
+        """Leave the output where it is, and nothing else."""
+        raise NotImplementedError
 
     def diagnosis(self, applications: list[str]) -> str:
         """More on a failure than the program printed."""

@@ -13,8 +13,9 @@ from snakedoop.engines.imports import noted_imports
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.engines.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.errors import JobError, UserError, timed_out
-from snakedoop.files import size_of, visible_files
+from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
+from snakedoop.model.listing import Listing, literally
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import JarCall, Script, filled
 from snakedoop.model.schedule import Schedule
@@ -31,6 +32,7 @@ class Compiled(Struct, frozen=True):
     launcher: Path
     classpath: list[str]
     python: Script | None = None  # what the JAR runs through Streaming
+    keeps_output: bool = False  # in HDFS, and only its record comes to this machine
 
 
 def job_properties(call: JarCall, schedule: Schedule) -> str:
@@ -56,40 +58,54 @@ def lay_out(space: Workspace, program: Compiled, properties: Mapping[str, str]) 
 
 def input_properties(inputs: Sequence[Input]) -> dict[str, object]:
     """Hadoop fails on a folder within an input, unless it is told to go into it."""
-    folders = (given.file for given in inputs if given.file.is_dir())
-    nested = any(entry.is_dir() for folder in folders for entry in folder.iterdir())
+    nested = any(map(_has_folders, inputs))
     return {"mapreduce.input.fileinputformat.input.dir.recursive": True} if nested else {}
+
+
+def _has_folders(given: Input) -> bool:
+    if given.remote:
+        return not given.remote.lone  # its listing does not show an empty folder
+    return given.file.is_dir() and any(map(Path.is_dir, given.file.iterdir()))
 
 
 def arguments(
     call: JarCall, inputs: Sequence[Input], staged: Sequence[str], output: str
 ) -> list[str]:
+    """`staged` are the paths of the inputs that do not lie at a URI."""
     values = {**call.settings, "output": output}
-    for given, path in zip(inputs, staged, strict=True):
+    values |= {given.table.name: str(given.remote) for given in inputs if given.remote}
+    for given, path in zip(_of_this_machine(inputs), staged, strict=True):
         values[given.table.name] = f"{path}/{given.lone}" if given.lone else path
     return [call.main, *(filled(argument, values) for argument in call.args)]
+
+
+def _of_this_machine(inputs: Sequence[Input]) -> list[Input]:
+    return [given for given in inputs if not given.remote]
 
 
 def submit(
     program: Compiled, inputs: Sequence[Input], schedule: Schedule, budget: Budget, folder: Path
 ) -> Output:
     engine, call, dataset = program.engine, program.call, inputs[0].dataset
-    label = f"{dataset}/{call.name}"
+    label, keeps = f"{dataset}/{call.name}", program.keeps_output
     inputs = [given.handed(as_rows=bool(program.python)) for given in inputs]
-    size = sum(size_of(i.file) for i in inputs if i.table.name not in call.cached)
+    size = sum(i.bytes for i in inputs if i.table.name not in call.cached)
     with engine.workspace() as space:
         tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, space.folder))
         fitted = format_properties({**tuning.properties, **input_properties(inputs)})
         lay_out(space, program, {"engine": fitted, "job": job_properties(call, schedule)})
         storage = engine.storage(space, program.classpath, label)
-        staged, output_path = storage.stage(inputs)
+        staged, output_path = storage.stage(_of_this_machine(inputs))
         watcher = Watcher(f"{call.name} on {dataset}")
         with space.quick_start("hadoop", program.classpath) as archive:
             command = space.launch("Submit", program.classpath, [*tuning.jvm_options, *archive])
             command += arguments(call, inputs, staged, output_path)
-            _complete(space, storage, command, watcher, budget, folder)
+            log = _complete(space, storage, command, watcher, budget, None if keeps else folder)
+        kept = _left_at(output_path, storage, program, schedule, log) if keeps else None
+        if not keeps:
+            _fetch(storage, folder, log)
         (folder / "_SUCCESS").touch()  # which a program need not write
-        record = JobRecord(engine.name, watcher.counters, watcher.applications)
+        record = JobRecord(engine.name, watcher.counters, watcher.applications, kept)
         return Output(folder, record, noted_imports(space.folder))
 
 
@@ -99,9 +115,9 @@ def _complete(
     command: list[str],
     watcher: Watcher,
     budget: Budget,
-    folder: Path,
-) -> None:
-    """What the program wrote goes into the folder, even if it failed."""
+    if_it_fails: Path | None,
+) -> str:
+    """Returns its log. What a program has written before it fails goes into the folder."""
     try:
         finished = space.run(command, watch=watcher, timeout=budget.seconds)
     except KeyboardInterrupt:
@@ -114,18 +130,38 @@ def _complete(
     if finished.status != 0 or watcher.failed or not watcher.started:
         log = storage.diagnosis(watcher.applications) + finished.output
         storage.abandon()
-        with contextlib.suppress(UserError):
-            _keep(storage.fetch(), folder)
+        if if_it_fails:
+            with contextlib.suppress(UserError):
+                _keep(storage.fetch(), if_it_fails)
         if finished.status != 0 or watcher.failed or exception_in(log):
             raise JobError(f"The job failed: {cause_in(log)}")
         raise UserError(f"The program started no MapReduce job. {last_words(log)}".strip())
-    written = storage.fetch()
-    if not written.is_dir():
-        raise UserError(
-            "The program wrote no folder at the path {output}. Give it that path in `args`."
-            f" {exception_in(finished.output) or ''}".strip()
-        )
+    return finished.output
+
+
+def _wrote_nothing(log: str) -> UserError:
+    return UserError(
+        "The program wrote no folder at the path {output}. Give it that path in `args`."
+        f" {exception_in(log) or ''}".strip()
+    )
+
+
+def _fetch(storage: LocalStorage, folder: Path, log: str) -> None:
+    if not (written := storage.fetch()).is_dir():
+        raise _wrote_nothing(log)
     _keep(written, folder)
+
+
+def _left_at(
+    uri: str, storage: LocalStorage, program: Compiled, schedule: Schedule, log: str
+) -> Listing:
+    from snakedoop.engines.file_service import file_service
+
+    storage.keep()
+    with file_service(program.engine, schedule.properties) as service:
+        if not service.exists(literally(uri)):
+            raise _wrote_nothing(log)
+        return service.listed(Listing([literally(uri)]))
 
 
 def _keep(written: Path, folder: Path) -> None:

@@ -44,6 +44,7 @@ BRIEF_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 class Jdk(Struct, frozen=True):
     folder: str = ""  # with java and javac; empty for those on the path
     version: int = 0
+    home: str = ""  # as it tells it, since the folder may hold only stubs or links
 
     def program(self, name: str) -> str:
         return os.path.join(self.folder, name)
@@ -82,9 +83,14 @@ class Workspace:
     def __init__(self, folder: Path, jdk: Jdk) -> None:
         self.folder, self.jdk = folder, jdk
 
-    def add(self, name: str, source: Path) -> None:
+    @property
+    def where(self) -> str:
+        """The folder, as its programs see it."""
+        return str(self.folder)
+
+    def add(self, name: str, source: Path, executable: bool = False) -> None:
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(source, self.folder / name)
+        (shutil.copy if executable else shutil.copyfile)(source, self.folder / name)
 
     def add_side_files(self, files: Sequence[Path]) -> list[str]:
         """Under their own names, which are returned, but for the few that are ours."""

@@ -41,7 +41,9 @@ class Yarn(Hadoop, frozen=True):
     def tuning(self, work: Workload) -> Tuning:
         properties: dict[str, object] = {
             "mapreduce.framework.name": "yarn",
-            "snakedoop.application.tag": _application_tag(work.label),
+            "snakedoop.application.tag": application_tag(work.label),
+            "yarn.client.failover-sleep-base-ms": 200,
+            "yarn.client.failover-sleep-max-ms": 200,
             "mapreduce.client.completion.pollinterval": 500,
             "mapreduce.client.progressmonitor.pollinterval": 500,
         }
@@ -63,16 +65,17 @@ def _plain(name: str) -> str:
     return re.sub(r"[^a-z0-9_]", lambda found: f"-{ord(found[0]):x}-", name) or "-"
 
 
-def _size(given: Input) -> str:
-    return str(size_of(given.file))
+def own_place() -> str:
+    """This working directory's, below the user's HDFS home."""
+    return f"snakedoop/{directory_id()}"
 
 
 class Hdfs:
-    """This working directory's place below the user's HDFS home."""
+    """The files in our own place."""
 
     def __init__(self, space: Workspace, classpath: list[str]) -> None:
         self.space = space
-        self.place = f"snakedoop/{directory_id()}"
+        self.place = own_place()
         self._tool = [*space.launch("ClusterTool", classpath, BRIEF_JVM), self.place]
 
     def ask(
@@ -81,17 +84,25 @@ class Hdfs:
         return self.space.run([*self._tool, *words], stdin=stdin, timeout=timeout)
 
     def upload(self, given: Input) -> None:
+        self.put(given.file, hdfs_name(given))
+
+    def put(self, source: Path, name: str) -> None:
+        """The name is .../VERSION/FILE, and the other versions are removed."""
         with (
-            alone(f"upload.{given.dataset}.{given.file.name}"),
-            _zipped(given.file) if given.file.is_dir() else given.file.open("rb") as file,
+            alone(f"upload.{digests.of_text(name.rsplit('/', 2)[0])}"),
+            _zipped(source) if source.is_dir() else source.open("rb") as file,
         ):
-            put = self.ask(
-                "unzip" if given.file.is_dir() else "put",
-                hdfs_name(given),
-                _size(given),
-                stdin=file,
-            )
-        required(put, f"put {given.file} into HDFS")
+            command = "unzip" if source.is_dir() else "put"
+            put = self.ask(command, name, str(size_of(source)), stdin=file)
+        required(put, f"put {source} into HDFS")
+
+    def prepare(self, tag: str, folder: str, *names_and_sizes: str) -> str:
+        """Clears an earlier attempt away. What it says names each of those files that is lost."""
+        return required(self.ask("prepare", tag, folder, *names_and_sizes), "use HDFS")
+
+    def clear(self, tag: str, folder: str) -> None:
+        with _uninterrupted():
+            self.ask("prepare", tag, folder, timeout=30)
 
 
 @contextmanager
@@ -111,33 +122,44 @@ def required(finished: Finished, purpose: str) -> str:
     return finished.output
 
 
-def _application_tag(label: str) -> str:
+def place_told_in(answer: str) -> str:
+    """As a whole URI, since a relative path need not start at the home."""
+    return str(re.findall(r"(?m)^Place: (.*)", answer)[0])
+
+
+def application_tag(label: str) -> str:
     return f"snakedoop-{directory_id()}-{digests.of_text(label)[:16]}"
+
+
+def folder_for(label: str) -> str:
+    dataset, _, job = label.rpartition("/")
+    return f"output/{_plain(dataset)}/{job}"
 
 
 class HdfsStorage(LocalStorage):
     def __init__(self, hdfs: Hdfs, label: str) -> None:
         super().__init__(hdfs.space)
         self._hdfs = hdfs
-        self._tag = _application_tag(label)
-        dataset, _, job = label.rpartition("/")
-        self._folder = f"output/{_plain(dataset)}/{job}"
+        self._tag = application_tag(label)
+        self._folder = folder_for(label)
         self._attempt = uuid.uuid4().hex  # the tasks of a killed run may still be writing
 
     def stage(self, inputs: Sequence[Input]) -> tuple[list[str], str]:
-        sizes = [word for given in inputs for word in (hdfs_name(given), _size(given))]
-        prepared = required(self._hdfs.ask("prepare", self._tag, self._folder, *sizes), "use HDFS")
+        sizes = [word for given in inputs for word in (hdfs_name(given), str(given.bytes))]
+        prepared = self._hdfs.prepare(self._tag, self._folder, *sizes)
         for given in inputs:
             if f"Lost: {hdfs_name(given)}\n" in prepared:
                 self._hdfs.upload(given)
-        place = self._hdfs.place
-        return [
-            f"{place}/{hdfs_name(i)}" for i in inputs
-        ], f"{place}/{self._folder}/{self._attempt}"
+        place = place_told_in(prepared)
+        staged = [f"{place}/{hdfs_name(given)}" for given in inputs]
+        return staged, f"{place}/{self._folder}/{self._attempt}"
 
     def fetch(self) -> Path:
         required(self._hdfs.ask("fetch", self._folder, self._attempt), "fetch the output from HDFS")
         return super().fetch()
+
+    def keep(self) -> None:
+        required(self._hdfs.ask("keep", self._folder, self._attempt), "use HDFS")
 
     def diagnosis(self, applications: list[str]) -> str:
         if not applications:

@@ -18,7 +18,7 @@ DRIVERS = JAVA_SOURCES / "snakedoop/streaming"
 PHASES = ("mapper", "combiner", "reducer")
 AGGREGATE = "aggregate"  # Streaming's own reducer
 _LARGEST_UNASKED = 16 << 20
-_NO_PART_OF_IT = r"\..*|__pycache__|job\.yaml|expected\.(sql|py)"
+_NO_PART_OF_IT = r"\..*|__pycache__|job\.yaml|expected\.(sql|py|spark\.sql)"
 
 
 class PipedStep(Struct, frozen=True):

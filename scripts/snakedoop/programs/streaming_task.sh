@@ -5,6 +5,11 @@ top=$PWD
 here=$top/${0%/*}
 work=$(mktemp -d "$top/task.XXXXXX") && cd "$work" || exit 1
 [ ! -d "$here/job" ] || ln -s "$here"/job/* .
+# What the user has put into the DistributedCache, which Hadoop links under these names.
+for cached in $(echo "${mapreduce_job_cache_archives:-},${mapreduce_job_cache_files:-}" | tr , ' '); do
+  name=${cached##*[/#]}
+  [ "$top/$name" = "$here" ] || [ -e "$name" ] || [ ! -e "$top/$name" ] || ln -s "$top/$name" .
+done
 # shellcheck disable=SC2317  # the command may call it
 command -v python >/dev/null || python() { python3 "$@"; }
 

@@ -12,6 +12,7 @@ import org.apache.hadoop.mapred.JobConf;
  * unzip NAME SIZE                    the same for a folder, whose files come as a zip
  * prepare TAG FOLDER (NAME SIZE)...  clears an earlier attempt away; names each input that is lost
  * fetch FOLDER OUTPUT                copies FOLDER/OUTPUT to ./output, and removes FOLDER
+ * keep FOLDER OUTPUT                 removes all of FOLDER but OUTPUT
  * explain TAG APPLICATION_ID         prints why it failed
  * kill TAG
  * </pre>
@@ -28,6 +29,7 @@ public final class ClusterTool {
       Runtime.getRuntime().halt(obstacle == null ? 0 : 1);
     }
     HdfsFiles files = new HdfsFiles(conf, args[0]);
+    System.out.println("Place: " + files.place());
     switch (args[1]) {
       case "put":
       case "unzip":
@@ -49,6 +51,9 @@ public final class ClusterTool {
       case "fetch":
         files.fetch(args[2] + "/" + args[3], "output");
         files.delete(args[2]);
+        break;
+      case "keep":
+        files.deleteAllBut(args[2], args[3]);
         break;
       case "explain":
         try (Applications applications = new Applications(conf)) {

@@ -32,6 +32,10 @@ final class HdfsFiles {
     }
   }
 
+  Path place() {
+    return fs.makeQualified(place);
+  }
+
   /** Whether the file or folder is there at this size, with a live copy of every block. */
   boolean has(String name, long size) throws IOException {
     Path file = below(name);
@@ -106,6 +110,14 @@ final class HdfsFiles {
 
   void delete(String name) throws IOException {
     fs.delete(below(name), true);
+  }
+
+  void deleteAllBut(String folder, String kept) throws IOException {
+    if (fs.exists(below(folder))) {
+      for (FileStatus entry : fs.listStatus(below(folder), path -> !path.getName().equals(kept))) {
+        fs.delete(inside(entry.getPath()), true);
+      }
+    }
   }
 
   void makePrivate() throws IOException {

@@ -8,6 +8,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Finds out quickly whether a cluster can be used. Hadoop's clients would retry for minutes. */
@@ -21,25 +23,14 @@ final class Probe {
     if ("file".equals(FileSystem.getDefaultUri(conf).getScheme())) {
       return "fs.defaultFS names no cluster. Point HADOOP_CONF_DIR at the cluster's core-site.xml.";
     }
-    try {
-      UserGroupInformation user = UserGroupInformation.getLoginUser();
-      if (UserGroupInformation.isSecurityEnabled()
-          && !user.hasKerberosCredentials()
-          && user.getTokens().isEmpty()) {
-        return "it needs a Kerberos ticket, and there is none. Run kinit.";
-      }
-    } catch (IllegalArgumentException noRealm) {
-      return "it needs a Kerberos ticket ("
-          + noRealm.getMessage()
-          + "). Run kinit, after setting up krb5.conf.";
-    }
-    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+    long deadline = deadline();
     String hdfs = "HDFS at " + FileSystem.getDefaultUri(conf);
-    String obstacle =
-        ask(
-            hdfs,
-            deadline,
-            () -> FileSystem.get(conf).exists(FileSystem.get(conf).getHomeDirectory()));
+    String obstacle = missingTicket();
+    if (obstacle == null) {
+      Callable<Object> hasHome =
+          () -> FileSystem.get(conf).exists(FileSystem.get(conf).getHomeDirectory());
+      obstacle = ask(hdfs, deadline, hasHome);
+    }
     if (obstacle != null) {
       return obstacle;
     }
@@ -51,6 +42,33 @@ final class Probe {
             return yarn.workers();
           }
         });
+  }
+
+  /** Returns what stands in the way of the file system of that path, or null. */
+  static String ofFileSystem(Configuration conf, Path path)
+      throws IOException, InterruptedException {
+    UserGroupInformation.setConfiguration(conf);
+    String obstacle = missingTicket();
+    Callable<Object> hasRoot = () -> path.getFileSystem(conf).exists(new Path(path, "/"));
+    return obstacle != null ? obstacle : ask("its file system", deadline(), hasRoot);
+  }
+
+  private static String missingTicket() throws IOException {
+    try {
+      UserGroupInformation user = UserGroupInformation.getLoginUser();
+      boolean lacks = !user.hasKerberosCredentials() && user.getTokens().isEmpty();
+      return UserGroupInformation.isSecurityEnabled() && lacks
+          ? "it needs a Kerberos ticket, and there is none. Run kinit."
+          : null;
+    } catch (IllegalArgumentException noRealm) {
+      return "it needs a Kerberos ticket ("
+          + noRealm.getMessage()
+          + "). Run kinit, after setting up krb5.conf.";
+    }
+  }
+
+  private static long deadline() {
+    return System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
   }
 
   private static String ask(String service, long deadline, Callable<Object> question)
@@ -70,7 +88,12 @@ final class Probe {
       while (cause.getCause() != null) {
         cause = cause.getCause();
       }
-      return service + " cannot be reached (" + cause + ")." + advice;
+      boolean unknown =
+          cause instanceof UnsupportedFileSystemException
+              || cause instanceof ClassNotFoundException;
+      return unknown
+          ? service + " is not one that this Hadoop has (" + cause.getMessage() + ")."
+          : service + " cannot be reached (" + cause + ")." + advice;
     }
   }
 }

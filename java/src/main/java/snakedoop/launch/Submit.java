@@ -35,13 +35,19 @@ public final class Submit {
   public static void main(String[] args) throws Throwable {
     Path jar = Paths.get("job.jar").toAbsolutePath();
     List<URL> classpath = programsClasspath();
+    Path settingsFolder = Files.createDirectories(Paths.get(SETTINGS_FOLDER));
+    classpath.add(settingsFolder.toUri().toURL());
+    ClassLoader loader =
+        new URLClassLoader(classpath.toArray(new URL[0]), Submit.class.getClassLoader());
+
     Configuration settings = addSettings(new Configuration(false));
     settings.setIfUnset("mapreduce.job.jar", jar.toUri().toString());
     for (File libjar : jarsIn("lib")) {
       append(settings, "tmpjars", libjar.toURI().toString());
     }
-    // Local tasks share the driver's directory, where these lie already.
     if ("yarn".equals(settings.get("mapreduce.framework.name"))) {
+      SiteFit.addTo(settings, loader);
+      // Local tasks share the driver's directory, where these lie already.
       for (String name : settings.get("snakedoop.side.files", "").split("\t")) {
         if (!name.isEmpty()) {
           append(settings, "tmpfiles", new File(name).toURI().toString());
@@ -53,14 +59,10 @@ public final class Submit {
     if (tag != null) {
       append(settings, "mapreduce.job.tags", tag);
     }
-    Path settingsFolder = Files.createDirectories(Paths.get(SETTINGS_FOLDER));
     try (OutputStream out = Files.newOutputStream(settingsFolder.resolve(SETTINGS))) {
       settings.writeXml(out);
     }
-    classpath.add(settingsFolder.toUri().toURL());
 
-    ClassLoader loader =
-        new URLClassLoader(classpath.toArray(new URL[0]), Submit.class.getClassLoader());
     Thread.currentThread().setContextClassLoader(loader);
     ConfigUtil.loadResources(); // the site's own files come first, so that these settings win
     Configuration.addDefaultResource(SETTINGS);

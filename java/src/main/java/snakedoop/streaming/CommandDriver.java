@@ -36,7 +36,13 @@ public final class CommandDriver {
     try (InputStream in = CommandDriver.class.getResourceAsStream(entry(step, "properties"))) {
       own.load(new InputStreamReader(in, StandardCharsets.UTF_8));
     }
-    own.stringPropertyNames().forEach(name -> job.set(name, own.getProperty(name)));
+    for (String name : own.stringPropertyNames()) {
+      if (name.matches("tmp(archives|jars|files)")) { // lists that the tasks' own files are in
+        PipedTasks.append(job, name, own.getProperty(name));
+      } else {
+        job.set(name, own.getProperty(name));
+      }
+    }
     PipedTasks.setCommand(job, "map", command(step, "mapper"));
     if (job.getBoolean("snakedoop.aggregate", false)) {
       job.setCombinerClass(ValueAggregatorCombiner.class);

@@ -54,8 +54,8 @@ final class PipedTasks {
     job.set("stream." + phase + ".streamprocessor", URLEncoder.encode(command, "UTF-8"));
   }
 
-  private static void append(JobConf job, String list, String entry) {
-    job.set(list, job.get(list) == null ? entry : job.get(list) + "," + entry);
+  static void append(JobConf job, String list, String entry) {
+    job.set(list, job.getRaw(list) == null ? entry : job.getRaw(list) + "," + entry);
   }
 
   private static String jarOf(Class<?> type) {

@@ -1,0 +1,50 @@
+package snakedoop.launch;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+
+/** Settings that let a job run on a cluster whose Hadoop is not the client's. */
+final class SiteFit {
+  // Hadoop 3.4 asks for these with a placeholder that older NodeManagers take for a file to read.
+  // Java 8 passes over them.
+  private static final String OPENS =
+      " -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED"
+          + " --add-exports=java.base/sun.net.dns=ALL-UNNAMED"
+          + " --add-exports=java.base/sun.net.util=ALL-UNNAMED";
+  private static final String USUAL_TASK_OPTIONS =
+      "-Djava.net.preferIPv4Stack=true -Dhadoop.metrics.log.level=WARN";
+  private static final String MASTER_OPTIONS = "yarn.app.mapreduce.am.admin-command-opts";
+  private static final String CODECS = "io.compression.codecs";
+  private static final String OUTPUT_CODEC = "mapreduce.output.fileoutputformat.compress.codec";
+  private static final String HADOOPS = "org.apache.hadoop.io.compress.";
+
+  private SiteFit() {}
+
+  static void addTo(Configuration settings, ClassLoader programs) throws IOException {
+    Configuration site = Submit.addSettings(new JobConf());
+    settings.setIfUnset("mapreduce.jvm.add-opens-as-default", "false");
+    settings.set(MASTER_OPTIONS, raw(site, MASTER_OPTIONS, "") + OPENS);
+    for (String task : new String[] {"map", "reduce"}) {
+      String options = "mapreduce.admin." + task + ".child.java.opts";
+      settings.set(options, raw(site, options, USUAL_TASK_OPTIONS) + OPENS);
+    }
+    // Hadoop loads every listed codec before it reads any file.
+    List<String> codecs = new ArrayList<>(site.getTrimmedStringCollection(CODECS));
+    if (codecs.removeIf(
+        codec -> programs.getResource(codec.replace('.', '/') + ".class") == null)) {
+      settings.set(CODECS, String.join(",", codecs) + "," + HADOOPS + "DefaultCodec");
+    }
+    // An output in a vendor's codec could not be compared.
+    String readable = HADOOPS + "(Default|Deflate|Gzip|BZip2|Snappy|Lz4|ZStandard)Codec";
+    if (!site.getTrimmed(OUTPUT_CODEC, "").matches(readable)) {
+      settings.setIfUnset(OUTPUT_CODEC, HADOOPS + "DefaultCodec");
+    }
+  }
+
+  private static String raw(Configuration site, String name, String usual) {
+    return site.getRaw(name) == null ? usual : site.getRaw(name);
+  }
+}

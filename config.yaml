@@ -7,7 +7,7 @@ run: null  # datasets to process; null = yours if you define any, else exact, re
 # Your own files. Paths are relative to the working directory.
 datasets:
 #  march:
-#    flights: exports/flights.csv  # a file, a folder, a glob, or a list of them
+#    flights: exports/flights.csv  # a file, a folder, a glob, or a list of them; or at hdfs://
 #    cache: exports/lookups.csv
 #    attendance:
 #      path: exports/clock.csv
@@ -27,6 +27,7 @@ master:
 
 job_folders: []  # your own jobs, or globs; `snakedoop new-job NAME` writes one
 trials: own  # own | all | none: which jobs are also tried as a cluster might run them
+oracle: duckdb  # duckdb | spark (on the engine's YARN, or else on this machine)
 
 jobs:
   time_slots:  # department_slots shares these

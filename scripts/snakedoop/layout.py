@@ -12,7 +12,8 @@ TEMPLATES = PACKAGE / "reports/templates"
 
 COMMAND = "snakedoop" if WORKFLOW.name == "_workflow" else "./run"
 
-GENERATED = ("exact", "real", "full")
+SMALL = ("exact", "real")  # all of their tables take less time than starting a step for each
+GENERATED = (*SMALL, "full")
 MASTER = "master"
 RESERVED_DATASETS = (*GENERATED, MASTER, "samples")
 
@@ -54,6 +55,7 @@ FAILED_VERDICT = "results/validation/{dataset}/{job}.failed.json"
 RESULT = "results/tables/{dataset}/{job}.parquet"
 FIRST_RESULT = "results/validation/{dataset}/{job}.parquet"  # where release 0.1.0 had it
 TABLE = "results/tables/{dataset}/{job}.csv"
+RESULT_RECEIPT = "results/tables/{dataset}/{job}.receipt.json"  # of one that stays at a URI
 SUMMARY = "results/summaries/{dataset}/{job}.txt"
 REPORT = "results/VALIDATION_REPORT.json"
 JUNIT = "results/junit.xml"

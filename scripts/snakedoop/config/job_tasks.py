@@ -10,7 +10,7 @@ from snakedoop.config.job_tables import check_name, declared_columns, declared_i
 from snakedoop.config.job_yaml import Declaration, Java
 from snakedoop.errors import UserError, suggestion
 from snakedoop.model.tables import Column, Reading, Table
-from snakedoop.model.task import Promises, PythonAnswer, Task, Values
+from snakedoop.model.task import FOR_SPARK, Promises, PythonAnswer, Task, Values
 from snakedoop.programs.python import bundled
 
 
@@ -33,9 +33,18 @@ def declared_task(
     resources = _resources(folder, declared)
     tables = {file: columns for file, columns in resources.items() if file.suffix == ".csv"}
     queries, function = _what_is_right(folder, declared, list(resources)) if judged else ([], None)
-    return Task(
-        inputs, output, queries, list(resources), settings, promises, tables, declared.top, function
-    )
+    task = Task(inputs, output, queries, list(resources), settings, promises, tables, declared.top)
+    spark = _for_spark(folder, declared) if judged and not (function or declared.reference) else []
+    return replace(task, function=function, spark_queries=spark)
+
+
+def _for_spark(folder: Path, declared: Declaration) -> list[Path]:
+    """X.spark.sql takes the place of X.sql. An expected.spark.sql sees no other kind of prelude."""
+    files = [*job_files(folder, declared.sql_prelude), folder / "expected.sql"]
+    twins = [file.with_suffix(FOR_SPARK) for file in files]
+    if twins[-1].exists():
+        return [*filter(Path.exists, twins)]
+    return [twin if twin.exists() else file for file, twin in zip(files, twins, strict=True)]
 
 
 def _result_of(job: str, jobs: dict[str, Declaration]) -> Table:
@@ -75,6 +84,8 @@ def _what_is_right(
     if ways == ["expected.py"]:
         code = bundled("mapper and reducer", folder / "expected.py", folder, resources, {})
         return [], PythonAnswer(code.main, code.files)
+    if not ways and (folder / f"expected{FOR_SPARK}").exists() and not declared.top:
+        return [], None
     if not ways:
         raise UserError(
             f"the job needs {folder / 'expected.sql'}, or an expected.py or a `reference`."

@@ -1,15 +1,18 @@
 """From checked settings to a plan: with the jobs loaded and the sources found."""
 
+from functools import partial
 from pathlib import Path
 
 from snakedoop.config.datasets import checked_datasets
 from snakedoop.config.job_folders import example_folders, listed_folders, load_jobs
-from snakedoop.config.sources import find_files
+from snakedoop.config.sources import at_uris, find_files, located
 from snakedoop.errors import UserError, suggestion
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
+from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.source import SourceFile
+from snakedoop.model.source import Source, SourceFile
+from snakedoop.model.tables import Table
 
 
 def make_plan(config: Config) -> Plan:
@@ -23,36 +26,40 @@ def make_plan(config: Config) -> Plan:
     master_sources = _known("master.sources", merged, [*GENERATED, *own])
 
     needed = {*selected, *(master_sources if MASTER in selected else ())}
-    files: dict[HubTable, list[SourceFile] | UserError] = {}
-    for dataset, of_dataset in sources.items():
-        for table, source in of_dataset.items():
-            try:
-                files[HubTable(dataset, table)] = find_files(source.paths)
-            except UserError as error:
-                located = UserError(f"datasets.{dataset}.{table}: {error}")
-                if dataset in needed:
-                    raise located from None
-                files[HubTable(dataset, table)] = located
+    files = {
+        HubTable(dataset, table): located(
+            partial(_files_of, source, tables[table]), f"{dataset}.{table}", dataset in needed
+        )
+        for dataset, of_dataset in sources.items()
+        for table, source in of_dataset.items()
+    }
     listed = list(jobs)[len(examples) :]
     given = {
-        Check(dataset, _known(f"datasets.{dataset}.outputs", [job], list(jobs))[0]): Path(folder)
+        Check(dataset, _known(f"datasets.{dataset}.outputs", [job], list(jobs))[0]): located(
+            partial(_output_at, folder), f"{dataset}.outputs", dataset in selected
+        )
         for dataset, outputs in config.given.items()
         for job, folder in outputs.items()
     }
-    given = {check: folder.expanduser() for check, folder in given.items()}
     plan = Plan(config, jobs, listed, tables, sources, files, selected, master_sources, given)
-    for check, folder in given.items():
-        if check.dataset in selected and not folder.exists():
-            raise UserError(
-                f"datasets.{check.dataset}.outputs: {folder} does not exist."
-                " Paths are relative to the working directory."
-            )
+    for check in given:
         if lacking := plan.lacking(check.dataset, jobs[check.job]):
             raise UserError(
                 f"Configuration: `datasets.{check.dataset}` needs {lacking[0]} to tell whether that"
                 f" output of {check.job} is right."
             )
     return plan
+
+
+def _files_of(source: Source, table: Table) -> list[SourceFile] | Listing:
+    return at_uris(source.paths, of_a_table=table.form != "files") or find_files(source.paths)
+
+
+def _output_at(given: str) -> Path | Listing:
+    found = at_uris([given], of_a_table=False) or Path(given).expanduser()
+    if isinstance(found, Path) and not found.exists():
+        raise UserError(f"{found} does not exist. Paths are relative to the working directory.")
+    return found
 
 
 def _known(setting: str, names: list[str], valid: list[str]) -> list[str]:

@@ -8,9 +8,10 @@ from pathlib import Path
 
 from snakedoop import layout
 from snakedoop.config.layers import Settings, outputs_in
-from snakedoop.config.sources import HIDDEN, matches
+from snakedoop.config.sources import matches
 from snakedoop.errors import UserError
 from snakedoop.files import visible_files
+from snakedoop.source_folders import HIDDEN
 
 
 class UsersFiles:
@@ -46,8 +47,8 @@ class UsersFiles:
         return not any(place.startswith(their) and not here.startswith(their) for their in theirs)
 
 
-def refuse_written_job_files(files: Iterable[Path]) -> None:
-    _refuse_within(_written_folders(), "job's file", files)
+def refuse_written(kind: str, files: Iterable[Path]) -> None:
+    _refuse_within(_written_folders(), kind, files)
 
 
 def _sources(settings: Settings) -> Iterator[object]:

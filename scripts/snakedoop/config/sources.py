@@ -3,22 +3,43 @@
 import glob
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from snakedoop.errors import UserError
 from snakedoop.files import visible_files
+from snakedoop.model.listing import Listing, is_uri, split_uri
 from snakedoop.model.source import SourceFile
+from snakedoop.source_folders import HIDDEN, refuse_versioned
 
-# What programs leave in folders, beside names with a leading dot.
-_OF_DESKTOPS = r"~\$.*|Thumbs\.db|desktop\.ini|__MACOSX"
-_OF_HADOOP_AND_SPARK = (
-    r"_(SUCCESS|FAILURE|DONE|MANIFEST|temporary|logs|(common_|spark_)?metadata|(started|committed)_.*)"
-    r"|_(impala_insert_staging|orc_acid_version|tmp\..*)|.*_\$folder\$"
-)
-HIDDEN = rf"\..*|{_OF_DESKTOPS}|{_OF_HADOOP_AND_SPARK}"
-# A table with one of these keeps the files of its old versions beside those of the present one.
-_LOGS_OF_VERSIONS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
+T = TypeVar("T")
+
+
+def located(find: Callable[[], T], setting: str, needed: bool) -> T | UserError:
+    """What is wrong with a dataset that is not needed stops only a step that asks for it."""
+    try:
+        return find()
+    except UserError as error:
+        told = UserError(f"datasets.{setting}: {error}")
+    if needed:
+        raise told
+    return told
+
+
+def at_uris(paths: list[str], of_a_table: bool) -> Listing | None:
+    """Not listed yet. None for paths of this machine."""
+    if not any(map(is_uri, paths)):
+        return None
+    for given in paths:
+        root = split_uri(given)[0]
+        if re.search(r"//.*:.*@", root):
+            raise UserError("A URI cannot hold a password. Put it in the cluster's own settings.")
+        if root.lower().startswith(("http:", "https:")):
+            raise UserError(f"The source {given} is a URL. Download it, and give the file's path.")
+        if root != split_uri(paths[0])[0]:
+            raise UserError(f"{paths[0]} and {given} have to lie on one file system.")
+    return Listing(paths, of_a_table)
 
 
 def find_files(paths: list[str]) -> list[SourceFile]:
@@ -35,7 +56,7 @@ def find_files(paths: list[str]) -> list[SourceFile]:
 
 def matches(given: str) -> list[Path]:
     """The files and folders that a path or a glob names."""
-    path = os.path.expanduser(given)
+    path = split_uri(given)[1] if given.startswith("file:/") else os.path.expanduser(given)
     if os.path.exists(path):
         return [Path(path)]
     found = map(Path, sorted(glob.glob(path, recursive=True)))
@@ -45,28 +66,17 @@ def matches(given: str) -> list[Path]:
 
 def _expand(given: str) -> Iterator[SourceFile]:
     found = matches(given)
-    if not found and re.match(r"[A-Za-z][\w+.-]+://", given):
-        raise UserError(f"The source {given} is a URL. Download it, and give the file's path.")
     if not found:
         raise UserError(
             f"The source {given} does not exist. Paths are relative to the working directory."
         )
     for match in found:
         if match.is_dir():
-            _refuse_versioned(match)
+            refuse_versioned(match, (entry.name for entry in match.iterdir() if entry.is_dir()))
             for file in visible_files(match, HIDDEN):
                 yield SourceFile(_regular(file), str(file.relative_to(match)))
         else:
             yield SourceFile(_regular(match), match.name)
-
-
-def _refuse_versioned(folder: Path) -> None:
-    for log, kind in _LOGS_OF_VERSIONS.items():
-        if (folder / log).is_dir():
-            raise UserError(
-                f"The source {folder} is a {kind} table, whose files hold deleted rows too. Write"
-                " it out as plain Parquet, as Spark's `df.write.parquet(FOLDER)` does."
-            )
 
 
 def _regular(path: Path) -> Path:

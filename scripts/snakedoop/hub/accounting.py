@@ -7,6 +7,7 @@ from snakedoop import layout
 from snakedoop.digests import sha256
 from snakedoop.files import replacing, write_json, write_text
 from snakedoop.hub.dates_alone import beside
+from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable
 from snakedoop.model.receipt import Account, Receipt
 from snakedoop.model.tables import Table
@@ -15,7 +16,12 @@ SAMPLE_ROWS = 100
 
 
 def account_for(
-    dataset: str, table: Table, hub: Path, account: Account, set_aside: dict[str, int]
+    dataset: str,
+    table: Table,
+    hub: Path,
+    account: Account,
+    set_aside: dict[str, int],
+    remote: Listing | None = None,
 ) -> None:
     place, lines = HubTable(dataset, table.name), table.form == "lines"
     sample = Path(place.path(layout.SAMPLE_LINES if lines else layout.SAMPLE))
@@ -26,5 +32,7 @@ def account_for(
     dates = sha256(beside(hub)) if table.time_of_key and beside(hub).exists() else None
     write_json(
         Path(place.path(layout.RECEIPT)),
-        Receipt(*place, str(hub), account.kept, columns, size, digest, account, set_aside, dates),
+        Receipt(
+            *place, str(hub), account.kept, columns, size, digest, account, set_aside, dates, remote
+        ),
     )

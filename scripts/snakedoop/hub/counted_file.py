@@ -17,7 +17,7 @@ from snakedoop.hub.formats.grid import Records, cell_names
 from snakedoop.hub.formats.opening import open_grid
 from snakedoop.hub.row_queries import GOOD, RowQueries
 from snakedoop.model.receipt import Account
-from snakedoop.model.source import Source
+from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
 
 
@@ -91,10 +91,10 @@ class CountedFile:
 
 
 def count_file(
-    db: sql.Database, path: Path, source: Source, table: Table, scratch: Path
+    db: sql.Database, file: SourceFile, source: Source, table: Table, scratch: Path
 ) -> CountedFile:
-    wanted = Wanted(table, source, folder_cells(path))
-    queries = RowQueries(table, source, open_grid(db, path, wanted, scratch))
+    wanted = Wanted(table, source, folder_cells(file.path))
+    queries = RowQueries(table, source, open_grid(db, file, wanted, scratch))
     counted = next(filter(None, (_at_a_glance(db, queries, r) for r in queries.grid.readings)))
     if counted.totals["rejected"] or counted.totals["unread_dates"]:
         conventions = find_conventions(db, queries, counted.records, whole=True)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from snakedoop import sql
 from snakedoop.files import replacing
+from snakedoop.hadoop_files import data_files
 from snakedoop.hub.accounting import account_for
 from snakedoop.hub.dates_alone import beside
 from snakedoop.hub.formats.prose import write_documents, write_lines
@@ -34,7 +35,7 @@ def ingest(
             account = write_documents(source, files, table, draft)
         elif table.form == "files":
             notes = copy_files(files, folder := Input(table, hub).folder)
-            account = write_lines_table(folder, draft)
+            account = write_lines_table(data_files(folder), draft)
             account.notes += notes
         elif table.form == "lines":
             account = write_lines(source, files, draft)

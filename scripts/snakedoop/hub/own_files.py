@@ -2,12 +2,12 @@
 
 import codecs
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from snakedoop.errors import UserError, listed, shown
 from snakedoop.files import csv_quoted, replacing
-from snakedoop.hadoop_files import data_files, is_hidden, lines_of
+from snakedoop.hadoop_files import Readable, is_hidden, lines_of
 from snakedoop.model.receipt import Account
 from snakedoop.model.source import SourceFile
 
@@ -29,14 +29,17 @@ def copy_files(files: Sequence[SourceFile], folder: Path) -> list[str]:
     return [f"has no lines of {hidden}: Hadoop skips a name that starts with `_`"] if hidden else []
 
 
-def write_lines_table(folder: Path, target: Path) -> Account:
+def name_in_table(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode().translate({10: " ", 13: " "})
+
+
+def write_lines_table(files: Mapping[str, Readable], target: Path) -> Account:
     """As Hadoop's Text has them: without a byte-order mark, and with U+FFFD for other bytes."""
     lines, garbled = 0, []
     with target.open("w", encoding="utf-8", newline="") as table:
         table.write("file,number,line\n")
-        for name, file in data_files(folder).items():
-            printable = name.encode(errors="backslashreplace").decode()
-            start, is_utf8 = csv_quoted(printable.translate({10: " ", 13: " "})), True
+        for name, file in files.items():
+            start, is_utf8 = csv_quoted(name_in_table(name)), True
             for number, line in enumerate(lines_of(file, name), 1):
                 bare = line.removeprefix(codecs.BOM_UTF8) if number == 1 else line
                 text = bare.rstrip(b"\r\n").decode(errors="replace")

@@ -37,17 +37,17 @@ def write_table(
 ) -> Account:
     """Bad rows go to `rejected`. Without that file, they stop the step."""
     _check_settings(db, source)
-    account, bad, evidence, kept = Account(), BadRows(db), [], dict[Path, int]()
+    account, bad, evidence, kept = Account(), BadRows(db), [], dict[SourceFile, int]()
     keyed = KeyedRows(db, table) if table.unique else None
     db.execute("create temp table dates (row bigint, date varchar)")
     for file in _with_content(files):
         with scratch_folder() as scratch:
-            counted_file = count_file(db, file.path, source, table, scratch)
+            counted_file = count_file(db, file, source, table, scratch)
             if counted_file.totals["dates_alone"]:
                 _note_dates(db, counted_file, account.kept)
             account.add(counted_file.account())
             evidence.append(counted_file.evidence(db))
-            kept |= {file.path: rows} if (rows := counted_file.totals["kept"]) else {}
+            kept |= {file: rows} if (rows := counted_file.totals["kept"]) else {}
             number = bad.add_file(counted_file)
             if keyed:
                 keyed.add_file(number, counted_file)
@@ -89,11 +89,11 @@ def _notes(account: Account) -> list[str]:
     return [note for note, rows in notes.items() if rows]
 
 
-def _copies(files: list[Path]) -> list[str]:
+def _copies(files: list[SourceFile]) -> list[str]:
     """With no key, a row that is given twice cannot be told from one that happened twice."""
     alike = defaultdict(list)
     for file in files if len(files) > 1 else ():
-        alike[sha256(file), *folder_cells(file).items()].append(shown(str(file)))
+        alike[sha256(file.path), *folder_cells(file.path).items()].append(shown(file.label))
     copies = [paths for paths in alike.values() if len(paths) > 1]
     return [f"has the rows of each of {listed(paths)}, which are the same" for paths in copies[:3]]
 

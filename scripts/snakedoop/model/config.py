@@ -61,6 +61,7 @@ class Config(Section):
     master: Master = field(default_factory=Master)
     job_folders: list[str] = []
     trials: Literal["own", "all", "none"] = "own"
+    oracle: Literal["duckdb", "spark"] = "duckdb"
     jobs: dict[str, Any] = {}  # each section is declared beside its job
     hadoop: Hadoop = field(default_factory=Hadoop)
     container: Container = field(default_factory=Container)

@@ -62,6 +62,15 @@ class Job(Struct, frozen=True):
         return [table.name for table in self.task.inputs]
 
     @property
+    def reference_of_trials(self) -> Reference | None:
+        """They have no Spark. If only Spark can tell what is right, they go by the plain run."""
+        if self.program and self.task.spark_queries and not self.task.queries:
+            return Reference(
+                self.folder, self.program, self.tables, self.task.output, self.reducers
+            )
+        return self.reference
+
+    @property
     def programs(self) -> list[Program]:
         return [*filter(None, [self.program, self.reference.program if self.reference else None])]
 

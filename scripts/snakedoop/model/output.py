@@ -5,6 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from snakedoop.model.listing import Listing
 from snakedoop.model.trace import RoundTrace
 
 GIVEN = "given"  # the engine of an output that was made elsewhere
@@ -16,6 +17,7 @@ class JobRecord(Struct):
     engine: str
     counters: list[Counters] = []  # of each MapReduce round, in turn
     applications: list[str] = []
+    kept: Listing | None = None  # the output, if it stays where it was written
 
     @property
     def input_records(self) -> int | None:

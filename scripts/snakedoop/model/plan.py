@@ -1,6 +1,6 @@
 """What a configuration asks for: the datasets, their tables, and the checks on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from snakedoop.errors import UserError, listed
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
 from snakedoop.model.job import Job
+from snakedoop.model.listing import Listing, is_uri
 from snakedoop.model.program import Program
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.source import Source, SourceFile
@@ -46,10 +47,12 @@ class Plan:
     tables: dict[str, Table]  # every one that a dataset may supply
     sources: dict[str, dict[str, Source]]  # of the user's datasets
     # For a dataset that is not run, this may be why its files cannot be found.
-    source_files: dict[HubTable, list[SourceFile] | UserError]
+    source_files: dict[HubTable, list[SourceFile] | Listing | UserError]
     selected: list[str]
     master_sources: list[str]
-    given: dict[Check, Path]  # outputs that were made elsewhere
+    given: dict[Check, Path | Listing | UserError]  # outputs that were made elsewhere
+    # The outputs that earlier runs have left in HDFS, by their URIs, as they are now.
+    kept_outputs: dict[str, Listing] = field(default_factory=dict)
 
     @property
     def datasets(self) -> list[str]:
@@ -100,9 +103,54 @@ class Plan:
     def checks(self) -> list[Check]:
         return [check for dataset in self.selected for check in self.checks_of(dataset)]
 
+    @property
+    def spark_checks(self) -> list[Check]:
+        """Of every dataset, since a target may name one that is not selected."""
+        datasets = self.datasets if self.config.oracle == "spark" else []
+        checks = (check for dataset in datasets for check in self.checks_of(dataset))
+        return [check for check in checks if self.oracle_of(check) == "spark"]
+
     @cached_property
     def hub(self) -> list[HubTable]:
-        return [HubTable(d, table) for d in self.selected for table in self.tables_of(d)]
+        return [place for dataset in self.selected for place in self.hub_of(dataset)]
+
+    def hub_of(self, dataset: str) -> list[HubTable]:
+        """The tables whose rows are on this machine."""
+        places = (HubTable(dataset, table) for table in self.tables_of(dataset))
+        return [place for place in places if not self.is_only_sampled(place)]
+
+    def oracle_of(self, check: Check) -> str:
+        task = self.jobs[check.job].task
+        return self.config.oracle if task.spark_queries else task.oracle
+
+    def keeps_output(self, check: Check) -> bool:
+        """Whether it stays at its URI, and only a receipt comes to this machine."""
+        inputs = self.jobs[check.job].task.inputs
+        if self.oracle_of(check) != "spark" or not all(table.in_folder for table in inputs):
+            return False
+        if check in self.given:
+            return is_uri(self.config.given[check.dataset][check.job])
+        return self.config.engine == "cluster"
+
+    def is_read_in_place(self, place: HubTable) -> bool:
+        """Whether programs get its files at their URI."""
+        form = self.tables[place.table].form
+        if form == "result":
+            return self.keeps_output(Check(*place))
+        source = self.sources.get(place.dataset, {}).get(place.table)
+        return form == "files" and source is not None and is_uri(source.paths[0])
+
+    def is_only_sampled(self, place: HubTable) -> bool:
+        """Whether nothing on this machine needs more of it than the rows of trials."""
+        return (
+            self.config.oracle == "spark"
+            and self.is_read_in_place(place)
+            and not any(
+                self.oracle_of(check) != "spark" or (job.program and job.program.python())
+                for check in self.checks_of(place.dataset)
+                if place.table in (job := self.jobs[check.job]).tables
+            )
+        )
 
     @cached_property
     def stored_tables(self) -> set[str]:
@@ -113,9 +161,12 @@ class Plan:
         return [HubTable(MASTER, table) for table in self.tables_of(MASTER)]
 
     @property
+    def needed_datasets(self) -> set[str]:
+        return {*self.selected, *(self.master_sources if MASTER in self.selected else ())}
+
+    @property
     def named_datasets(self) -> set[str]:
-        merged = self.master_sources if MASTER in self.selected else []
-        return {*self.selected, *self.sources, *merged}
+        return {*self.needed_datasets, *self.sources}
 
     def require_checks(self) -> list[Check]:
         if not self.checks:
@@ -162,9 +213,15 @@ class Plan:
         return place.path(layout.HUB_LINES if lines else layout.HUB)
 
     def hub_files(self, place: HubTable) -> list[str]:
-        """With the folder beside it, if it has one."""
-        in_folder = self.tables[place.table].in_folder
-        return [self.hub_file(place), *[place.path(layout.HUB_FILES)] * in_folder]
+        """With the folder beside it, and with the receipt if that says where programs read it."""
+        beside = [layout.HUB_FILES] * self.tables[place.table].in_folder
+        beside += [layout.RECEIPT] * self.is_read_in_place(place)
+        return [self.hub_file(place), *map(place.path, beside)]
+
+    @cached_property
+    def fetched_checks(self) -> list[Check]:
+        """Those whose results are on this machine."""
+        return [check for check in self.checks if not self.keeps_output(check)]
 
     def each_check(self, pattern: str, run: bool = False) -> list[str]:
         """With `run`, only those whose job is run here."""

@@ -4,6 +4,8 @@ from collections import Counter
 
 from msgspec import Struct
 
+from snakedoop.model.listing import Listing
+
 
 class Account(Struct):
     """What became of the rows that were read."""
@@ -39,3 +41,4 @@ class Receipt(Struct):
     account: Account
     set_aside: dict[str, int] = {}  # the rejected rows, by the file that holds them
     dates_sha256: str | None = None  # of the file beside it, if some rows have a date and no time
+    remote: Listing | None = None  # where programs read its files, if not in the hub

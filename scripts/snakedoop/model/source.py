@@ -43,3 +43,9 @@ class Source(Struct, forbid_unknown_fields=True, omit_defaults=True):
 class SourceFile(Struct, frozen=True):
     path: Path
     name: str  # its path below the folder given, else its file name
+    uri: str | None = None  # where it was fetched from
+
+    @property
+    def label(self) -> str:
+        """What messages call it."""
+        return self.uri or str(self.path)

@@ -187,6 +187,14 @@ _DECLARED = (
 
 TABLES = {table.name: table for table in _DECLARED}
 
+# The tables of `full` that are generated in one step, under the name of one of them.
+FAMILIES = {
+    "flights": ("airlines", "airports", "routes", "flights", "cache"),
+    "attendance": ("employees", "schedules", "attendance"),
+    "books": ("authors", "books"),
+    **{name: (name,) for name in ("sales", "temperatures", "documents")},
+}
+
 # The master dataset merges these, and with them the tables that they refer to.
 MASTER_TABLES = ("flights", "cache", "attendance", "routes")
 REFERENCE_TABLES = ("airlines", "airports", "employees", "schedules")

@@ -7,10 +7,13 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from snakedoop.files import size_of
+from snakedoop.model.listing import Listing
 from snakedoop.model.tables import Column, Table
 
 # A job's settings as its Java, SQL and Python all get them.
 Values = dict[str, Any]  # text, numbers, true or false, and lists of those
+FOR_SPARK = ".spark.sql"  # the ending of SQL in Spark's dialect
 
 
 class Promises(Struct, frozen=True):
@@ -49,12 +52,20 @@ class Task(Struct, frozen=True):
     resource_tables: dict[Path, tuple[Column, ...]] = {}
     top: Top | None = None
     function: PythonAnswer | None = None  # in the place of the queries
+    spark_queries: Sequence[Path] = ()  # the same, with those that are written for Spark
+
+    @property
+    def oracle(self) -> str:
+        """What works out the answer on this machine."""
+        if self.function:
+            return "expected.py"
+        return "duckdb" if self.queries or self.spark_queries else "reference"
 
     @property
     def sources(self) -> list[Path]:
         """All of the user's files that say what is right."""
         return [
-            *self.queries,
+            *dict.fromkeys([*self.queries, *self.spark_queries]),
             *self.resources,
             *(self.function.files.values() if self.function else ()),
         ]
@@ -69,6 +80,7 @@ class Input(Struct, frozen=True):
     rows: int = 0
     rejected_rows: int = 0  # that were set aside, and are not in the file
     lone: str | None = None  # the name of the file in its folder, if the source is just that file
+    remote: Listing | None = None  # where a program reads it, if not in its folder
 
     @property
     def folder(self) -> Path:
@@ -78,7 +90,11 @@ class Input(Struct, frozen=True):
     def handed(self, as_rows: bool) -> "Input":
         """With what a program gets in the place of the file."""
         raw = self.table.in_folder and not as_rows
-        return replace(self, file=self.folder) if raw else replace(self, lone=None)
+        return replace(self, file=self.folder) if raw else replace(self, lone=None, remote=None)
+
+    @property
+    def bytes(self) -> int:
+        return self.remote.bytes if self.remote else size_of(self.file)
 
 
 class Expected(Struct, frozen=True):

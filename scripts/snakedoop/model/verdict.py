@@ -31,6 +31,8 @@ class Verdict(Struct):
     trials: int = 0  # how many ran
     untried: str = ""  # why none could, although the job should have had them
     counterexample: Counterexample | None = None
+    oracle: str = "duckdb"  # or spark, expected.py or reference
+    output_at: str = ""  # the URI of an output that was not brought to this machine
 
     @property
     def compared(self) -> bool:

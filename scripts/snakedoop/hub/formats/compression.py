@@ -51,9 +51,9 @@ def too_large(label: str, remedy: str) -> UserError:
     )
 
 
-def unpacked(path: Path, scratch: Path) -> tuple[Path, bytes]:
+def unpacked(path: Path, label: str, scratch: Path) -> tuple[Path, bytes]:
     """The file itself, or else what it holds; and the first bytes of that."""
-    label, limit = str(path), size_limit(path)
+    limit = size_limit(path)
     for layer in range(_LAYERS):
         start, target = first_bytes(path, label), scratch / f"unpacked{layer}"
         kinds = (kind for signature, kind in _STREAMS.items() if re.match(signature, start))

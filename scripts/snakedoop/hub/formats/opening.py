@@ -10,11 +10,12 @@ from snakedoop.hub.formats.compression import unpacked
 from snakedoop.hub.formats.grid import Grid, Unpacked
 from snakedoop.hub.formats.signatures import is_parquet, is_zip, not_read
 from snakedoop.hub.formats.text import encoding_notes, text_file
+from snakedoop.model.source import SourceFile
 
 
-def open_grid(db: sql.Database, path: Path, wanted: Wanted, scratch: Path) -> Grid:
-    plain, start = unpacked(path, scratch)
-    file, source = Unpacked(plain, str(path), wanted, db, scratch), wanted.source
+def open_grid(db: sql.Database, found: SourceFile, wanted: Wanted, scratch: Path) -> Grid:
+    plain, start = unpacked(found.path, found.label, scratch)
+    file, source = Unpacked(plain, found.label, wanted, db, scratch), wanted.source
     if is_parquet(start):
         return parquet.read(file)
     if is_zip(start):

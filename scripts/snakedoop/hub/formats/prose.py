@@ -20,18 +20,18 @@ def write_documents(
 ) -> Account:
     """One row for each line that holds anything, so that any number of files is one input."""
     account = Account()
-    paths: dict[str, Path] = {}
+    paths: dict[str, str] = {}
     with target.open("wb") as hub, scratch_folder() as scratch:
         hub.write(",".join(table.names).encode() + b"\n")
         for found in files:
             printable = found.name.encode(errors="backslashreplace").decode()
             name = unicodedata.normalize("NFC", printable).translate({9: " ", 10: " ", 13: " "})
-            if paths.setdefault(name, found.path) != found.path:
+            if paths.setdefault(name, found.label) != found.label:
                 raise UserError(
-                    f"{paths[name]} and {found.path} would both be the document {name}."
+                    f"{paths[name]} and {found.label} would both be the document {name}."
                     " Give the folder above them as the source, or rename one."
                 )
-            file, start = _opened(found.path, source, scratch), csv_quoted(name) + ","
+            file, start = _opened(found, source, scratch), csv_quoted(name) + ","
             for block in file.blocks():
                 lines = unicodedata.normalize("NFC", block.decode()).split("\n")[:-1]
                 kept = [line for line in map(str.strip, lines) if line]
@@ -51,7 +51,7 @@ def write_lines(source: Source, files: Sequence[SourceFile], target: Path) -> Ac
     account, last = Account(), b"\n"
     with target.open("wb") as hub, scratch_folder() as scratch:
         for found in files:
-            file = _opened(found.path, source, scratch)
+            file = _opened(found, source, scratch)
             for number, block in enumerate(file.blocks(keep_line_ends=True)):
                 if number == 0 and last != b"\n":
                     hub.write(b"\n")
@@ -64,9 +64,11 @@ def write_lines(source: Source, files: Sequence[SourceFile], target: Path) -> Ac
     return account
 
 
-def _opened(path: Path, source: Source, scratch: Path) -> TextFile:
-    plain, start = unpacked(path, scratch)
+def _opened(found: SourceFile, source: Source, scratch: Path) -> TextFile:
+    plain, start = unpacked(found.path, found.label, scratch)
     if is_zip(start) or is_parquet(start):
         kind = "an Office document" if is_zip(start) else "a Parquet table"
-        raise UserError(f"{path} is {kind}, not plain text. Save it as text, or leave it out.")
-    return text_file(plain, str(path), source.encoding)
+        raise UserError(
+            f"{found.label} is {kind}, not plain text. Save it as text, or leave it out."
+        )
+    return text_file(plain, found.label, source.encoding)

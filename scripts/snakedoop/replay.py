@@ -65,7 +65,7 @@ def replay(folder: Path) -> tuple[bool, list[str]]:
 
 @contextlib.contextmanager
 def _oracle(job: Job, engine: Engine, inputs: list[Input], budget: Budget) -> Iterator[Oracle]:
-    if not (reference := job.reference):
+    if not (reference := job.reference_of_trials):
         yield answer
         return
     with (

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import duckdb
 
@@ -15,6 +15,17 @@ from snakedoop.model.task import Values
 from snakedoop.scratch import scratch_folder
 
 Database: TypeAlias = duckdb.DuckDBPyConnection
+
+
+class Rows(Protocol):
+    def fetchall(self) -> list[Any]: ...
+
+
+class Queries(Protocol):
+    """DuckDB, or Spark behind a translation. So SQL for it has to be plain."""
+
+    def execute(self, query: str, /) -> Rows: ...
+
 
 LONGEST_LINE = 16 << 20
 DECIMAL = f"decimal(27, {DECIMAL_PLACES})"
@@ -41,20 +52,20 @@ def confine(db: Database, files: Iterable[Path], *folders: Path) -> None:
     """From now on SQL reaches no other file, so nothing that it reads can change unnoticed."""
     spill = one(db, "select current_setting('temp_directory')")
     db.execute(f"""
-        set allowed_paths = {_literal([*map(str, files)])};
-        set allowed_directories = {_literal([spill, *map(str, folders)])};
+        set allowed_paths = {literal([*map(str, files)])};
+        set allowed_directories = {literal([spill, *map(str, folders)])};
         set enable_external_access = false""")
 
 
 def set_variables(db: Database, settings: Values) -> None:
     """A job's settings as its SQL reads them: `getvariable('name')`."""
     for variable, value in settings.items():
-        db.execute(f"set variable {name(variable)} = {_literal(value)}")
+        db.execute(f"set variable {name(variable)} = {literal(value)}")
 
 
-def _literal(value: object) -> str:
+def literal(value: object) -> str:
     if isinstance(value, list):
-        return f"[{', '.join(map(_literal, value))}]" if value else "[]::varchar[]"
+        return f"[{', '.join(map(literal, value))}]" if value else "[]::varchar[]"
     return text(value) if isinstance(value, str) else str(value)
 
 
@@ -96,7 +107,7 @@ def told(error: duckdb.Error) -> str:
     )
 
 
-def one(db: Database, query: str) -> Any:
+def one(db: Queries, query: str) -> Any:
     """The single value that a query gives."""
     return db.execute(query).fetchall()[0][0]
 

@@ -3,12 +3,12 @@
 from snakedoop import sql
 from snakedoop.model.tables import DECIMAL_PLACES, Column
 
-_NUMBER = r"'[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?'"
-_NO_NUMBER = "'(?i)nan|[-+]?inf(inity)?'"
-_DATE = r"'\d{4}-\d\d-\d\d([T ]00:00(:00(\.0+)?)?)?'"
-_TIME = r"'\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6}0*)?)?)?'"
+NUMBER = r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?"
+NO_NUMBER = "(?i)nan|[-+]?inf(inity)?"
+DATE = r"\d{4}-\d\d-\d\d([T ]00:00(:00(\.0+)?)?)?"
+TIME = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6}0*)?)?)?"
 # Finer than any column, and coarser than the noise in a double that should be a half.
-_FINE = f"decimal(38, {DECIMAL_PLACES + 3})"
+FINE = f"decimal(38, {DECIMAL_PLACES + 3})"
 
 
 def canonical(column: Column, cell: str) -> str:
@@ -19,17 +19,15 @@ def canonical(column: Column, cell: str) -> str:
         return f"""case when lower({cell}) in ('true', '1') then 'true'
             when lower({cell}) in ('false', '0') then 'false' end"""
     if column.type == "date":
-        fits = f"regexp_full_match({cell}, {_DATE})"
+        fits = f"regexp_full_match({cell}, '{DATE}')"
         return f"case when {fits} then try_cast({cell} as date)::varchar end"
     if column.type == "double":
-        fits = f"regexp_full_match({cell}, {_NUMBER}) or regexp_full_match({cell}, {_NO_NUMBER})"
+        fits = f"regexp_full_match({cell}, '{NUMBER}|({NO_NUMBER})')"
         return f"case when {fits} then (try_cast({cell} as double) + 0)::varchar end"
     if column.type == "timestamp":
-        time = (
-            f"case when regexp_full_match({cell}, {_TIME}) then try_cast({cell} as timestamp) end"
-        )
+        time = f"if(regexp_full_match({cell}, '{TIME}'), try_cast({cell} as timestamp), null)"
         return sql.printed(column, time)
-    number = f"case when regexp_full_match({cell}, {_NUMBER}) then try_cast({cell} as {_FINE}) end"
+    number = f"if(regexp_full_match({cell}, '{NUMBER}'), try_cast({cell} as {FINE}), null)"
     if column.type == "decimal":
         return sql.printed(column, f"try_cast({number} as {sql.sql_type(column)})")
     return f"""case

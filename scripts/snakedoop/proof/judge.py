@@ -1,15 +1,20 @@
 """`judge`, one of the two functions at the centre. It publishes nothing and prints nothing."""
 
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
 from snakedoop import sql
 from snakedoop.errors import shown
 from snakedoop.model.budget import Budget
 from snakedoop.model.output import GIVEN, Output
+from snakedoop.model.tables import Table
 from snakedoop.model.task import Expected, Task
 from snakedoop.model.verdict import MOST_ERRORS, Verdict
 from snakedoop.proof.canonical_cells import canonical, typed
 from snakedoop.proof.compare import compare
+from snakedoop.proof.differences import first_differences, write_differences
 from snakedoop.proof.misshapen import misshapen_lines, mostly_misshapen
 from snakedoop.proof.output_rows import load_output
 from snakedoop.proof.promises import broken_promises, sort_keys
@@ -36,26 +41,43 @@ def judge(
         sql.confine(db, [expected.rows, *constructed], folder)
         sql.set_variables(db, task.settings)
         db.execute(f"create temp view expected as from {sql.scan_text(expected.rows, table.names)}")
-        # These come first, since they are why rows differ.
-        faults = [f for file in constructed for f in _oracle_faults(db, task, file, folder)]
-        faults += _run_faults(task, expected, output)
-        faults += unread + misshapen_lines(db, table)
-        with sql.users_sql(db, budget, "The SQL under `top.by` in job.yaml"):
-            due = cut(db, table, task.top, "expected", "actual") if task.top else "expected"
-        rows = compare(db, table, due, "actual", folder / DIFFERENCES)
-        with sql.users_sql(db, budget, "The SQL under `order` or `part` in job.yaml"):
-            broken = broken_promises(db, task)
-            room = max(MOST_ERRORS - len(faults) - len(broken) - len(rows.hint), MOST_ERRORS // 4)
-            found = [*faults[: MOST_ERRORS // 2], *rows.errors[:room], *rows.hint, *broken]
-            if shape := mostly_misshapen(db, table, "expected"):
-                found = faults = [shape]
-            errors = [shown(error, _LONGEST_ERROR) for error in found[:MOST_ERRORS]]
-            if evidence and not errors:
-                in_order = (
-                    f"from (select {typed(table.columns)} from actual) order by {sort_keys(task)}"
-                )
-                db.execute(f"copy ({in_order}) to {sql.text(folder / RESULT)} (format parquet)")
-    return Verdict(
+        for file in constructed:
+            db.execute(f"create temp view constructed as {constructed_rows(table, file)}")
+        guard = partial(sql.users_sql, db, budget)
+        verdict, differs = weigh(db, task, expected, output, unread, guard)
+        if evidence and differs:
+            write_differences(db, evidence / DIFFERENCES)
+        if evidence and verdict.passed:
+            write_result(db, task, budget, evidence / RESULT)
+    return verdict
+
+
+def weigh(
+    db: sql.Queries,
+    task: Task,
+    expected: Expected,
+    output: Output,
+    unread: list[str],
+    users_sql: Callable[[str], AbstractContextManager[None]],
+) -> tuple[Verdict, bool]:
+    """Of the tables `actual`, `expected` and `constructed`; and whether it left `differences`."""
+    table = task.output
+    # These come first, since they are why rows differ.
+    of_the_oracle = _oracle_faults(db, table) if expected.constructed else []
+    faults = of_the_oracle + _run_faults(task, expected, output) + unread
+    faults += misshapen_lines(db, table)
+    with users_sql("The SQL under `top.by` in job.yaml"):
+        due = cut(db, table, task.top, "expected", "actual") if task.top else "expected"
+    rows = compare(db, table, due, "actual")
+    differing, hint = first_differences(db, table) if rows.cause else ([], [])
+    with users_sql("The SQL under `order` or `part` in job.yaml"):
+        broken = broken_promises(db, task)
+    room = max(MOST_ERRORS - len(faults) - len(broken) - len(hint), MOST_ERRORS // 4)
+    found = [*faults[: MOST_ERRORS // 2], *differing[:room], *hint, *broken]
+    if shape := mostly_misshapen(db, table, "expected"):
+        found = faults = [shape]
+    errors = [shown(error, _LONGEST_ERROR) for error in found[:MOST_ERRORS]]
+    verdict = Verdict(
         expected.inputs[0].dataset,
         table.name,
         output.record.engine,
@@ -65,18 +87,30 @@ def judge(
         matching_rows=rows.matching_rows,
         mismatching_rows=max(rows.expected_rows, rows.actual_rows) - rows.matching_rows,
         rejected_rows=sum(given.rejected_rows for given in expected.inputs),
-        cause=rows.cause if rows.errors and not faults else "".join(errors[:1]),
+        cause=rows.cause if differing and not faults else "".join(errors[:1]),
         errors=errors,
+        oracle=task.oracle,
     )
+    return verdict, bool(differing or of_the_oracle)
 
 
-def _oracle_faults(db: sql.Database, task: Task, answers: Path, folder: Path) -> list[str]:
-    table = task.output
+def write_result(db: sql.Database, task: Task, budget: Budget, target: Path) -> None:
+    """The table `actual`, typed and sorted."""
+    in_order = f"from (select {typed(task.output.columns)} from actual) order by {sort_keys(task)}"
+    with sql.users_sql(db, budget, "The SQL under `order` in job.yaml"):
+        db.execute(f"copy ({in_order}) to {sql.text(target)} (format parquet)")
+
+
+def constructed_rows(table: Table, answers: Path) -> str:
     cells = ", ".join(
         f"{canonical(c, sql.name(c.name))} as {sql.name(c.name)}" for c in table.columns
     )
-    constructed = f"(select {cells} from {sql.scan_text(answers, table.names)})"
-    errors = compare(db, table, constructed, "expected", folder / DIFFERENCES).errors
+    return f"select {cells} from {sql.scan_text(answers, table.names)}"
+
+
+def _oracle_faults(db: sql.Queries, table: Table) -> list[str]:
+    differs = compare(db, table, "constructed", "expected").cause
+    errors = first_differences(db, table)[0] if differs else []
     return [f"{error} (the oracle, against the constructed answers)" for error in errors]
 
 

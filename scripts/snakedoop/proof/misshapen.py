@@ -14,16 +14,16 @@ _SEPARATORS = ("\t", ", ", ",", ";", "|", "\x01", " : ", ": ", ":", "=", " ")
 _LOOKED_AT = 200
 
 
-def misshapen_lines(db: sql.Database, table: Table) -> list[str]:
+def misshapen_lines(db: sql.Queries, table: Table) -> list[str]:
     fault = f"""if("#cells" = 0,
         'the line "' || "#line" || '" in ' || "#file" || ' does not fit `read`',
-        {key_label(table)} || ': its line in ' || "#file" || ' has ' || "#cells"
+        {key_label(table)} || ': its line in ' || "#file" || ' has ' || "#cells"::varchar
             || ' cells, expected {len(table.columns)}')"""
     query = f'select {fault} from actual where "#cells" is not null order by rowid'
     return [error for (error,) in db.execute(f"{query} limit {MOST_ERRORS}").fetchall()]
 
 
-def mostly_misshapen(db: sql.Database, table: Table, expected: str) -> str | None:
+def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> str | None:
     """If so, this is the one error."""
     lines = '"#line"'
     if len(table.columns) == 2:
@@ -31,11 +31,12 @@ def mostly_misshapen(db: sql.Database, table: Table, expected: str) -> str | Non
         first, second = map(sql.name, table.names)
         if not sql.one(db, f"select count(*) > count({second}) from {expected}"):
             lines = f'coalesce("#line", if({second} is null, {first}, null))'
-    odd = f'(select "#file", {lines} as line from actual)'
+    odd = f'(select "#file", {lines} as line, rowid as place from actual)'
     wrong, rows = db.execute(f"select count(line), count(*) from {odd}").fetchall()[0]
     if 2 * wrong <= rows:
         return None
-    found = f"from {odd} where line is not null limit {_LOOKED_AT}"
+    found = f'select "#file", line from {odd} where line is not null order by place'
+    found += f" limit {_LOOKED_AT}"
     files, seen = zip(*db.execute(found).fetchall(), strict=True)
     bare = [line.removesuffix("\t") for line in seen]
     settings = next(_fitting_reads(db, table, expected, bare, odd), None)
@@ -53,9 +54,9 @@ def mostly_misshapen(db: sql.Database, table: Table, expected: str) -> str | Non
 
 
 def _fitting_reads(
-    db: sql.Database, table: Table, expected: str, lines: list[str], odd: str
+    db: sql.Queries, table: Table, expected: str, lines: list[str], odd: str
 ) -> Iterator[str]:
-    sound = f'select "#file" from {odd} group by all having count(line) = 0 order by 1'
+    sound = f'select "#file" from {odd} group by 1 having count(line) = 0 order by 1'
     for (file,) in db.execute(f"{sound} limit 1").fetchall():
         yield f"files: {json.dumps(re.sub(r'(-[mr])?-[0-9]+[^/]*$', '-*', file))}"
     for separator in _SEPARATORS if len(table.columns) > 1 else ():
@@ -66,7 +67,7 @@ def _fitting_reads(
             yield "pattern: '" + pattern.replace("'", "''") + "'"
 
 
-def _patterns(db: sql.Database, table: Table, expected: str, line: str) -> Iterator[str]:
+def _patterns(db: sql.Queries, table: Table, expected: str, line: str) -> Iterator[str]:
     """From the expected rows whose cells all stand in the line."""
     if not all(map(str.isidentifier, table.names)):
         return

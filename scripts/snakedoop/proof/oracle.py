@@ -12,7 +12,7 @@ from snakedoop.errors import UserError, shown
 from snakedoop.files import replacing
 from snakedoop.hub.views import scan
 from snakedoop.model.budget import Budget
-from snakedoop.model.tables import Table
+from snakedoop.model.tables import Column, Table
 from snakedoop.model.task import Expected, Input, Task
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.resource_tables import create_resource_table
@@ -37,11 +37,11 @@ def answer(
             imported = create_answer(db, task, task.function, inputs, budget)
             author = task.function.files[task.function.main]
         else:
-            _prepare(db, task, inputs, scratch)
+            create_tables(db, task, inputs, scratch)
             sql.confine(db, [*(given.file for given in inputs), draft], scratch)
             author = task.queries[-1]
         with sql.users_sql(db, budget, f"The oracle, {author},"):
-            _answer(db, task)
+            run_queries(db, task)
             _to_canonical_text(db, author, task.output)
         write_in_order(db, task.output, "snakedoop_expected", draft)
     return Expected(target, inputs, imported=imported)
@@ -51,7 +51,7 @@ def write_in_order(db: sql.Database, table: Table, rows: str, target: Path) -> N
     sql.copy_csv(db, table.names, f"from {rows} order by {sql.names(table.names)}", target)
 
 
-def _prepare(db: sql.Database, task: Task, inputs: Sequence[Input], scratch: Path) -> None:
+def create_tables(db: sql.Database, task: Task, inputs: Sequence[Input], scratch: Path) -> None:
     for given in inputs:
         rows = scan(given.table, given.file, scratch)
         db.execute(f"create temp view {sql.name(given.table.name)} as {rows}")
@@ -60,7 +60,7 @@ def _prepare(db: sql.Database, task: Task, inputs: Sequence[Input], scratch: Pat
     sql.set_variables(db, task.settings)
 
 
-def _answer(db: sql.Database, task: Task) -> None:
+def run_queries(db: sql.Database, task: Task) -> None:
     files = task.queries
     for file in files:
         source = file.read_text(encoding="utf-8-sig", errors="replace")
@@ -89,13 +89,22 @@ def _located(file: Path, source: str, statement: str, error: duckdb.Error) -> st
     return f"{file}, line {line}: {sql.told(error)}"
 
 
-def _to_canonical_text(db: sql.Database, file: Path, output: Table) -> None:
-    given = [column[0] for column in db.execute("describe snakedoop_answer").fetchall()]
+def require_names(file: Path, given: list[str], output: Table) -> None:
     if sorted(map(str.lower, given)) != sorted(map(str.lower, output.names)):
         raise UserError(
             f"{file} gives the columns {', '.join(given)}, but the job's `output` is"
             f" {', '.join(output.names)}. Name them alike."
         )
+
+
+def unfit_value(file: Path, column: Column, value: str) -> UserError:
+    kind = "text without tabs or line breaks" if column.type == "text" else column.type
+    return UserError(f'{file} gives "{shown(value)}" for {column.name}, which must be {kind}.')
+
+
+def _to_canonical_text(db: sql.Database, file: Path, output: Table) -> None:
+    given = [column[0] for column in db.execute("describe snakedoop_answer").fetchall()]
+    require_names(file, given, output)
     cells = {column: f"nullif({sql.name(column.name)}::varchar, '')" for column in output.columns}
     for column, cell in cells.items():
         unfit = (
@@ -104,9 +113,6 @@ def _to_canonical_text(db: sql.Database, file: Path, output: Table) -> None:
             else f"{canonical(column, cell)} is null and {cell} is not null"
         )
         if value := sql.one(db, f"select min({cell}) from snakedoop_answer where {unfit}"):
-            kind = "text without tabs or line breaks" if column.type == "text" else column.type
-            raise UserError(
-                f'{file} gives "{shown(value)}" for {column.name}, which must be {kind}.'
-            )
+            raise unfit_value(file, column, value)
     columns = ", ".join(f"{canonical(c, cell)} as {sql.name(c.name)}" for c, cell in cells.items())
     db.execute(f"create temp view snakedoop_expected as select {columns} from snakedoop_answer")

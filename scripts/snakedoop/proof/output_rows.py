@@ -5,34 +5,78 @@ line and `#cells` its number of cells, which is 0 where it does not fit the patt
 """
 
 import codecs
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path
 
 import duckdb
+from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.errors import UserError, listed, shown
 from snakedoop.hadoop_files import CODEC_ENDINGS, content_of, data_files
 from snakedoop.hub.columns.wanted import folder_cells, loose
 from snakedoop.hub.formats.signatures import first_bytes, is_parquet
+from snakedoop.model.listing import Listing, literally
 from snakedoop.model.tables import Reading, Table
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.line_cells import splitter
 from snakedoop.scratch import scratch_folder
 
-_TAB = "␉"  # within a cell, where no right answer has one
+TAB_IN_A_CELL = "␉"  # within a cell, where no right answer has one
 _UNFIT = "\x1e"  # starts a line that Python could not split
 
 
+def is_compared(name: str, read: Reading) -> bool:
+    """Whether `read.files` finds the file, or a folder above it."""
+
+    def fits(parts: Sequence[str], globs: Sequence[str]) -> bool:
+        if not globs:
+            return True
+        if globs[0] == "**":
+            return any(fits(parts[n:], globs[1:]) for n in range(len(parts) + 1))
+        return bool(parts) and fnmatchcase(parts[0], globs[0]) and fits(parts[1:], globs[1:])
+
+    return fits(name.split("/"), Path(read.files or "").parts)
+
+
 def compared_files(folder: Path, read: Reading) -> dict[str, Path]:
-    files = data_files(folder)
-    if not read.files:
-        return files
-    found = set(folder.glob(read.files))
-    return {
-        name: file for name, file in files.items() if not found.isdisjoint([file, *file.parents])
-    }
+    return {name: file for name, file in data_files(folder).items() if is_compared(name, read)}
+
+
+def compared_part(output: Listing, read: Reading) -> Listing:
+    files = [file for file in output.files if is_compared(file.name, read)]
+    if not files or files == output.files:
+        return replace(output, files=files)
+    return Listing([literally(file.uri) for file in files], files=files)
+
+
+def nothing_compared(names: Collection[str], read: Reading) -> list[str]:
+    if names and not any(is_compared(name, read) for name in names):
+        return [f"`read.files` finds none of the output's files: {listed(names)}"]
+    return []
+
+
+def supplied_cells(name: str, table: Table) -> dict[str, str]:
+    """Those that the folders above a file give, by their columns' loose names."""
+    return {n: cell for n, cell in folder_cells(Path(name)).items() if n in map(loose, table.names)}
+
+
+def refuse_sequence_file(name: str, start: bytes) -> None:
+    if start.startswith(b"SEQ\x06"):
+        raise UserError(f"{shown(name)} is a SequenceFile. Only text and Parquet are compared.")
+
+
+def require_columns(
+    name: str, table: Table, own: Collection[str], supplied: Collection[str]
+) -> None:
+    """Of a Parquet file."""
+    found = {*map(loose, own), *supplied}
+    if lacking := [column for column in table.names if loose(column) not in found]:
+        raise UserError(
+            f"{shown(name)} has no column {listed(lacking)}, only {listed(map(sql.name, own))}"
+        )
 
 
 def load_output(
@@ -43,17 +87,15 @@ def load_output(
     db.execute(
         f'create temp table actual ({texts}, "#file" varchar, "#cells" bigint, "#line" varchar)'
     )
-    files, errors = compared_files(folder, table.read), []
-    if not files and table.read.files and (others := data_files(folder)):
-        errors.append(f"`read.files` finds none of the output's files: {listed(others)}")
-    for name, file in files.items():
+    errors = nothing_compared(data_files(folder), table.read)
+    for name, file in compared_files(folder, table.read).items():
         with scratch_folder() as scratch:
             try:
                 _insert(db, table, name, _cells(db, table, name, file, scratch), as_written)
             except UserError as error:
                 errors.append(str(error))
             except (duckdb.InvalidInputException, duckdb.IOException, UnicodeError):
-                errors.append(f"{shown(name)} is not lines of text in UTF-8{_odd_line(file, name)}")
+                errors.append(not_text(name, enumerate(_text_lines(file, name), 1)))
     return errors
 
 
@@ -76,11 +118,8 @@ def _insert(db: sql.Database, table: Table, name: str, rows: str, as_written: bo
 def _cells(db: sql.Database, table: Table, name: str, file: Path, scratch: Path) -> str:
     """SQL for each `line` of the file and its `cells`."""
     read, plain, start = table.read, scratch / "plain", first_bytes(file, name)
-    folders = {
-        n: cell for n, cell in folder_cells(Path(name)).items() if n in map(loose, table.names)
-    }
-    if start.startswith(b"SEQ\x06"):
-        raise UserError(f"{shown(name)} is a SequenceFile. Only text and Parquet are compared.")
+    folders = supplied_cells(name, table)
+    refuse_sequence_file(name, start)
     if is_parquet(start):
         plain.symlink_to(file.resolve())  # DuckDB reads brackets in a path as a glob
         return _of_parquet(db, table, name, plain, folders)
@@ -123,7 +162,7 @@ def _tab_separated(table: Table, name: str, file: Path, folders: dict[str, str])
         if cells is None or (len(cells) != width and cells[width:] != [""]):
             yield f"{_UNFIT}{line}\n".encode()
         else:
-            text = "\t".join(cell.replace("\t", _TAB) for cell in cells)
+            text = "\t".join(cell.replace("\t", TAB_IN_A_CELL) for cell in cells)
             yield text.replace("\n", "␊").replace("\r", "␍").encode(errors="replace") + b"\n"
 
 
@@ -132,14 +171,13 @@ def _of_parquet(
 ) -> str:
     """Its columns go by their names."""
     try:
-        own = {loose(n): sql.name(n) for n in db.sql(f"from {sql.scan_parquet(file)}").columns}
+        own = db.sql(f"from {sql.scan_parquet(file)}").columns
     except duckdb.Error as error:
         raise UserError(f"{shown(name)} cannot be read as Parquet: {sql.told(error)}") from None
-    found = {n: sql.text(cell) for n, cell in folders.items()} | own
-    if lacking := [column for column in table.names if loose(column) not in found]:
-        raise UserError(
-            f"{shown(name)} has no column {listed(lacking)}, only {listed(own.values())}"
-        )
+    require_columns(name, table, own, folders)
+    found = {n: sql.text(cell) for n, cell in folders.items()} | {
+        loose(n): sql.name(n) for n in own
+    }
     cells = ", ".join(
         f"coalesce({found[loose(c.name)]}{'::timestamp' * (c.type == 'timestamp')}::varchar, '')"
         for c in table.columns
@@ -162,12 +200,13 @@ def readable_parts(folder: Path, table: Table | None) -> dict[str, bytes]:
     return parts
 
 
-def _odd_line(file: Path, name: str) -> str:
-    for number, line in enumerate(_text_lines(file, name), 1):
+def not_text(name: str, numbered_lines: Iterable[tuple[int, bytes]]) -> str:
+    fault = f"{shown(name)} is not lines of text in UTF-8"
+    for number, line in numbered_lines:
         text = line.decode(errors="backslashreplace")
         if "\r" in text or text.encode() != line:
-            return f': line {number} is "{shown(text, 200)}"'
-    return ""
+            return f'{fault}: line {number} is "{shown(text, 200)}"'
+    return fault
 
 
 def _lines(file: Path) -> str:

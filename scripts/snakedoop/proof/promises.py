@@ -13,7 +13,7 @@ def sort_keys(task: Task) -> str:
     return ", ".join(f"{key} nulls first" for key in (*task.promises.order, *map(sql.name, names)))
 
 
-def broken_promises(db: sql.Database, task: Task) -> list[str]:
+def broken_promises(db: sql.Queries, task: Task) -> list[str]:
     key, label = sql.names(task.output.key), key_label(task.output)
     rows = (
         f'(select {typed(task.output.columns)}, "#file", rowid as "#place",'
@@ -28,13 +28,14 @@ def broken_promises(db: sql.Database, task: Task) -> list[str]:
         queries.append(f"""
             select "#key" || ': is in ' || "#file" || ', expected in ' || "#due"
             from (select *, printf('part-r-%05d', {task.promises.part}) as "#due" from {rows})
-            where not starts_with(parse_filename("#file"), "#due") order by "#place\"""")
+            where not starts_with(regexp_extract("#file", '[^/]*$', 0), "#due")
+            order by "#place\"""")
     if task.promises.sorted_parts:
         queries.append(f"""
             select "#key" || ': is out of order in ' || "#file"
-            from {rows}
-            qualify row_number() over (order by {sort_keys(task)}, "#place") != "#place" + 1
-            order by "#place\"""")
+            from (select *, row_number() over (order by {sort_keys(task)}, "#place") as "#due",
+                    row_number() over (order by "#place") as "#found" from {rows})
+            where "#due" != "#found" order by "#place\"""")
     return [
         row[0] for query in queries for row in db.execute(f"{query} limit {MOST_ERRORS}").fetchall()
     ]

@@ -1,33 +1,44 @@
 """The first rows of an answer, where any choice among ties at the cut is right."""
 
+from collections.abc import Iterable
+
 from snakedoop import sql
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Top
 from snakedoop.proof.compare import coarse
 
 
-def cut(db: sql.Database, table: Table, top: Top, candidates: str, actual: str) -> str:
+def cut(db: sql.Queries, table: Table, top: Top, candidates: str, actual: str) -> str:
     """Returns the name of the rows to expect. Of tied rows, those that the job chose come first."""
+    names = [sql.name(name) for name in table.names]
+    texts = [f'"#{number}"' for number in range(len(names))]
     exact = [sql.name(column.name) for column in table.columns if column.type != "double"]
-    cells = ", ".join(
-        (coarse(name) if c.type == "double" else f"try_cast({name} as {sql.sql_type(c)})")
-        + f" as {name}"
-        for c in table.columns
-        for name in [sql.name(c.name)]
+    chosen = f"[{', '.join(exact or map(coarse, names))}]"
+    typed = (
+        coarse(name) if column.type == "double" else f"try_cast({name} as {sql.sql_type(column)})"
+        for column, name in zip(table.columns, names, strict=True)
     )
-    chosen = f"[{', '.join(exact or map(coarse, map(sql.name, table.names)))}]"
     db.execute(f"""
-        create temp table candidates as select *, {chosen} as "#cells" from {candidates};
-        create temp table ranks as
-        select "#row", rank() over (order by {top.by}) as "#rank"
-        from (select {cells}, rowid as "#row" from candidates) qualify "#rank" <= {top.rows};
         create temp table first_rows as
-        select {sql.names(table.names)}
-        from candidates join ranks on candidates.rowid = "#row"
-        left join (select {chosen} as "#cells", count(*) as "#times" from {actual} group by all)
-            using ("#cells")
-        order by "#rank",
-            row_number() over (partition by "#cells" order by "#rank") > coalesce("#times", 0),
-            "#row"
-        limit {top.rows}""")
+        with candidates as (
+            select {_named(names, texts)}, {chosen} as "#cells", {_named(typed, names)}
+            from {candidates}
+        ), ranked as (
+            select *, rank() over (order by {top.by}) as "#rank" from candidates
+        ), chosen as (
+            select {chosen} as "#chosen", count(*) as "#times" from {actual} group by 1
+        ), near as (
+            select *, row_number() over (
+                partition by "#cells" order by "#rank", {", ".join(texts)}) as "#copy"
+            from ranked where "#rank" <= {top.rows}
+        ), taken as (
+            select {", ".join(texts)} from near left join chosen on "#cells" = "#chosen"
+            order by "#rank", "#copy" > coalesce("#times", 0), {", ".join(texts)}
+            limit {top.rows}
+        )
+        select {_named(texts, names)} from taken""")
     return "first_rows"
+
+
+def _named(values: Iterable[str], names: list[str]) -> str:
+    return ", ".join(f"{value} as {name}" for value, name in zip(values, names, strict=True))

@@ -1,16 +1,26 @@
 """The rows that trials run on. They are the input's own, in their own order."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from snakedoop.hadoop_files import CODEC_ENDINGS, compressed, data_files, lines_of
+from snakedoop.hadoop_files import (
+    CODEC_ENDINGS,
+    Readable,
+    compressed,
+    data_files,
+    ending_of,
+    lines_of,
+)
+from snakedoop.model.tables import Table
 from snakedoop.model.task import Input
 
 MOST_ROWS = 2000  # of a table, for trials
 MOST_BYTES = 1 << 20
+MOST_BYTES_TO_SHRINK = 16 << 20  # of a table on which the plain run has failed
 MOST_FILES = 6  # of a folder, since each has mappers of its own
 _STRETCHES = 4
 
@@ -34,9 +44,11 @@ class Rows:
         return [file.header for file in self.sources]
 
     def files(self, rows: Sequence[Row]) -> dict[str, bytes]:
-        bodies = [b"".join(line for of, line in rows if of == n) for n in range(len(self.sources))]
+        bodies: list[list[bytes]] = [[] for _ in self.sources]
+        for number, line in rows:
+            bodies[number].append(line)
         return {
-            file.name: compressed(file.header + body, file.name)
+            file.name: compressed(file.header + b"".join(body), file.name)
             for file, body in zip(self.sources, bodies, strict=True)
             if body or file.always
         }
@@ -46,12 +58,27 @@ def sample(
     inputs: Sequence[Input], most_rows: int = MOST_ROWS, most_bytes: int = MOST_BYTES
 ) -> Rows:
     """A table within the limits is taken whole. Of another, a few stretches from all over it."""
+    return _sample([(given.table, _files_of(given)) for given in inputs], most_rows, most_bytes)
+
+
+def sample_files(
+    table: Table,
+    files: Mapping[str, Readable],
+    most_rows: int = MOST_ROWS,
+    most_bytes: int = MOST_BYTES,
+) -> dict[str, bytes]:
+    """The same of a folder, as the content of its files."""
+    taken = _sample([(table, files)], most_rows, most_bytes)
+    return taken.files(taken.rows)
+
+
+def _sample(
+    tables: Sequence[tuple[Table, Mapping[str, Readable]]], most_rows: int, most_bytes: int
+) -> Rows:
     sources, rows, whole = list[File](), list[Row](), True
-    for given in inputs:
-        files = _files_of(given)
+    for table, files in tables:
         taken = _spread(list(files), MOST_FILES)
         whole &= len(taken) == len(files)
-        table = given.table
         has_header = table.read.header if table.in_folder else table.form != "lines"
         for name in taken:
             limits = most_rows // len(taken), most_bytes // len(taken)
@@ -73,16 +100,17 @@ def _spread(names: list[str], most: int) -> list[str]:
 
 
 def _sample_of(
-    path: Path, has_header: bool, most_rows: int, most_bytes: int
+    path: Readable, has_header: bool, most_rows: int, most_bytes: int
 ) -> tuple[bytes, list[bytes], bool]:
     """Its header, some of its lines, and whether those are all."""
-    if path.suffix in CODEC_ENDINGS:  # which can be read only from its start
+    if ending_of(path) in CODEC_ENDINGS:  # which can be read only from its start
         rest = lines_of(path, path.name)
         header = next(rest, b"") if has_header else b""
         return header, list(islice(_within(rest, most_bytes), most_rows)), not next(rest, b"")
     with path.open("rb") as file:
         header = file.readline() if has_header else b""
-        start, end = file.tell(), path.stat().st_size
+        start, end = file.tell(), file.seek(0, os.SEEK_END)
+        file.seek(start)
         lines = _stretch(file, end, most_rows, most_bytes)
         if file.tell() < end:
             return header, _stretches(file, start, end, most_rows, most_bytes), False

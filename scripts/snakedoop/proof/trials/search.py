@@ -15,7 +15,7 @@ from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input, Task
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.proof.trials.bench import Bench, Chosen, NoAnswerError
-from snakedoop.proof.trials.rows import Rows, sample
+from snakedoop.proof.trials.rows import MOST_BYTES_TO_SHRINK, Rows, sample
 from snakedoop.proof.trials.schedules import (
     differences,
     opposite_orders,
@@ -25,7 +25,6 @@ from snakedoop.proof.trials.schedules import (
 from snakedoop.proof.trials.shrinking import fewest
 from snakedoop.scratch import scratch_folder
 
-MOST_BYTES_TO_SHRINK = 16 << 20  # of a table on which the plain run has failed
 _SHRINKING_SECONDS = 90
 _LEAST_PATIENCE_SECONDS = 5
 _MOST_CAUSES = 3

@@ -1,0 +1,37 @@
+"""The table `differences` for people: its first rows as sentences, and a file of them."""
+
+from pathlib import Path
+
+from snakedoop import sql
+from snakedoop.files import replacing
+from snakedoop.model.tables import Table
+from snakedoop.model.verdict import MOST_ERRORS
+from snakedoop.proof.near_miss import near_miss
+
+IN_ORDER = 'from differences order by "key", number, place, actual, expected'
+_HEADER = ["difference", "key", "column", "actual", "expected"]
+
+
+def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[str]]:
+    """The sentences, and advice if there is any."""
+    first = db.execute(f"select {sql.names(_HEADER)} {IN_ORDER} limit {MOST_ERRORS}").fetchall()
+    return [_sentence(*row) for row in first], near_miss(table, [row[2:] for row in first])
+
+
+def write_differences(db: sql.Database, target: Path) -> None:
+    guarded = ", ".join(
+        f"if(regexp_full_match({cell}, '-[0-9.]+'), {cell}, {sql.spreadsheet_text(cell)}) as {cell}"
+        for cell in map(sql.name, _HEADER)
+    )
+    with replacing(target) as draft:
+        sql.copy_csv(db, _HEADER, f"select {guarded} from ({IN_ORDER})", draft)
+
+
+def _sentence(
+    difference: str, key: str, column: str, actual: str | None, expected: str | None
+) -> str:
+    if difference == "changed":
+        return f"{key}: {column} is {actual or 'empty'}, expected {expected or 'empty'}"
+    if difference == "missing":
+        return f"{key}: the row is missing, expected ({expected})"
+    return f"{key}: the row is extra ({actual})"

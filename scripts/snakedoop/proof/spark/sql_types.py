@@ -1,0 +1,83 @@
+"""The types that DuckDB gives its expressions, where sqlglot has others or none."""
+
+from decimal import Decimal
+from typing import Any
+
+import sqlglot
+from sqlglot import exp
+
+from snakedoop import sql
+from snakedoop.model.task import Values
+
+_TEXTS = "array<varchar>"
+_ALWAYS: dict[Any, str] = {
+    **dict.fromkeys((exp.Div, exp.Avg), "double"),
+    **dict.fromkeys((exp.SplitPart, exp.RegexpExtract, exp.RegexpReplace, exp.Replace), "varchar"),
+    **dict.fromkeys((exp.Left, exp.Right, exp.TimeToStr, exp.GroupConcat), "varchar"),
+    **dict.fromkeys((exp.Split, exp.RegexpSplit, exp.RegexpExtractAll), _TEXTS),
+    **dict.fromkeys((exp.IntDiv, exp.DateDiff, exp.Extract, exp.StrPosition), "bigint"),
+    **dict.fromkeys((exp.RowNumber, exp.Rank, exp.DenseRank), "bigint"),
+    exp.TimestampTrunc: "timestamp",
+}
+
+
+def _as_its_first_part(annotator: Any, node: exp.Expr) -> None:
+    part = node.this.this if isinstance(node.this, exp.Order) else node.this
+    node.type = part.type
+
+
+def _of_an_element(annotator: Any, node: exp.Expr) -> None:
+    inner = node.this.type.expressions if node.this.type else []
+    node.type = inner[0] if inner else exp.DataType.build("unknown")
+
+
+def _of_a_whole(annotator: Any, node: exp.Expr) -> None:
+    is_decimal = node.this.is_type("decimal")
+    node.type = node.this.type if is_decimal else exp.DataType.build("double")
+
+
+def _of_a_difference(annotator: Any, node: exp.Sub) -> None:
+    if node.left.is_type("date") and node.right.is_type("date"):
+        node.type = exp.DataType.build("bigint")
+    else:
+        _USUAL[exp.Sub]["annotator"](annotator, node)
+
+
+def _of_an_unknown_function(annotator: Any, node: exp.Expr) -> None:
+    node.type = exp.DataType.build("bigint" if node.name.lower() == "list_position" else "unknown")
+
+
+_USUAL: dict[Any, Any] = sqlglot.Dialect.get_or_raise("duckdb").EXPRESSION_METADATA
+_BY_ITS_PARTS: dict[Any, Any] = {
+    **dict.fromkeys((exp.Round, exp.ArgMax, exp.ArgMin, exp.First), _as_its_first_part),
+    **dict.fromkeys((exp.Explode, exp.Bracket), _of_an_element),
+    **dict.fromkeys((exp.Floor, exp.Ceil), _of_a_whole),
+    exp.Sub: _of_a_difference,
+    exp.Anonymous: _of_an_unknown_function,
+}
+TYPES = (
+    _USUAL
+    | {kind: {"returns": exp.DataType.build(name)} for kind, name in _ALWAYS.items()}
+    | {kind: {"annotator": annotator} for kind, annotator in _BY_ITS_PARTS.items()}
+)
+
+
+def as_duckdb_types_it(node: exp.Expr, settings: Values) -> exp.Expr:
+    """Settings and characters become literals, and a number with a point becomes a decimal."""
+    if isinstance(node, exp.Anonymous) and node.name.lower() == "getvariable":
+        if (setting := node.expressions[0].name) not in settings:
+            return exp.null()
+        value = exp.paren(sqlglot.parse_one(sql.literal(settings[setting]), read="duckdb"))
+        return value.transform(as_duckdb_types_it, settings)
+    if isinstance(node, exp.Anonymous) and node.name.lower() == "regexp_split_to_array":
+        return exp.func("string_split_regex", *node.expressions, dialect="duckdb")
+    if isinstance(node, exp.Chr) and node.expressions[0].is_int:
+        return exp.Literal.string(chr(int(node.expressions[0].name)))
+    if isinstance(node, exp.ByteString):
+        return exp.Literal.string(node.name)
+    if isinstance(node, exp.Literal) and node.is_number and "." in node.name:
+        _, digits, exponent = Decimal(node.name).as_tuple()
+        if "e" not in node.name.lower() and isinstance(exponent, int):
+            kind = f"decimal({max(len(digits), 1 - exponent)}, {-exponent})"
+            return exp.cast(exp.Literal.string(node.name), kind)
+    return node

@@ -1,0 +1,24 @@
+"""One Spark on this machine, for all the tests of a file."""
+
+from pathlib import Path
+
+import pytest
+
+from snakedoop.engines.engine import Simulator
+from snakedoop.engines.spark import started
+from snakedoop.engines.spark_places import Venue
+from snakedoop.model.budget import Budget
+
+# Queries on a few rows spend their time on planning, and on compiling what they run once.
+QUICK = {
+    "spark.sql.adaptive.enabled": False,
+    "spark.sql.codegen.wholeStage": False,
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+}
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    files = Path(tmp_path_factory.mktemp("sent"))
+    with started(Venue(Simulator(), QUICK), "tests", files, 0, Budget()) as session:
+        yield session

@@ -1,0 +1,20 @@
+-- Records with their slot: the latest to have started, or else the one that runs round midnight.
+create temp view slotted as
+with
+    slots as (
+        select name, getvariable('slot_starts')[place] as start
+        from posexplode(getvariable('slot_names')) as names(place, name)
+    ),
+    clock as (
+        select minute, coalesce(max_by(name, start) filter (where start <= minute), max_by(name, start)) as name
+        from range(24 * 60) as minutes(minute) cross join slots
+        group by minute
+    ),
+    by_minute as (
+        select 60 * hour(check_in) + minute(check_in) as minute, department, status, count(*) as records
+        from attendance
+        group by all
+    )
+select coalesce(clock.name, 'Unknown') as time_slot, department, status, records
+from by_minute
+left join clock using (minute);

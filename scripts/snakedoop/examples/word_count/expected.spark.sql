@@ -1,0 +1,4 @@
+select word, sum(uses) as count
+from words
+where length(word) >= getvariable('min_length')
+group by word

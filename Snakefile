@@ -6,7 +6,8 @@
 # the settings that it reads there. Its `nudge` makes it run when its seal no longer holds.
 #
 # `--dag` labels a box only with the wildcards that the boxes before it lack. So that every box has
-# a label, {source}, {hub_table} and {check} each stand for DATASET/NAME, and {program} for a job.
+# a label, {source}, {hub_table} and {check} each stand for DATASET/NAME, {small} for a dataset,
+# and {program} for a job.
 
 import sys
 from pathlib import Path
@@ -16,8 +17,9 @@ sys.path.insert(0, str(Path(str(workflow.current_basedir), "scripts")))
 sys.dont_write_bytecode = True
 
 from snakedoop.layout import GENERATED
-from snakedoop.model.tables import TABLES
-from snakedoop.steps.hub_steps import input_links, master_names, raw_source
+from snakedoop.model.tables import FAMILIES, TABLES
+from snakedoop.steps.generate_steps import raw_source
+from snakedoop.steps.hub_steps import input_links, master_names
 from snakedoop.steps.proof_steps import master_files
 from snakedoop.steps.store_steps import exportable
 from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_in_form
@@ -33,8 +35,10 @@ nudge, read_by, setting = parts.nudge, parts.read_by, parts.setting
 DATASET, JOB = "[^/]+", one_of(plan.jobs)
 GIVEN = one_of(map(str, plan.given))
 RUN_HERE = rf"(?!{GIVEN}(?:$|[/.])){DATASET}"  # a dataset, unless the job's output is given
+IN_PLACE = one_of(str(check) for check in plan.spark_checks if plan.keeps_output(check))
+ON_SPARK = one_of(map(str, plan.spark_checks))
 ROW_TABLES = [name for name, table in TABLES.items() if table.form == "rows"]
-INGESTED = "(?!master/|samples/)[^/]+"
+INGESTED = "(?!exact/|real/|master/|samples/)[^/]+"
 
 
 include: "rules/targets.smk"
@@ -44,6 +48,7 @@ include: "rules/master.smk"
 include: "rules/compile.smk"
 include: "rules/submit.smk"
 include: "rules/validate.smk"
+include: "rules/spark.smk"
 include: "rules/databases.smk"
 include: "rules/reports.smk"
 

@@ -23,7 +23,7 @@ rule final_database:
     """Store every hub table, result and check, once all have passed."""
     input:
         tables=read_by("final_database", "data/hub/"),
-        results=plan.each_check("results/tables/{dataset}/{job}.parquet"),
+        results=read_by("final_database", "results/tables/"),
         verdicts=plan.each_check("results/validation/{dataset}/{job}.json"),
         nudge=nudge("final_database"),
     output:

@@ -56,45 +56,26 @@ rule generate_real:
         "{params.step} generate/real {threads} {resources.mem_mb}"
 
 
-rule generate_table:
-    """Generate one table of full."""
-    input:
-        nudge=nudge("generate/{dataset}/{table}"),
-    output:
-        "data/raw/{dataset}/{table}.csv",
-    log:
-        "results/logs/latest/steps/generate/{dataset}/{table}.log",
-    wildcard_constraints:
-        dataset="full",
-        table=one_of(ROW_TABLES),
-    threads: sizes.for_table
-    resources:
-        mem_mb=lambda wildcards, threads: 200 * (1 + threads),
-    params:
-        step=step_command,
-        seed=setting("generate.seed"),
-        rows=setting("generate.full_rows"),
-    shell:
-        "{params.step} generate/{wildcards.dataset:q}/{wildcards.table:q} {threads} {resources.mem_mb}"
+for family, members in FAMILIES.items():
 
-
-rule generate_documents:
-    """Generate the text files of full."""
-    input:
-        nudge=nudge("generate/{dataset}/{table}"),
-    output:
-        directory("data/raw/{dataset}/{table}"),
-    log:
-        "results/logs/latest/steps/generate/{dataset}/{table}.log",
-    wildcard_constraints:
-        dataset="full",
-        table="documents",
-    threads: sizes.for_table
-    resources:
-        mem_mb=lambda wildcards, threads: 200 * (1 + threads),
-    params:
-        step=step_command,
-        seed=setting("generate.seed"),
-        rows=setting("generate.full_rows"),
-    shell:
-        "{params.step} generate/{wildcards.dataset:q}/{wildcards.table:q} {threads} {resources.mem_mb}"
+    rule:
+        """Generate tables of full that belong together."""
+        name:
+            f"generate_{family}"
+        input:
+            nudge=nudge(f"generate/full/{family}"),
+        output:
+            [f"data/raw/full/{table}.csv" for table in members if table in ROW_TABLES],
+            [directory(f"data/raw/full/{table}") for table in members if table not in ROW_TABLES],
+        log:
+            f"results/logs/latest/steps/generate/full/{family}.log",
+        threads: sizes.for_tables("full", members)
+        resources:
+            mem_mb=lambda wildcards, threads: 200 * (1 + threads),
+        params:
+            step=step_command,
+            family=parts.constant(family),
+            seed=setting("generate.seed"),
+            rows=setting("generate.full_rows"),
+        shell:
+            "{params.step} generate/full/{params.family} {threads} {resources.mem_mb}"

@@ -2,6 +2,29 @@
 # A user's files are in the seal and not under `input`: Snakemake would misread their names and dates.
 
 
+rule ingest_small:
+    """Turn all the sources of exact or of real into canonical tables."""
+    input:
+        generated=read_by("ingest/{small}", "data/raw/"),
+        nudge=nudge("ingest/{small}"),
+    output:
+        hub=expand("data/hub/{{small}}/{table}.csv", table=TABLES),
+        sample=expand("data/hub/samples/{{small}}/{table}.csv", table=TABLES),
+        digest=expand("data/hub/{{small}}/{table}.sha256", table=TABLES),
+        receipt=expand("data/hub/{{small}}/{table}.json", table=TABLES),
+    log:
+        "results/logs/latest/steps/ingest/{small}.log",
+    wildcard_constraints:
+        small="exact|real",
+    threads: sizes.for_dataset
+    resources:
+        mem_mb=sizes.sql_memory,
+    params:
+        step=step_command,
+    shell:
+        "{params.step} ingest/{wildcards.small:q} {threads} {resources.mem_mb}"
+
+
 rule ingest:
     """Turn a source into a canonical table, or say on which line it is wrong."""
     input:

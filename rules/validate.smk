@@ -68,7 +68,7 @@ rule check:
     log:
         "results/logs/latest/steps/check/{check}.log",
     wildcard_constraints:
-        check=f"{DATASET}/{JOB}",
+        check=rf"(?!{ON_SPARK}\.[a-z]+$){DATASET}/{JOB}",
     threads: sizes.for_job
     resources:
         mem_mb=sizes.sql_memory,

@@ -59,7 +59,7 @@ def read_rows(path):
 def copy_of_checkout(target):
     """For tests that edit the workflow's own code."""
     for name in ("rules", "scripts", "java", "envs", "profiles"):
-        unwanted = shutil.ignore_patterns("__pycache__", "target")
+        unwanted = shutil.ignore_patterns("target")  # with its bytecode, or each step compiles it
         shutil.copytree(CHECKOUT / name, target / name, ignore=unwanted)
     for name in ("Snakefile", "config.yaml"):
         shutil.copy(CHECKOUT / name, target)

@@ -64,7 +64,7 @@ def test_an_edit_to_a_module_that_a_generator_imports(built):
     edit(built.workflow / "scripts/snakedoop/generate/employees.py", '"Finance"', '"Legal"')
     assert rerun(built, *GENERATED) == {
         "generate.real",
-        "ingest.real.attendance",
+        "ingest.real",
         *steps("run oracle check", ["time_slots"], "real"),
     }
 

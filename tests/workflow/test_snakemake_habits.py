@@ -46,7 +46,7 @@ def test_the_whole_graph_is_drawn_before_anything_is_built(project):
     assert project.snapshot() == {}
 
 
-@pytest.mark.parametrize("dataset", ["exact", "full"])
+@pytest.mark.parametrize("dataset", ["exact", "full", "master"])
 def test_the_graph_of_one_check_is_small(project, dataset):
     target = f"results/tables/{dataset}/cache_join.csv"
     assert len(boxes(plain_snakemake(project, target, "--dag").stdout)) <= 12
@@ -60,7 +60,7 @@ def test_our_command_groups_the_graph_by_dataset(project):
         ["exact", "full", "master", "real", "the JARs"],
     )
     labels = [graph.get_node(node).attr["label"] for node in groups["real"]]
-    assert (len(labels), all("real" in label for label in labels)) == (1 + 13 + 9 * 3 + 1, True)
+    assert (len(labels), all("real" in label for label in labels)) == (1 + 1 + 9 * 3 + 1, True)
 
 
 def test_plain_snakemake_builds_the_report(project):

@@ -92,7 +92,7 @@ def _fill(db: sql.Database, section: _Section, budget: Budget) -> None:
         section.counters = read_json(section.path(layout.JOB_RECORD), JobRecord).counters
     if verdict.counterexample:
         section.flows = flows(read_json(Path(verdict.counterexample.folder, FINDING), Finding))
-    if verdict.passed:
+    if verdict.passed and not verdict.output_at:
         _add_result(db, section, budget)
     elif verdict.compared and section.path(layout.DIFFERENCES).exists():
         csv.field_size_limit(sql.LONGEST_LINE)

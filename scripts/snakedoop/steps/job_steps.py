@@ -1,7 +1,6 @@
 """The steps that compile jobs and run them."""
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +17,8 @@ from snakedoop.engines.workspace import LAUNCHER_NAME
 from snakedoop.engines.yarn import Yarn, hdfs_name
 from snakedoop.errors import JobError, UserError
 from snakedoop.files import replacing, size_of, write_json, write_text
-from snakedoop.hadoop_files import data_files
+from snakedoop.hadoop_files import Readable, data_files
+from snakedoop.model.listing import Listing
 from snakedoop.model.output import GIVEN, JobRecord
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.program import JarRecipe
@@ -27,12 +27,14 @@ from snakedoop.model.task import Input
 from snakedoop.model.verdict import Verdict
 from snakedoop.steps.prepared import (
     OF_THE_ENGINE,
+    HubInputs,
     Prepared,
     classpath,
     hub_input,
     prepared,
     run_settings,
 )
+from snakedoop.steps.remote import Reach, copy_into, kept_output
 from snakedoop.steps.step import Context, Found, Step
 from snakedoop.steps.trial_steps import Inquiry, inquiry
 
@@ -115,29 +117,40 @@ def _upload(engine: Yarn, given: Input, receipt: str, context: Context) -> None:
 def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     check, declared = Check(dataset, job), plan.jobs[job]
     if check in plan.given:
-        return _taking(check, plan.given[check])
-    places, program = plan.inputs_of(check), prepared(declared, engine)
-    inputs, minutes = [hub_input(plan, p) for p in places], plan.config.hadoop.timeout_minutes
+        return _taking(plan, engine, check)
+    places = plan.inputs_of(check)
+    program = replace(prepared(declared, engine), keeps_output=plan.keeps_output(check))
+    inputs, minutes = HubInputs.of(plan, engine, check), plan.config.hadoop.timeout_minutes
     uploads = [
         place.path(layout.UPLOAD)
         for place in places
-        if isinstance(engine, Yarn) and not (program.script and plan.tables[place.table].in_folder)
+        if isinstance(engine, Yarn)
+        and not (program.script and plan.tables[place.table].in_folder)
+        and not plan.is_read_in_place(place)
     ]
     return Step(
         partial(_run, check, program, inputs, plan.schedule_of(declared), minutes),
         [*map(check.path, (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD, layout.PROPERTIES))],
         [*(file for place in places for file in plan.hub_files(place)), *program.made, *uploads],
         program.sources,
+        left_elsewhere=_left_elsewhere(plan, check),
         explain=partial(_explain_crash, inquiry(plan, engine, check)),
         settings=run_settings(declared),
         declared_in=[declared.folder / "job.yaml"],
     )
 
 
+def _left_elsewhere(plan: Plan, check: Check) -> tuple[Listing, Listing] | None:
+    """An output that is newer than the plan has not been listed again yet."""
+    left = kept_output(check) if plan.kept_outputs else None
+    now = plan.kept_outputs.get(str(left))
+    return (left, now) if left and now else None
+
+
 def _run(
     check: Check,
     program: Prepared,
-    inputs: Sequence[Input],
+    inputs: HubInputs,
     schedule: Schedule,
     minutes: float | None,
     context: Context,
@@ -147,7 +160,8 @@ def _run(
     budget = replace(context.budget, minutes=minutes)
     with replacing(Path(check.path(layout.OUTPUT))) as draft:
         try:
-            output = run(program.runnable(), inputs, schedule, draft, budget)
+            with inputs.in_use() as given:
+                output = run(program.runnable(), given, schedule, draft, budget)
         except UserError as failure:
             if data_files(draft):
                 with replacing(Path(check.path(layout.FAILED_OUTPUT))) as kept:
@@ -161,27 +175,33 @@ def _run(
     return Found(imported=output.imported)
 
 
-def _taking(check: Check, folder: Path) -> Step:
+def _taking(plan: Plan, engine: Engine, check: Check) -> Step:
     """Of an output that was made elsewhere."""
-    if not folder.exists():
-        raise UserError(f"datasets.{check.dataset}.outputs: {folder} does not exist.")
-    files = data_files(folder) if folder.is_dir() else {folder.name: folder}
-    return Step(
-        partial(_take, check, files),
-        [*map(check.path, (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD))],
-        sources=list(files.values()),
-    )
+    given = plan.given[check]
+    outputs = [*map(check.path, (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD))]
+    if isinstance(given, UserError):
+        raise given
+    if isinstance(given, Path):
+        files = data_files(given) if given.is_dir() else {given.name: given}
+        return Step(partial(_take, check, files, None), outputs, sources=list(files.values()))
+    if plan.keeps_output(check):
+        return Step(partial(_take, check, {}, given), outputs, remote=given)
+    return Step(partial(_fetch, check, Reach.of(plan, engine), given), outputs, remote=given)
 
 
-def _take(check: Check, files: dict[str, Path], context: Context) -> None:
+def _fetch(check: Check, reach: Reach, listing: Listing, context: Context) -> None:
+    with reach.reading(listing) as files:
+        _take(check, files, None, context)
+
+
+def _take(
+    check: Check, files: Mapping[str, Readable], kept: Listing | None, context: Context
+) -> None:
     """A copy, since Snakemake sets the dates of a step's files."""
     with replacing(Path(check.path(layout.OUTPUT))) as draft:
-        draft.mkdir()
-        for name, file in files.items():
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, draft / name)
+        copy_into(draft, files)
         (draft / Path(layout.SUCCESS).name).touch()
-        write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN))
+        write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, kept=kept))
 
 
 def _explain_crash(subject: Inquiry | None, failure: UserError, context: Context) -> None:

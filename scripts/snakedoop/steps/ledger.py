@@ -18,6 +18,7 @@ from snakedoop.steps.seal import (
     made_digests,
     read_seal,
     source_digests,
+    sources_of,
 )
 from snakedoop.steps.step import Step, label
 
@@ -59,6 +60,9 @@ class Ledger:
         step, seal = self.pipeline.step(name), read_seal(name)
         left = made_digests([*step.outputs, *step.by_products])
         words = _difference(seal.outputs, left, "has been edited") if seal else NOT_DONE
+        if not words and step.left_elsewhere:
+            then, now = step.left_elsewhere
+            words = _difference(then.stamps, now.stamps, "has been edited")
         return Change(words) if words else None
 
     def change_in_what_it_reads(self, name: str) -> Change | None:
@@ -79,7 +83,7 @@ class Ledger:
             now = self.origins(step)
             changed = (key for key in now if seal.origins.get(key, now[key]) != now[key])
             yield from (f"{_short(key)} has changed" for key in changed)
-        yield _difference(seal.sources, source_digests(step.sources))
+        yield _difference(seal.sources, sources_of(step))
         yield _difference(seal.found, source_digests(seal.found))
         for file, digest in seal.code.items():
             if self._code(file) != digest:

@@ -18,7 +18,7 @@ from snakedoop.errors import listed
 from snakedoop.files import remove
 from snakedoop.layout import GENERATED, MASTER, STEPS
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.tables import MASTER_TABLES
+from snakedoop.model.tables import FAMILIES, MASTER_TABLES
 from snakedoop.steps.step import Context, Step, state_folder
 
 _OF_A_TABLE = (
@@ -42,6 +42,7 @@ _OF_A_CHECK = (
     *(
         layout.DIFFERENCES,
         layout.RESULT,
+        layout.RESULT_RECEIPT,
         layout.TABLE,
         layout.SUMMARY,
         layout.FIRST_RESULT,
@@ -71,7 +72,7 @@ class Leftovers(Struct, frozen=True):
 
 def find_leftovers(plan: Plan) -> Leftovers:
     named = plan.named_datasets
-    made_tables = {*_sealed("ingest"), *_sealed("generate"), *_found("data/hub/*/*.sha256")}
+    made_tables = {*_sealed("ingest"), *_generated(), *_found("data/hub/*/*.sha256")}
     made_checks = {*_sealed("run"), *_sealed("oracle"), *_found("results/output/*/*/_job.json")}
     tables = [
         HubTable(dataset, table)
@@ -104,6 +105,11 @@ def _raw(dataset: str) -> tuple[str, ...]:
 def _sealed(kind: str) -> Iterator[tuple[str, str]]:
     for seal in STEPS.glob(f"{kind}/*/*/seal.json"):
         yield seal.parts[-3], seal.parts[-2]
+
+
+def _generated() -> Iterator[tuple[str, str]]:
+    for dataset, family in _sealed("generate"):
+        yield from ((dataset, table) for table in FAMILIES.get(family, [family]))
 
 
 def _found(pattern: str) -> Iterator[tuple[str, str]]:

@@ -22,6 +22,7 @@ from snakedoop.steps.seal import (
     made_files,
     seal_file,
     source_digests,
+    sources_of,
     write_seal,
 )
 from snakedoop.steps.step import Context, Found, Step, nudge_file
@@ -44,7 +45,7 @@ def perform(pipeline: Pipeline, name: str, budget: Budget, began_ns: int) -> Non
     news.transcript.info(f"{name}, with {budget.threads} of the cores and {budget.memory_mb} MB\n")
 
     stamps = _stamps(step)
-    sources, inputs = source_digests(step.sources), made_digests(step.inputs)
+    sources, inputs = sources_of(step), made_digests(step.inputs)
     origins = ledger.origins(step)
     context = Context(budget, lambda: ledger.graph([name], lambda _: False))
     try:

@@ -11,31 +11,41 @@ from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
 from snakedoop.model.plan import Plan
+from snakedoop.model.tables import FAMILIES, TABLES
 from snakedoop.steps.step import Step
 
 _SAVED = layout.STATE / "plan.pickle"
-_EXACT = {"dataset": "exact", "table": "{table}"}
-_REAL = {"dataset": "real", "table": "{table}"}
-_MASTER = {"dataset": layout.MASTER, "table": "{table}"}
-_OF_A_HUB_TABLE = (layout.HUB, layout.HUB_LINES, layout.HUB_FILES, layout.RECEIPT, layout.DIGEST)
-_SAMPLES = (layout.SAMPLE, layout.SAMPLE_LINES)
+_OF_A_HUB_TABLE = (
+    *(layout.HUB, layout.HUB_LINES, layout.HUB_FILES, layout.RECEIPT, layout.DIGEST),
+    *(layout.SAMPLE, layout.SAMPLE_LINES),
+)
 _RAW = (layout.RAW, layout.RAW_DOCUMENTS)
+
+
+def _of(patterns: Sequence[str], dataset: str, *tables: str) -> list[str]:
+    return [pattern.format(dataset=dataset, table=t) for pattern in patterns for t in tables]
+
 
 # The name of a step, and the files that it makes. The first that fits a path is its maker.
 # A step's kind is a function of that name in one of these modules.
 _STEPS: dict[str, dict[str, Sequence[str]]] = {
+    "generate_steps": {
+        "construct": _of(_RAW, "exact", "{table}"),
+        "generate/real": _of(_RAW, "real", "{table}"),
+        **{
+            f"generate/full/{family}": _of(_RAW, "full", *tables)
+            for family, tables in FAMILIES.items()
+        },
+    },
     "hub_steps": {
-        "construct": [pattern.format(**_EXACT) for pattern in _RAW],
-        "generate/real": [pattern.format(**_REAL) for pattern in _RAW],
-        "generate/{dataset}/{table}": _RAW,
-        "merge/{table}": [
-            layout.TABLE_CONFLICTS,
-            *(pattern.format(**_MASTER) for pattern in (*_OF_A_HUB_TABLE, *_SAMPLES)),
-        ],
-        "ingest/{dataset}/{table}": (*_OF_A_HUB_TABLE, *_SAMPLES),
+        "merge/{table}": [layout.TABLE_CONFLICTS, *_of(_OF_A_HUB_TABLE, layout.MASTER, "{table}")],
         "masters": [layout.CONFLICTS, layout.MASTER_FILE],
         "manifest": [layout.MANIFEST],
         "links": [layout.LINK.replace("{role}", role) for role in ("input", "cache")],
+    },
+    "ingest_steps": {
+        **{f"ingest/{small}": _of(_OF_A_HUB_TABLE, small, *TABLES) for small in layout.SMALL},
+        "ingest/{dataset}/{table}": _OF_A_HUB_TABLE,
     },
     "job_steps": {
         "image": [layout.IMAGE],
@@ -53,7 +63,13 @@ _STEPS: dict[str, dict[str, Sequence[str]]] = {
     "proof_steps": {
         "answers/{job}": [layout.ANSWERS],
         "oracle/{dataset}/{job}": [layout.EXPECTED],
-        "check/{dataset}/{job}": [layout.VERDICT, layout.TABLE, layout.RESULT, layout.SUMMARY],
+        "check/{dataset}/{job}": [
+            layout.VERDICT,
+            layout.TABLE,
+            layout.RESULT,
+            layout.RESULT_RECEIPT,
+            layout.SUMMARY,
+        ],
         "validation_report": [layout.REPORT],
         "junit": [layout.JUNIT],
     },

@@ -1,9 +1,12 @@
 """A job's program as the steps that run it get it, with the files and settings behind it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from snakedoop import layout
 from snakedoop.engines.engine import Engine, Hadoop
@@ -13,12 +16,16 @@ from snakedoop.engines.toolchain import Toolchain
 from snakedoop.errors import UserError
 from snakedoop.files import read_json
 from snakedoop.model.job import Job, Reference
-from snakedoop.model.plan import HubTable, Plan
+from snakedoop.model.listing import Listing
+from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.program import JarCall, Program, Script
+from snakedoop.model.receipt import Receipt
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
+from snakedoop.steps.remote import Reach
 from snakedoop.steps.step import keys
 
+_PLAIN_NAME = r"[^\W_][\w.-]*"
 OF_THE_ENGINE = keys("engine", "container")
 
 
@@ -26,6 +33,7 @@ class Prepared(Struct, frozen=True):
     engine: Engine
     call: JarCall
     script: Script | None  # on Hadoop, only of a program that is Python
+    keeps_output: bool = False
 
     @property
     def made(self) -> list[str]:
@@ -45,7 +53,9 @@ class Prepared(Struct, frozen=True):
         if not isinstance(self.engine, Hadoop):
             return Simulated(self.call.name, self.script)
         jar, launcher, _ = map(Path, self.made)
-        return Compiled(self.engine, self.call, jar, launcher, classpath(), self.script)
+        return Compiled(
+            self.engine, self.call, jar, launcher, classpath(), self.script, self.keeps_output
+        )
 
 
 class PreparedReference(Struct, frozen=True):
@@ -60,8 +70,10 @@ def prepared(job: Job, engine: Engine) -> Prepared:
     return _prepared(program, engine)
 
 
-def prepared_reference(plan: Plan, job: Job, engine: Engine) -> PreparedReference | None:
-    if not (reference := job.reference):
+def prepared_reference(
+    plan: Plan, job: Job, reference: Reference | None, engine: Engine
+) -> PreparedReference | None:
+    if not reference:
         return None
     schedule = reference.schedule(plan.schedule_of(job))
     return PreparedReference(reference, _prepared(reference.program, engine), schedule)
@@ -82,9 +94,33 @@ def hub_input(plan: Plan, place: HubTable) -> Input:
     if table.form == "files" and isinstance(files, list):
         named = [Path(path).expanduser() for path in plan.sources[place.dataset][place.table].paths]
         # Hadoop would read a comma or a bracket in the name as syntax. Then it gets the folder.
-        if named == [files[0].path] and re.fullmatch(r"[^\W_][\w.-]*", files[0].name):
+        if named == [files[0].path] and re.fullmatch(_PLAIN_NAME, files[0].name):
             lone = files[0].name
+    elif table.form == "files" and isinstance(files, Listing) and files.lone:
+        lone = files.files[0].name if re.fullmatch(_PLAIN_NAME, files.files[0].name) else None
     return Input(table, Path(plan.hub_file(place)), place.dataset, lone=lone)
+
+
+class HubInputs(Struct, frozen=True):
+    """A check's inputs. Where one is read in place is known only once it has been taken in."""
+
+    inputs: list[Input]
+    receipts: dict[str, str]  # of the tables that are read in place
+    reach: Reach | None
+
+    @classmethod
+    def of(cls, plan: Plan, engine: Engine, check: Check) -> "HubInputs":
+        places = plan.inputs_of(check)
+        receipts = {p.table: p.path(layout.RECEIPT) for p in places if plan.is_read_in_place(p)}
+        reach = Reach.of(plan, engine) if receipts else None
+        return cls([hub_input(plan, place) for place in places], receipts, reach)
+
+    @contextmanager
+    def in_use(self) -> Iterator[list[Input]]:
+        remote = {t: read_json(Path(file), Receipt).remote for t, file in self.receipts.items()}
+        yield [replace(given, remote=remote.get(given.table.name)) for given in self.inputs]
+        if self.reach:
+            self.reach.require_unchanged(filter(None, remote.values()))
 
 
 def job_settings(job: Job) -> list[tuple[str, ...]]:

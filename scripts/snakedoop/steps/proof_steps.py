@@ -23,11 +23,12 @@ from snakedoop.programs.python_task import describe_failure, outside_modules
 from snakedoop.proof.trials.story import headline
 from snakedoop.scratch import scratch_folder
 from snakedoop.steps.hub_steps import input_links, read_receipts
-from snakedoop.steps.prepared import PreparedReference, hub_input, job_settings, prepared_reference
+from snakedoop.steps.on_spark import OnSpark
+from snakedoop.steps.prepared import HubInputs, PreparedReference, job_settings, prepared_reference
 from snakedoop.steps.step import Context, Found, Step, keys
 from snakedoop.steps.trial_steps import Inquiry, inquiry
 
-PUBLISHED = (layout.VERDICT, layout.TABLE, layout.RESULT, layout.SUMMARY)
+PUBLISHED = (layout.VERDICT, layout.TABLE, layout.RESULT, layout.RESULT_RECEIPT, layout.SUMMARY)
 OF_THE_CHECKS = keys("run", "datasets", "job_folders")
 
 
@@ -58,11 +59,14 @@ def _construct_answers(
 
 def oracle(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     check, task = Check(dataset, job), plan.jobs[job].task
-    inputs, target = (
-        [hub_input(plan, p) for p in plan.inputs_of(check)],
-        check.path(layout.EXPECTED),
-    )
-    reference = prepared_reference(plan, plan.jobs[job], engine)
+    if task.spark_queries and not task.queries:
+        raise UserError(
+            f"{task.spark_queries[-1]} is for `oracle: spark`. Set that, or add an expected.sql."
+        )
+    if plan.keeps_output(check) or any(map(plan.is_only_sampled, plan.inputs_of(check))):
+        raise UserError(f"Spark works out the answer of {check}, and it stays on the cluster.")
+    inputs, target = HubInputs.of(plan, engine, check), check.path(layout.EXPECTED)
+    reference = prepared_reference(plan, plan.jobs[job], plan.jobs[job].reference, engine)
     made, sources = (reference.program.made, reference.program.sources) if reference else ([], [])
     return Step(
         partial(_answer, task, reference, inputs, plan.config.hadoop.timeout_minutes, target),
@@ -77,7 +81,7 @@ def oracle(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
 def _answer(
     task: Task,
     reference: PreparedReference | None,
-    inputs: Sequence[Input],
+    inputs: HubInputs,
     minutes: float | None,
     target: str,
     context: Context,
@@ -86,11 +90,12 @@ def _answer(
 
     budget = replace(context.budget, minutes=minutes)
     if not reference:
-        return Found(imported=answer(task, inputs, Path(target), budget).imported)
+        return Found(imported=answer(task, inputs.inputs, Path(target), budget).imported)
     from snakedoop.proof.reference import by_reference
 
     oracle = by_reference(reference.declared, reference.program.runnable(), reference.schedule)
-    return Found(imported=oracle(task, inputs, Path(target), budget).imported)
+    with inputs.in_use() as given:
+        return Found(imported=oracle(task, given, Path(target), budget).imported)
 
 
 def constructed_answers(plan: Plan, subject: Check) -> list[str]:
@@ -103,21 +108,24 @@ def check(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     receipts = [place.path(layout.RECEIPT) for place in plan.inputs_of(subject)]
     constructed, minutes = constructed_answers(plan, subject), plan.config.hadoop.timeout_minutes
     tried = [subject.path(layout.TRIALS)] if plan.has_trials(subject) else []
-    task, summary = declared.task, declared.summary
+    task, summary, spark = declared.task, declared.summary, OnSpark.of(plan, engine, subject)
+    of_the_oracle = [subject.path(layout.EXPECTED)]
+    if spark:
+        tables = (file for place in plan.inputs_of(subject) for file in plan.hub_files(place))
+        of_the_oracle = [*tables, *spark.made]
+    result = (
+        [layout.RESULT_RECEIPT] if plan.keeps_output(subject) else [layout.TABLE, layout.RESULT]
+    )
+    inputs = [subject.path(layout.OUTPUT), *of_the_oracle, *constructed, *receipts, *tried]
     return Step(
-        partial(_check, subject, task, summary, receipts, constructed, bool(tried), minutes),
-        [*map(subject.path, PUBLISHED)],
-        [
-            subject.path(layout.OUTPUT),
-            subject.path(layout.EXPECTED),
-            *constructed,
-            *receipts,
-            *tried,
-        ],
+        partial(_check, subject, task, summary, receipts, constructed, bool(tried), spark, minutes),
+        [*map(subject.path, (layout.VERDICT, *result, layout.SUMMARY))],
+        list(dict.fromkeys(inputs)),
+        task.sources if spark else (),
         by_products=[subject.path(layout.FAILED_VERDICT), subject.path(layout.DIFFERENCES)],
         vouches=True,
         explain=partial(_explain_failure, inquiry(plan, engine, subject), task, minutes),
-        settings=[*job_settings(declared), ("trials",)],
+        settings=[*job_settings(declared), *keys("trials", "oracle")],
         declared_in=[declared.folder / "job.yaml"],
     )
 
@@ -129,6 +137,7 @@ def _check(
     receipts: list[str],
     constructed: list[str],
     tried: bool,
+    spark: OnSpark | None,
     minutes: float | None,
     context: Context,
 ) -> None:
@@ -146,7 +155,7 @@ def _check(
     expected = Expected(at(layout.EXPECTED), inputs, next(map(Path, constructed), None))
     output = Output(at(layout.OUTPUT), read_json(at(layout.JOB_RECORD), JobRecord))
     with scratch_folder() as evidence:
-        verdict = judge.judge(task, expected, output, budget, evidence)
+        verdict = (spark.judge if spark else judge.judge)(task, expected, output, budget, evidence)
         if tried:
             _add_trials(verdict, read_json(at(layout.TRIALS), Trials))
         if not verdict.passed:
@@ -157,8 +166,12 @@ def _check(
             raise UserError("\n".join(verdict.errors))
         result = evidence / judge.RESULT
         write_summary(task, summary, expected, verdict, result, budget, at(layout.SUMMARY))
-        write_table(task.output, result, budget, at(layout.TABLE))
-        _move(result, at(layout.RESULT))
+        if kept := output.record.kept:
+            receipt = {"uri": verdict.output_at, "rows": verdict.actual_rows, "files": kept.files}
+            write_json(at(layout.RESULT_RECEIPT), receipt)
+        else:
+            write_table(task.output, result, budget, at(layout.TABLE))
+            _move(result, at(layout.RESULT))
     write_json(at(layout.VERDICT), verdict)
 
 

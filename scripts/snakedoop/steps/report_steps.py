@@ -22,7 +22,7 @@ from snakedoop.steps.step import Context, Step, keys
 
 
 def profile(plan: Plan, engine: Engine, dataset: str) -> Step:
-    places = [HubTable(dataset, table) for table in plan.tables_of(dataset)]
+    places = plan.hub_of(dataset)
     if not places:
         raise UserError(f"The dataset {dataset} has no table.")
     tables = [(plan.tables[place.table], _references(plan, place)) for place in places]
@@ -91,12 +91,13 @@ def _typeset(context: Context) -> None:
 def page(plan: Plan, engine: Engine) -> Step:
     checks, minutes = plan.require_checks(), plan.config.hadoop.timeout_minutes
     jobs = {check.job: plan.jobs[check.job] for check in checks}
-    of_checks = (layout.VERDICT, layout.RESULT, layout.SUMMARY, layout.JOB_RECORD)
+    of_checks = (layout.VERDICT, layout.SUMMARY, layout.JOB_RECORD)
     return Step(
         partial(_write_page, jobs, checks, plan.hub, minutes),
         [layout.PAGE],
         [
             *(file for pattern in of_checks for file in plan.each_check(pattern)),
+            *(check.path(layout.RESULT) for check in plan.fetched_checks),
             *plan.each_table(layout.PROFILES),
             *plan.each_table(layout.RECEIPT),
         ],

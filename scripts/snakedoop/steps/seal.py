@@ -56,6 +56,10 @@ def source_digests(files: Iterable[str | Path]) -> Digests:
     return {str(file): digest_of(file) for file in files}
 
 
+def sources_of(step: Step) -> Digests:
+    return source_digests(step.sources) | (step.remote.stamps if step.remote else {})
+
+
 def made_files(paths: Iterable[str]) -> Iterator[str]:
     """A folder stands for the files in it."""
     for path in paths:

@@ -10,6 +10,7 @@ from msgspec import Struct
 from snakedoop.errors import UserError
 from snakedoop.layout import STEP_LOGS, STEPS
 from snakedoop.model.budget import Budget
+from snakedoop.model.listing import Listing
 from snakedoop.model.step_graph import StepGraph
 
 
@@ -34,6 +35,9 @@ class Step(Struct, frozen=True):
     outputs: Sequence[str]
     inputs: Sequence[str] = ()  # files and folders that other steps make
     sources: Sequence[Path] = ()  # files that no step makes
+    remote: Listing | None = None  # and those at a URI
+    # What it left at a URI when it was last done, and how that is listed now.
+    left_elsewhere: tuple[Listing, Listing] | None = None
     by_products: Sequence[str] = ()  # outputs that it may or may not have
     vouches: bool = False  # its outputs claim a pass, so all before it has to hold
     # Called when the work has failed, to find out more. It is not sealed, as no pass rests on it.

@@ -26,7 +26,10 @@ def master_database(plan: Plan, engine: Engine) -> Step:
 def _final_contents(plan: Plan) -> dict[str, Stored]:
     contents: dict[str, Stored] = {}
     files = [(plan.tables[p.table], p.dataset, plan.hub_file(p)) for p in plan.hub]
-    files += [(plan.jobs[c.job].task.output, c.dataset, c.path(layout.RESULT)) for c in plan.checks]
+    files += [
+        (plan.jobs[c.job].task.output, c.dataset, c.path(layout.RESULT))
+        for c in plan.fetched_checks
+    ]
     for table, dataset, file in files:
         contents.setdefault(table.name, Stored(table, {})).files[dataset] = file
     return contents
@@ -73,8 +76,9 @@ def _export(table: Table, target: str, context: Context) -> None:
 
 def workbook(plan: Plan, engine: Engine, dataset: str) -> Step:
     checks, target = plan.checks_of(dataset), layout.WORKBOOK.format(dataset=dataset)
+    checks = [check for check in checks if not plan.keeps_output(check)]
     if not checks:
-        raise UserError(f"This configuration has no result of the dataset {dataset}.")
+        raise UserError(f"This configuration has no result of the dataset {dataset} here.")
     tables = [plan.jobs[check.job].task.output for check in checks]
     results = [check.path(layout.RESULT) for check in checks]
     work = partial(_write_workbook, tables, results, target)

@@ -96,7 +96,7 @@ def inquiry(plan: Plan, engine: Engine, check: Check) -> Inquiry | None:
         inputs,
         plan.schedule_of(job),
         Origin(str(job.folder), own, settings, [str(other.folder) for other in before], lone),
-        prepared_reference(plan, job, engine),
+        prepared_reference(plan, job, job.reference_of_trials, engine),
     )
 
 

@@ -35,7 +35,10 @@ def write_summary(
     budget: Budget,
     target: Path,
 ) -> None:
-    found = _summary_lines(task, query, result, budget) if verdict.compared else []
+    if verdict.output_at:
+        found = [f"They are in {verdict.output_at}"]
+    else:
+        found = _summary_lines(task, query, result, budget) if verdict.compared else []
     rows = f"{counted(verdict.actual_rows, 'row')}, all as expected"
     lines = [
         f"{verdict.job} on {verdict.dataset}: {rows if verdict.compared else NO_ROWS}.",

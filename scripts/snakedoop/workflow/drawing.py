@@ -5,14 +5,16 @@ from collections import defaultdict
 import pygraphviz
 
 from snakedoop.layout import MASTER
+from snakedoop.model.tables import FAMILIES
 
 # Rules with no wildcard that names their dataset.
 _GROUP_OF_RULE = {
     **dict.fromkeys(("construct_exact", "construct_answers"), "exact"),
     "generate_real": "real",
+    **{f"generate_{family}": "full" for family in FAMILIES},
     **dict.fromkeys(("merge_master", "name_masters", "master_database"), MASTER),
 }
-_WITH_A_DATASET = ("dataset", "source", "check", "hub_table", "given")
+_WITH_A_DATASET = ("dataset", "small", "source", "check", "hub_table", "given")
 _OF_THE_JARS = ("build_image", "prepare_hadoop", "compile_job")
 _JARS = "the JARs"  # no dataset has a space in its name
 _MOST_PARALLEL_ARROWS = 2

@@ -6,7 +6,7 @@ from typing import Any
 from snakedoop.config import layers
 from snakedoop.config.documents import read_yaml
 from snakedoop.config.planning import make_plan
-from snakedoop.config.protection import UsersFiles, refuse_written_job_files
+from snakedoop.config.protection import UsersFiles, refuse_written
 from snakedoop.errors import UserError
 from snakedoop.layout import WORKFLOW
 from snakedoop.model.plan import Plan
@@ -32,8 +32,8 @@ class Loader:
         self.users_files = UsersFiles(settings)
         self.users_files.refuse_overlap()
         plan = make_plan(layers.as_config(settings))
-        refuse_written_job_files(
-            file for name in plan.listed_jobs for file in plan.jobs[name].files
+        refuse_written(
+            "job's file", (f for name in plan.listed_jobs for f in plan.jobs[name].files)
         )
         return plan
 

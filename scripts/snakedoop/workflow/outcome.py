@@ -70,14 +70,14 @@ class Outcome:
     @cached_property
     def receipts(self) -> dict[HubTable, Receipt]:
         """Of the wanted tables that are true."""
-        places = [
-            HubTable(*subject) if kind == "ingest" else HubTable(layout.MASTER, *subject)
+        files = [
+            file
             for step in self.wanted
-            for kind, *subject in [step.split("/")]
-            if kind in ("ingest", "merge") and self.ledger.holds(step)
+            if step.startswith(("ingest/", "merge/")) and self.ledger.holds(step)
+            for file in self.pipeline.step(step).outputs
+            if file.endswith(Path(layout.RECEIPT).suffix)
         ]
-        files = [place.path(layout.RECEIPT) for place in places]
-        return dict(zip(places, read_receipts(files), strict=True))
+        return {HubTable(hub.dataset, hub.table): hub for hub in read_receipts(files)}
 
     def profiles(self) -> list[TableProfile]:
         hub = self.pipeline.plan.hub
@@ -95,10 +95,11 @@ class Outcome:
         job = self.pipeline.plan.jobs.get(check.job)
         tables = [HubTable(check.dataset, table) for table in (job.tables if job else ())]
         rejected = sum(self.receipts[t].account.rejected for t in tables if t in self.receipts)
+        oracle = self.pipeline.plan.oracle_of(check) if job else ""
         if step in self._causes or f"run/{check}" in self._causes:
             with contextlib.suppress(FileNotFoundError):
                 verdict = read_json(Path(check.path(layout.FAILED_VERDICT)), Verdict)
-                return replace(verdict, rejected_rows=rejected)
+                return replace(verdict, rejected_rows=rejected, oracle=oracle)
         chain = self.pipeline.with_all_before([step])
         errors = list(dict.fromkeys(self._causes[s] for s in chain if s in self._causes))
         if not errors and check not in self._wanted_checks:
@@ -112,6 +113,7 @@ class Outcome:
             rejected_rows=rejected,
             cause=errors[0].partition("\n")[0],
             errors=errors,
+            oracle=oracle,
         )
 
 

@@ -63,6 +63,13 @@ class RuleParts:
 
         return value
 
+    def refusal(self, cause: str) -> Callable[[Wildcards], str]:
+        """An input for a rule that only says why its file cannot be made."""
+        return lambda wildcards: self._session.refuse_target(cause.format(**wildcards))
+
+    def constant(self, text: str) -> Param:
+        return lambda wildcards, input: text
+
     def job_settings(self, wildcards: Wildcards, input: Any) -> str:
         job = wildcards.get("job") or wildcards.check.partition("/")[2]
         return str(self._session.plan.jobs[job].task.settings)

@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from snakedoop.config.layers import Settings
 from snakedoop.engines.choice import choose
+from snakedoop.engines.spark import require_spark
 from snakedoop.errors import UserError
 from snakedoop.layout import REPORT
 from snakedoop.steps.attempt import share_state
@@ -22,6 +23,7 @@ from snakedoop.steps.step import Step, nudge_file
 from snakedoop.workflow import directory, ending, failure, summary, terminal
 from snakedoop.workflow.console import Console
 from snakedoop.workflow.invocation import Invocation
+from snakedoop.workflow.listings import with_listings
 from snakedoop.workflow.loading import Loader, is_hosted
 from snakedoop.workflow.nudges import Nudges
 from snakedoop.workflow.outcome import Outcome
@@ -42,6 +44,9 @@ class Session:
 
     def nudge(self, name: str) -> str:
         return str(nudge_file(name))
+
+    def refuse_target(self, cause: str) -> NoReturn:
+        raise UserError(cause)
 
     def refuse_prefix(self, report: str) -> None:
         if report != REPORT:
@@ -66,7 +71,9 @@ class _MainSession(Session):
         try:
             plan = self._loader.plan()
             engine, self._why_this_engine = choose(plan.config, probe=self._runs_steps)
-            super().__init__(workflow, Pipeline(plan, engine))
+            super().__init__(workflow, Pipeline(with_listings(plan, engine), engine))
+            if self._runs_steps and plan.spark_checks:
+                require_spark()
             if self._runs_steps:
                 directory.tidy()
                 self.pipeline.save()
@@ -85,8 +92,11 @@ class _MainSession(Session):
         try:
             return super().step(name)
         except UserError as refusal:
-            self._events.refusal = str(refusal)
-            raise
+            self.refuse_target(str(refusal))
+
+    def refuse_target(self, cause: str) -> NoReturn:
+        self._events.refusal = cause
+        raise UserError(cause)
 
     def nudge(self, name: str) -> str:
         self.step(name)
@@ -170,7 +180,8 @@ class _MainSession(Session):
         """A setting, a job or a folder of sources may have been edited during the run."""
         plan, before = self._loader.plan(), self.plan.config
         same = (plan.config.engine, plan.config.container) == (before.engine, before.container)
-        return Pipeline(plan, self.engine if same else choose(plan.config)[0])
+        engine = self.engine if same else choose(plan.config)[0]
+        return Pipeline(with_listings(plan, engine), engine)
 
     def _explain(self) -> None:
         reasons = {step: self._nudges.reason(step) for step in self._events.listed}

@@ -9,7 +9,9 @@ from snakedoop import digests
 from snakedoop.engines.cluster import Cluster
 from snakedoop.engines.engine import Engine
 from snakedoop.engines.local import JVM_OVERHEAD_MB
+from snakedoop.engines.spark import DRIVER_MB
 from snakedoop.layout import GENERATED, MASTER
+from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable, Plan
 
 _BYTES_A_THREAD = 32 << 20
@@ -40,6 +42,8 @@ class Sizes:
             return sum(self._bytes(source, table) for source in self._plan.merged_from(table))
         if dataset not in GENERATED:
             files = self._plan.source_files.get(HubTable(dataset, table))
+            if isinstance(files, Listing):
+                return 0 if self._plan.is_only_sampled(HubTable(dataset, table)) else files.bytes
             stamps = (digests.stamp(f.path) for f in (files if isinstance(files, list) else ()))
             return sum(stamp[0] for stamp in stamps if stamp)
         rows = self._plan.config.generate.rows_of(dataset) or 0
@@ -49,14 +53,17 @@ class Sizes:
         return 1 + sum(self._bytes(dataset, table) for table in tables) // _BYTES_A_THREAD
 
     def for_table(self, wildcards: Any) -> int:
-        subject = wildcards.get("source") or f"{wildcards.get('dataset', MASTER)}/{wildcards.table}"
+        subject = wildcards.get("source") or f"{MASTER}/{wildcards.table}"
         dataset, table = subject.split("/")
         return self._threads(dataset, [table])
 
+    def for_tables(self, dataset: str, tables: Iterable[str]) -> int:
+        """They are taken one after another."""
+        return max(self._threads(dataset, [table]) for table in tables)
+
     def for_dataset(self, wildcards: Any) -> int:
-        """Its tables are read one after another."""
-        dataset = wildcards.dataset
-        return max(self._threads(dataset, [table]) for table in self._plan.tables_of(dataset))
+        dataset = wildcards.get("small") or wildcards.dataset
+        return self.for_tables(dataset, self._plan.tables_of(dataset))
 
     def for_job(self, wildcards: Any) -> int:
         dataset, job = (wildcards.get("check") or f"{wildcards.dataset}/{wildcards.job}").split("/")
@@ -69,6 +76,9 @@ class Sizes:
     def trial_memory(self, wildcards: Any) -> int:
         """A worker with the heap of a small job, and the SQL that judges it."""
         return self.java_memory(wildcards, 1) + 100
+
+    def spark_memory(self, wildcards: Any, threads: int) -> int:
+        return DRIVER_MB + JVM_OVERHEAD_MB + self.sql_memory(wildcards, threads)
 
     def sql_memory(self, wildcards: Any, threads: int) -> int:
         return 700 + 300 * threads

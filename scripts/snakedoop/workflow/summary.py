@@ -50,7 +50,8 @@ def _passed(verdict: Verdict) -> list[str]:
     aside = f", without {counted(rejected, 'bad row')} of its input" if rejected else ""
     trials = f"; {counted(verdict.trials, 'trial')} passed" if verdict.trials else ""
     untried = [f"No trial could be run, because {verdict.untried}"] if verdict.untried else []
-    return [(rows + aside + trials if verdict.compared else NO_ROWS + aside), *untried]
+    first = rows + aside + trials if verdict.compared else NO_ROWS + aside
+    return [first, *_where_it_is(verdict), *untried]
 
 
 def _counterexample(verdict: Verdict, elsewhere: bool) -> list[str]:
@@ -71,14 +72,20 @@ def _failed(verdict: Verdict, check: Check, told: dict[str, Check]) -> list[str]
         also = f"as for {first}"
         lines += error.splitlines() if first == check else [also]
     if verdict.compared and Path(check.path(layout.DIFFERENCES)).exists():
-        lines.append(f"Every difference is in {check.path(layout.DIFFERENCES)}")
-    return lines
+        which = "The first differences are" if verdict.oracle == "spark" else "Every difference is"
+        lines.append(f"{which} in {check.path(layout.DIFFERENCES)}")
+    return lines + _where_it_is(verdict)
+
+
+def _where_it_is(verdict: Verdict) -> list[str]:
+    return [f"Its output is in {verdict.output_at}"] if verdict.output_at else []
 
 
 def closing_lines(verdicts: list[Verdict], failed: bool, places: dict[str, str]) -> list[str]:
     passed = sum(verdict.passed for verdict in verdicts)
     engines = " and ".join(sorted({verdict.engine for verdict in verdicts} - {GIVEN}))
     where = f"on the {engines} engine" if engines else "on output that was made elsewhere"
+    where += ", with Spark as the oracle" * any(v.oracle == "spark" for v in verdicts)
     checks = f"of {counted(len(verdicts), 'check')}"
     if not verdicts:
         lines = ["FAILED." if failed else "Done."]

@@ -1,0 +1,154 @@
+"""The steps that take a source, or another job's result, into the hub."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from msgspec.structs import replace
+
+from snakedoop import layout
+from snakedoop.engines.engine import Engine
+from snakedoop.errors import UserError
+from snakedoop.files import replacing
+from snakedoop.layout import GENERATED
+from snakedoop.model.listing import Listing
+from snakedoop.model.plan import Check, HubTable, Plan
+from snakedoop.model.receipt import Account
+from snakedoop.model.source import Source, SourceFile
+from snakedoop.model.tables import TABLES, Reading, Table
+from snakedoop.model.task import Input
+from snakedoop.steps.generate_steps import raw_source
+from snakedoop.steps.hub_steps import files_of, read_receipts
+from snakedoop.steps.remote import Reach, kept_output, take_in
+from snakedoop.steps.step import Context, Step
+
+
+def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
+    """One table, or all of a small dataset."""
+    if not table:
+        return _ingesting_generated(plan, [HubTable(dataset, name) for name in TABLES])
+    place = HubTable(dataset, table)
+    outputs, declared = files_of(plan, place), plan.tables[table]
+    if declared.form == "result":
+        return _handing_on(plan, engine, Check(dataset, table), outputs)
+    if dataset in GENERATED:
+        return _ingesting_generated(plan, [place])
+    files = plan.source_files[place]
+    if isinstance(files, UserError):
+        raise files
+    source, on_bad_rows = plan.sources[dataset][table], plan.config.on_bad_rows
+    reach, given = Reach.of(plan, engine), Input(declared, Path(outputs[0]), dataset)
+    if not isinstance(files, Listing):
+        work = partial(_ingest, dataset, declared, source, files, on_bad_rows, outputs[0])
+    elif declared.form == "files":
+        work = partial(_take_in, reach, replace(given, remote=files), plan.is_only_sampled(place))
+    else:
+        work = partial(_fetch_and_ingest, reach, given, source, files, on_bad_rows)
+    return Step(
+        work,
+        outputs,
+        sources=[] if isinstance(files, Listing) else [file.path for file in files],
+        remote=files if isinstance(files, Listing) else None,
+        by_products=[place.path(layout.REJECTED), place.path(layout.DATES)],
+        settings=[("datasets", dataset, table), ("on_bad_rows",)],
+        declared_in=[j.folder / "job.yaml" for j in plan.jobs.values() if table in j.tables],
+    )
+
+
+def _ingest(
+    dataset: str,
+    table: Table,
+    source: Source,
+    files: Sequence[SourceFile],
+    on_bad_rows: Literal["stop", "quarantine"],
+    hub: str,
+    context: Context,
+) -> None:
+    from snakedoop.hub.ingest import ingest
+
+    ingest(dataset, table, source, files, on_bad_rows, context.budget, Path(hub))
+
+
+def _fetch_and_ingest(
+    reach: Reach,
+    given: Input,
+    source: Source,
+    listing: Listing,
+    on_bad_rows: Literal["stop", "quarantine"],
+    context: Context,
+) -> None:
+    with reach.fetched(listing) as files:
+        _ingest(given.dataset, given.table, source, files, on_bad_rows, str(given.file), context)
+
+
+def _take_in(reach: Reach, given: Input, only_sampled: bool, context: Context) -> None:
+    from snakedoop.hub.accounting import account_for
+
+    account = take_in(reach, given, only_sampled, context.budget)
+    account_for(given.dataset, given.table, given.file, account, {}, given.remote)
+
+
+def _ingesting_generated(plan: Plan, places: list[HubTable]) -> Step:
+    return Step(
+        partial(_ingest_generated, places),
+        [file for place in places for file in files_of(plan, place)],
+        [*map(raw_source, places)],
+    )
+
+
+def _ingest_generated(places: list[HubTable], context: Context) -> None:
+    from snakedoop.config.sources import find_files
+
+    for place in places:
+        source, hub = Source(raw_source(place), encoding="utf-8"), place.path(layout.HUB)
+        files = find_files(source.paths)
+        _ingest(place.dataset, TABLES[place.table], source, files, "stop", hub, context)
+
+
+def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -> Step:
+    """A proven output, for the jobs that read it."""
+    receipts = [place.path(layout.RECEIPT) for place in plan.inputs_of(check)]
+    given = Input(plan.tables[check.job], Path(outputs[0]), check.dataset)
+    read = plan.jobs[check.job].task.output.read
+    if plan.keeps_output(check):
+        only_sampled = plan.is_only_sampled(HubTable(*check))
+        work = partial(_hand_on_in_place, Reach.of(plan, engine), check, read, given, only_sampled)
+    else:
+        work = partial(_hand_on, check, read, given, receipts)
+    return Step(
+        work,
+        outputs,
+        [check.path(layout.OUTPUT), check.path(layout.VERDICT), *receipts],
+        declared_in=[plan.jobs[check.job].folder / "job.yaml"],
+    )
+
+
+def _hand_on_in_place(
+    reach: Reach, check: Check, read: Reading, given: Input, only_sampled: bool, context: Context
+) -> None:
+    from snakedoop.proof.output_rows import compared_part
+
+    kept = kept_output(check)
+    assert kept
+    _take_in(reach, replace(given, remote=compared_part(kept, read)), only_sampled, context)
+
+
+def _hand_on(
+    check: Check, read: Reading, given: Input, receipts: list[str], context: Context
+) -> None:
+    from snakedoop.hub.accounting import account_for
+    from snakedoop.hub.own_files import copy_files
+    from snakedoop.proof.folder_tables import write_table_of_folder
+    from snakedoop.proof.output_rows import compared_files
+
+    files = compared_files(Path(check.path(layout.OUTPUT)), read)
+    copy_files([SourceFile(file, name) for name, file in files.items()], given.folder)
+    with replacing(given.file) as draft:
+        rows = write_table_of_folder(given, draft, context.budget)
+    # What was set aside before the other job is missing here too.
+    set_aside = {f: n for receipt in read_receipts(receipts) for f, n in receipt.set_aside.items()}
+    rejected = sum(set_aside.values())
+    account_for(
+        check.dataset, given.table, given.file, Account(rows + rejected, rows, rejected), set_aside
+    )

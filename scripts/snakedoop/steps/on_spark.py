@@ -1,0 +1,51 @@
+"""The part of a check that Spark does, in the place of the oracle's step and of `judge`."""
+
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from snakedoop import layout
+from snakedoop.engines.engine import Engine
+from snakedoop.engines.yarn import Yarn
+from snakedoop.model.budget import Budget
+from snakedoop.model.output import Output
+from snakedoop.model.plan import Check, Plan
+from snakedoop.model.task import Expected, Task
+from snakedoop.model.verdict import Verdict
+from snakedoop.steps.prepared import HubInputs, classpath
+from snakedoop.steps.remote import Reach
+
+
+class OnSpark(Struct, frozen=True):
+    check: Check
+    reach: Reach
+    inputs: HubInputs
+
+    @classmethod
+    def of(cls, plan: Plan, engine: Engine, check: Check) -> "OnSpark | None":
+        if plan.oracle_of(check) != "spark":
+            return None
+        return cls(check, Reach.of(plan, engine), HubInputs.of(plan, engine, check))
+
+    @property
+    def made(self) -> list[str]:
+        return [layout.LAUNCHER, layout.TOOLCHAIN] if isinstance(self.reach.engine, Yarn) else []
+
+    def judge(
+        self, task: Task, expected: Expected, output: Output, budget: Budget, evidence: Path
+    ) -> Verdict:
+        from snakedoop.engines.spark_places import Venue
+        from snakedoop.proof.spark.judge import Case, judge_on_spark
+
+        venue = Venue(self.reach.engine, self.reach.properties)
+        if self.made:
+            venue = replace(venue, launcher=Path(layout.LAUNCHER), classpath=classpath())
+        with self.inputs.in_use() as placed:
+            pairs = zip(expected.inputs, placed, strict=True)
+            inputs = [replace(counted, remote=given.remote) for counted, given in pairs]
+            case = Case(task, inputs, output, expected.constructed, budget)
+            verdict = judge_on_spark(case, venue, str(self.check), budget, evidence)
+        if output.record.kept:
+            self.reach.require_unchanged([output.record.kept])
+        return verdict

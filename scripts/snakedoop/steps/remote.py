@@ -1,0 +1,108 @@
+"""How steps take in files at a URI: whole, or just the rows that trials need."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from msgspec import DecodeError, Struct
+
+from snakedoop import layout
+from snakedoop.engines.engine import Engine
+from snakedoop.files import read_json, replacing, write_rows
+from snakedoop.hadoop_files import Readable
+from snakedoop.model.budget import Budget
+from snakedoop.model.listing import Listing, split_uri
+from snakedoop.model.output import JobRecord
+from snakedoop.model.plan import Check, Plan
+from snakedoop.model.receipt import Account
+from snakedoop.model.schedule import Properties
+from snakedoop.model.source import SourceFile
+from snakedoop.model.task import Input
+from snakedoop.scratch import scratch_folder
+
+if TYPE_CHECKING:
+    from snakedoop.engines.file_service import Elsewhere
+
+
+class Reach(Struct, frozen=True):
+    """What it takes to read a URI."""
+
+    engine: Engine
+    properties: Properties
+
+    @classmethod
+    def of(cls, plan: Plan, engine: Engine) -> "Reach":
+        return cls(engine, {**plan.config.hadoop.properties})
+
+    @contextmanager
+    def reading(self, listing: Listing) -> "Iterator[dict[str, Elsewhere]]":
+        """Its files by name. It fails if they are no longer the ones listed."""
+        from snakedoop.engines.file_service import file_service
+
+        with file_service(self.engine, self.properties) as service:
+            try:
+                yield service.files(listing)
+            except Exception:
+                service.require_unchanged(listing)  # which would be the cause
+                raise
+            service.require_unchanged(listing)
+
+    def require_unchanged(self, listings: Iterable[Listing]) -> None:
+        from snakedoop.engines.file_service import file_service
+
+        with file_service(self.engine, self.properties) as service:
+            for listing in listings:
+                service.require_unchanged(listing)
+
+    @contextmanager
+    def fetched(self, listing: Listing) -> Iterator[list[SourceFile]]:
+        """Copies that last as long as the block. Their folders keep their names."""
+        with scratch_folder() as folder:
+            with self.reading(listing) as files:
+                paths = {split_uri(at.file.uri)[1].lstrip("/"): at for at in files.values()}
+                copy_into(folder, paths)
+            yield [SourceFile(folder / path, at.name, at.file.uri) for path, at in paths.items()]
+
+
+def copy_into(folder: Path, files: Mapping[str, Readable]) -> None:
+    folder.mkdir(exist_ok=True)
+    for name, file in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with file.open("rb") as content, (folder / name).open("wb") as copy:
+            shutil.copyfileobj(content, copy, 1 << 20)
+
+
+def take_in(reach: Reach, given: Input, only_sampled: bool, budget: Budget) -> Account:
+    """Of an input that programs read in place. Its folder in the hub is there for trials."""
+    from snakedoop.hub.own_files import write_lines_table
+    from snakedoop.proof.folder_tables import write_table_of_folder
+    from snakedoop.proof.trials.rows import MOST_BYTES_TO_SHRINK, sample_files
+
+    assert given.remote
+    limits = () if only_sampled else (MOST_BYTES_TO_SHRINK, MOST_BYTES_TO_SHRINK)
+    with reach.reading(given.remote) as files, replacing(given.folder) as folder:
+        if given.table.form == "result" and not only_sampled:
+            copy_into(folder, files)
+        else:
+            folder.mkdir()
+            for name, content in sample_files(given.table, files, *limits).items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+        if only_sampled:
+            write_rows(given.file, given.table.names, ())
+            return Account()
+        if given.table.form == "files":
+            with replacing(given.file) as draft:
+                return write_lines_table(files, draft)
+    with replacing(given.file) as draft:
+        rows = write_table_of_folder(given, draft, budget)
+    return Account(rows, rows)
+
+
+def kept_output(check: Check) -> Listing | None:
+    """Where its last run has left it, if it was not brought to this machine."""
+    with suppress(OSError, DecodeError):
+        return read_json(Path(check.path(layout.JOB_RECORD)), JobRecord).kept
+    return None

@@ -1,0 +1,61 @@
+"""Filling in a plan with what lies at its URIs now. Only the engine's Hadoop can tell."""
+
+import dataclasses
+from contextlib import ExitStack
+from functools import cache
+from pathlib import Path
+
+from snakedoop.config.protection import refuse_written
+from snakedoop.config.sources import located
+from snakedoop.engines.cluster import Cluster
+from snakedoop.engines.engine import Engine
+from snakedoop.engines.file_service import FileService, file_service
+from snakedoop.engines.yarn import own_place
+from snakedoop.errors import UserError
+from snakedoop.model.listing import Listing, split_uri
+from snakedoop.model.plan import Plan
+from snakedoop.steps.remote import kept_output
+
+
+def with_listings(plan: Plan, engine: Engine) -> Plan:
+    with ExitStack() as stack:
+        service = cache(
+            lambda: stack.enter_context(file_service(engine, {**plan.config.hadoop.properties}))
+        )
+
+        def listed(
+            listing: Listing, dataset: str, key: str, may_be_empty: bool
+        ) -> Listing | UserError:
+            def find() -> Listing:
+                return _checked(service(), engine, listing, may_be_empty)
+
+            return located(find, f"{dataset}.{key}", dataset in plan.needed_datasets)
+
+        sources = {
+            place: listed(files, *place, False) if isinstance(files, Listing) else files
+            for place, files in plan.source_files.items()
+        }
+        given = {
+            check: listed(at, check.dataset, "outputs", True) if isinstance(at, Listing) else at
+            for check, at in plan.given.items()
+        }
+        ours = (c for c in plan.spark_checks if plan.keeps_output(c) and c not in plan.given)
+        kept = {str(left): service().listed(left) for left in filter(None, map(kept_output, ours))}
+    return dataclasses.replace(plan, source_files=sources, given=given, kept_outputs=kept)
+
+
+def _checked(service: FileService, engine: Engine, listing: Listing, may_be_empty: bool) -> Listing:
+    for glob in listing.globs:
+        if not service.exists(glob):
+            raise UserError(f"{glob} does not exist.")
+    listing = service.listed(listing)
+    if not listing.files and not may_be_empty:
+        raise UserError(f"The source {listing} holds no file. Add one, or correct the path.")
+    local = (file.uri for file in listing.files if file.uri.startswith("file:"))
+    refuse_written("source", (Path(split_uri(uri)[1]) for uri in local))
+    if isinstance(engine, Cluster) and any(f"/{own_place()}/" in f.uri for f in listing.files):
+        raise UserError(
+            f"{listing} has files where the workflow writes ({own_place()}), so a run could remove"
+            " them. Copy them to another folder, or read a job's output as a `result`."
+        )
+    return listing

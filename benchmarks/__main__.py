@@ -12,6 +12,7 @@ from statistics import geometric_mean, median
 
 from benchmarks import inputs
 from benchmarks.contenders import Snakedoop, Textbook, duckdb_copy, lines_of, sql_peer, timed
+from benchmarks.footprint import footprints
 from benchmarks.small_job import SmallJob
 from snakedoop.layout import REPORT, TRIALS
 
@@ -188,10 +189,22 @@ class Benchmark:
         peak_mb, step = ours.hungriest_step()
         report("peak memory of any of its steps", step, peak_mb / 1024, "at most 3", "GB")
 
+    def cluster(self) -> None:
+        """A first run on a few lines sends Spark to the cluster, which is done only once."""
+        sizes = [1000, self.rows // 10, self.rows]
+        first, small, large = footprints(self.root / "cluster", sizes)
+        print(f"The first run: {first.memory_mb:,.0f} MB of memory, {first.disk_mb:,.0f} of disk")
+        print(f"{sizes[1]:,} lines in HDFS: {small.seconds:.0f} s; ten times: {large.seconds:.0f}")
+        for what, at in (("memory", 0), ("disk", 1)):
+            figures = f"{large[at]:,.1f} MB; for a tenth of them {small[at]:,.1f}"
+            report(f"this machine's peak {what}", figures, large[at] / small[at], "at most 1.25")
+
 
 def main() -> None:
     parser = argparse.ArgumentParser("./run benchmark", description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=[*SECTIONS, "scale"], default=SECTIONS)
+    parser.add_argument(
+        "--only", nargs="+", choices=[*SECTIONS, "scale", "cluster"], default=SECTIONS
+    )
     parser.add_argument(
         "--rows", type=int, default=10_000_000, help="with 100 bytes of text for each"
     )

@@ -17,6 +17,14 @@ class JobError(UserError):
     """The program itself has failed, and not what runs it."""
 
 
+class TimeLimitError(JobError):
+    pass
+
+
+class MachineError(UserError):
+    """What runs a program has failed, whatever the program is."""
+
+
 def suggestion(word: str, valid: Iterable[str]) -> str:
     """A sentence naming the valid word nearest to a mistyped one, or all of them."""
     words = list(valid)
@@ -44,6 +52,6 @@ def listed(names: Iterable[object], most: int = 6) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
-def timed_out(what: str, minutes: float, place: str | None = None) -> JobError:
+def timed_out(what: str, minutes: float, place: str | None = None) -> TimeLimitError:
     stopped = f"{what} was stopped: it ran past `hadoop.timeout_minutes` ({minutes:g})."
-    return JobError(f"{stopped}\n  It was at {place}" if place else stopped)
+    return TimeLimitError(f"{stopped}\n  It was at {place}" if place else stopped)

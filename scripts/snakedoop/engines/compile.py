@@ -4,7 +4,8 @@ import os
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from snakedoop.engines import maven
@@ -13,7 +14,7 @@ from snakedoop.engines.workspace import BRIEF_JVM, Workspace
 from snakedoop.errors import SUPPLY_A_LIBRARY, UserError
 from snakedoop.files import replacing, visible_files
 from snakedoop.layout import JAVA_SOURCES
-from snakedoop.model.program import PORTABLE_RELEASE, JarRecipe
+from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
 from snakedoop.programs.java import from_folders
 from snakedoop.programs.java_sources import JavaFile, needed, read_java
 
@@ -22,6 +23,7 @@ _OF_USUAL_LIBRARIES = re.compile(
     rb"|com[./](google|fasterxml)|org[./]codehaus"
 )
 _OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # which may name classes
+_SECONDS_TO_LOAD = 120
 
 
 class _CompileError(UserError):
@@ -48,7 +50,7 @@ def make_jar(engine: Hadoop, recipe: JarRecipe, classpath: list[str], target: Pa
     inner = {f"lib/~{number:03}-{jar.name}": jar for number, jar in enumerate(libraries)}
     entries = {name: file.read_bytes() for name, file in (recipe.files | inner).items()}
     entries |= {name: text.encode() for name, text in recipe.texts.items()}
-    entries |= recipe.generator.entries() if recipe.generator else {}
+    entries |= recipe.generator.entries(partial(_ask_python, engine)) if recipe.generator else {}
     if sources:
         entries |= _classes(engine, recipe, sources, classpath, [*recipe.libjars, *libraries])
     with replacing(target) as draft:
@@ -58,6 +60,21 @@ def make_jar(engine: Hadoop, recipe: JarRecipe, classpath: list[str], target: Pa
             for name, content in sorted(entries.items()):
                 packing = zipfile.ZIP_STORED if name in inner else zipfile.ZIP_DEFLATED
                 jar.writestr(zipfile.ZipInfo(name), content, packing)
+
+
+def _ask_python(engine: Hadoop, files: Mapping[str, Path | bytes], words: list[str]) -> bytes | str:
+    _, folder, answer = ANSWER.split("/")
+    with engine.trial_workspace() as space:
+        for name, file in files.items():
+            space.add(name, file)
+        (space.folder / folder).mkdir()
+        space.send()
+        command = ["sh", "-c", 'cd job && exec "$@"', "sh", *space.python, "-B", "-X", "utf8"]
+        done = space.run([*command, *words], timeout=_SECONDS_TO_LOAD)
+        if (written := space.receive(folder) / answer).exists():
+            return written.read_bytes()
+        said = done.output.replace(f"{space.where}/job/", "").splitlines() if done.status else []
+    return "It takes over two minutes to load." if done.timed_out else "\n".join(said[-5:])
 
 
 def _code(recipe: JarRecipe, sources: Sequence[JavaFile]) -> Iterator[bytes]:

@@ -18,6 +18,7 @@ class Conversation:
     def __init__(self, space: Workspace, command: Sequence[str], greeting: bytes = b"") -> None:
         """Whatever it prints ahead of its greeting is passed over."""
         self._process, self._greeting = space.start(command), greeting
+        self._longest_reply = space.longest_reply
         self._said: deque[bytes] = deque(maxlen=64)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
@@ -46,7 +47,7 @@ class Conversation:
                 self._greeting = b"" if line.endswith(self._greeting) else self._greeting
             with contextlib.suppress(BrokenPipeError):
                 write_message(process.stdin, request)
-            return read_message(process.stdout)
+            return read_message(process.stdout, self._longest_reply)
         finally:
             timer.cancel()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from snakedoop.engines.image import hadoop_versions
 from snakedoop.engines.machine_cache import cached_file, filling
 from snakedoop.engines.workspace import Jdk, Workspace, private_folder
-from snakedoop.errors import UserError
+from snakedoop.errors import MachineError
 
 # Hadoop's client has these itself, and a second copy would clash.
 _OF_THE_CLIENT = ("org.apache.hadoop", "org.slf4j", "ch.qos.reload4j", "log4j")
@@ -31,7 +31,7 @@ def classpath_of(pom: bytes, purpose: str) -> list[str]:
     if kept and kept.exists() and all(map(os.path.exists, entries := _entries(kept))):
         return entries
     if not shutil.which("mvn"):
-        raise UserError(f"It takes Maven on this machine to fetch {purpose}. Install it.")
+        raise MachineError(f"It takes Maven on this machine to fetch {purpose}. Install it.")
     with private_folder() as folder:
         (folder / "pom.xml").write_bytes(pom)
         command = [

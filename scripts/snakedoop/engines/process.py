@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from snakedoop import news
-from snakedoop.errors import UserError
+from snakedoop.errors import MachineError
 
 _KEPT_LINES = 20_000
 _SECONDS_FOR_STACKS = 1
@@ -29,7 +29,7 @@ class Finished:
     def required(self, purpose: str) -> str:
         if self.status != 0:
             ending = "\n".join(self.output.strip().splitlines()[-12:])
-            raise UserError(f"Could not {purpose}:\n{ending}")
+            raise MachineError(f"Could not {purpose}:\n{ending}")
         return self.output
 
 

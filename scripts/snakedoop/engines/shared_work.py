@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from snakedoop import scratch
-from snakedoop.errors import UserError
+from snakedoop.errors import MachineError, UserError
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def once_a_run(name: str, work: Callable[[], None]) -> None:
             else:
                 outcome.touch()
     if failure := outcome.read_text(encoding="utf-8"):
-        raise UserError(failure)
+        raise MachineError(failure)
 
 
 def forget(*names: str) -> None:

@@ -91,7 +91,7 @@ def submit(
     inputs = [given.handed(as_rows=bool(program.python)) for given in inputs]
     size = sum(i.bytes for i in inputs if i.table.name not in call.cached)
     with engine.workspace() as space:
-        tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, space.folder))
+        tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
         fitted = format_properties({**tuning.properties, **input_properties(inputs)})
         lay_out(space, program, {"engine": fitted, "job": job_properties(call, schedule)})
         storage = engine.storage(space, program.classpath, label)

@@ -91,10 +91,9 @@ class Warm:
                 raise TrialError(f"It was stuck in {stuck}\n{place}".strip(), rounds, stuck=True)
             raise TrialError(cause, rounds)
         for name, content in reply.items():
-            if name.startswith("output/") and ".." not in name.split("/"):
-                (file := into / name.removeprefix("output/")).parent.mkdir(
-                    parents=True, exist_ok=True
-                )
+            top, *below = name.split("/")
+            if top == "output" and below and {"", ".", ".."}.isdisjoint(below):
+                (file := into.joinpath(*below)).parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
         (into / "_SUCCESS").touch()
         return Output(into, JobRecord("trial"), rounds=rounds)
@@ -140,7 +139,9 @@ def _rounds(trace: bytes) -> list[RoundTrace]:
             rounds[-1].sent.append((number, details[0]))
         else:
             rounds[-1].got[number] = details[0]
-    return rounds
+    # The program shares its process with the worker, so nothing is known of these yet.
+    text = json.dumps(msgspec.to_builtins(rounds), ensure_ascii=False)
+    return msgspec.json.decode(text.encode(errors="replace"), type=list[RoundTrace])
 
 
 @contextlib.contextmanager

@@ -79,6 +79,7 @@ class Workspace:
     site_folders: Sequence[str] = ()  # with the settings of a cluster
     python: Sequence[str] = ("env", f"PYTHONPATH={PACKAGE.parent}", sys.executable)
     runs_the_tasks = False  # so that a program that is stopped can be asked where it was
+    longest_reply: int | None = None  # in bytes, of a program that is talked to
 
     def __init__(self, folder: Path, jdk: Jdk) -> None:
         self.folder, self.jdk = folder, jdk
@@ -88,9 +89,12 @@ class Workspace:
         """The folder, as its programs see it."""
         return str(self.folder)
 
-    def add(self, name: str, source: Path, executable: bool = False) -> None:
-        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (shutil.copy if executable else shutil.copyfile)(source, self.folder / name)
+    def add(self, name: str, source: Path | bytes, executable: bool = False) -> None:
+        (target := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(source, bytes):
+            target.write_bytes(source)
+        else:
+            (shutil.copy if executable else shutil.copyfile)(source, target)
 
     def add_side_files(self, files: Sequence[Path]) -> list[str]:
         """Under their own names, which are returned, but for the few that are ours."""

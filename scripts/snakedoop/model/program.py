@@ -26,8 +26,19 @@ def filled(text: str, values: Mapping[str, object]) -> str:
     return re.sub(r"(?<!\$)\{([\w-]+)\}", value_of, text)
 
 
+class AskPython(Protocol):
+    def __call__(self, files: Mapping[str, Path | bytes], words: list[str]) -> bytes | str:
+        """Runs it among those files, in their folder `job`, where the engine's programs run.
+
+        Gives the bytes that it writes to ANSWER, or else its last words.
+        """
+
+
+ANSWER = "../answer/file"
+
+
 class Generator(Protocol):
-    def entries(self) -> dict[str, bytes]:
+    def entries(self, ask_python: AskPython) -> dict[str, bytes]:
         """Of a JAR, worked out when it is made."""
 
 

@@ -2,19 +2,31 @@
 
 from __future__ import annotations
 
+import math
 import struct
 from typing import IO
 
+_FOR_A_FIELD = 1024  # so that countless empty ones are too long too
 
-def read_message(stream: IO[bytes]) -> dict[str, bytes] | None:
-    """A count, and then that many names and contents, each after its length. None at the end."""
+
+def read_message(stream: IO[bytes], most_bytes: int | None = None) -> dict[str, bytes] | None:
+    """A count, and then that many names and contents, each after its length.
+
+    None at the end, and for what is no message or a longer one.
+    """
+    room = most_bytes or math.inf
 
     def field() -> bytes:
-        return stream.read(struct.unpack(">i", stream.read(4))[0])
+        nonlocal room
+        (length,) = struct.unpack(">I", stream.read(4))
+        room -= length + _FOR_A_FIELD
+        if room < 0:
+            raise OverflowError
+        return stream.read(length)
 
     try:
         return {field().decode(): field() for _ in range(struct.unpack(">i", stream.read(4))[0])}
-    except struct.error:
+    except (struct.error, OverflowError, UnicodeError):
         return None
 
 

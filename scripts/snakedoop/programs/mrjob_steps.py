@@ -4,10 +4,7 @@ import importlib.util
 import io
 import json
 import shlex
-import shutil
-import subprocess
 import sys
-import tempfile
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,13 +12,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from snakedoop.errors import UserError
+from snakedoop.errors import MachineError, UserError
 from snakedoop.layout import PACKAGE
+from snakedoop.model.program import ANSWER, AskPython
 from snakedoop.programs.streaming import PHASES, PipedStep, Steps
 
 _TASK = PACKAGE / "programs/mrjob_task.py"
 _RUN = '"${snakedoop_trial_python:-${snakedoop_python:-python3}}" -B -X utf8 "$here/mrjob_task.py"'
-_SECONDS_TO_DESCRIBE = 120
 _TO_SORT_VALUES = {
     "stream.num.map.output.key.fields": 2,
     "mapreduce.partition.keypartitioner.options": "-k1,1",
@@ -34,36 +31,16 @@ class MrjobSteps(Struct, frozen=True):
     files: dict[str, Path]
     args: Sequence[str]
 
-    def entries(self) -> dict[str, bytes]:
-        library, job = _library(), self._described()
+    def entries(self, ask_python: AskPython) -> dict[str, bytes]:
+        ours = {"mrjob.zip": _library(), _TASK.name: _TASK.read_bytes()}
+        own = {f"job/{name}": file for name, file in self.files.items()}
+        words = [f"../{_TASK.name}", f"--describe={ANSWER}", self.script, *self.args]
+        if isinstance(answer := ask_python({**own, **ours}, words), str):
+            cause = answer or "It has to call `run()` of its MRJob."
+            raise UserError(f"{self.files[self.script]} does not start an mrjob job:\n{cause}")
+        job = json.loads(answer)
         steps = [self._step(job, number) for number in range(len(job["steps"]))]
-        return Steps(steps).entries() | {"mrjob.zip": library, _TASK.name: _TASK.read_bytes()}
-
-    def _described(self) -> dict[str, Any]:
-        with tempfile.TemporaryDirectory() as home:
-            folder, answer = Path(home, "job"), Path(home, "answer")
-            for name, file in self.files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, folder / name)
-            command = [sys.executable, "-B", "-X", "utf8", str(_TASK), f"--describe={answer}"]
-            try:
-                done = subprocess.run(
-                    [*command, self.script, *self.args],
-                    cwd=folder,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    timeout=_SECONDS_TO_DESCRIBE,
-                    check=False,
-                )
-            except subprocess.TimeoutExpired:
-                raise UserError(
-                    f"{self.files[self.script]} takes over two minutes to load."
-                ) from None
-            if answer.exists():
-                return dict(json.loads(answer.read_bytes()))
-            said = done.stderr.decode(errors="replace").replace(f"{folder}/", "").splitlines()
-        cause = "\n".join(said[-5:]) if done.returncode else "It has to call `run()` of its MRJob."
-        raise UserError(f"{self.files[self.script]} does not start an mrjob job:\n{cause}")
+        return Steps(steps).entries(ask_python) | ours
 
     def _step(self, job: dict[str, Any], number: int) -> PipedStep:
         step, commands = job["steps"][number], {"mapper": "cat"}
@@ -91,7 +68,8 @@ class MrjobSteps(Struct, frozen=True):
 def _library() -> bytes:
     """As a zip, for workers that lack it."""
     if not (found := importlib.util.find_spec("mrjob")) or not found.origin:
-        raise UserError(f"This job needs mrjob. Install it: {sys.executable} -m pip install mrjob")
+        install = f"{sys.executable} -m pip install mrjob"
+        raise MachineError(f"This job needs mrjob. Install it: {install}")
     folder, content = Path(found.origin).parent, io.BytesIO()
     with zipfile.ZipFile(content, "w") as library:
         for file in sorted([*folder.glob("*.py"), *folder.glob("fs/*.py")]):

@@ -9,7 +9,14 @@ from msgspec import Struct
 from snakedoop.errors import UserError
 from snakedoop.files import visible_files
 from snakedoop.layout import JAVA_SOURCES, PACKAGE
-from snakedoop.model.program import PORTABLE_RELEASE, Generator, JarCall, JarRecipe, filled
+from snakedoop.model.program import (
+    PORTABLE_RELEASE,
+    AskPython,
+    Generator,
+    JarCall,
+    JarRecipe,
+    filled,
+)
 from snakedoop.model.task import Values
 from snakedoop.properties import format_properties
 
@@ -31,7 +38,7 @@ class PipedStep(Struct, frozen=True):
 class Steps(Struct, frozen=True):
     steps: Sequence[PipedStep]
 
-    def entries(self) -> dict[str, bytes]:
+    def entries(self, ask_python: AskPython) -> dict[str, bytes]:
         entries = {}
         for number, step in enumerate(self.steps):
             entries[f"steps/{number}.properties"] = format_properties(step.properties).encode()

@@ -7,6 +7,8 @@ SUPPLY_A_LIBRARY = (
     "If that is in a library, supply it under `java` in job.yaml:"
     " `maven: [group:artifact:version]` or `libjars: [FILE]`. Else check `main` and `sources`."
 )
+DOES_NOT_COMPILE = "The Java does not compile: "
+GIVE_THE_PATH = "Give it that path in `args`."
 
 
 class UserError(Exception):

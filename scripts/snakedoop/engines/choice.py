@@ -9,11 +9,12 @@ from pathlib import Path
 from snakedoop.engines.cluster import Cluster, client_home
 from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine, Simulator
-from snakedoop.engines.image import image_on
+from snakedoop.engines.image import Image, image_on
 from snakedoop.engines.local import Local
 from snakedoop.engines.workspace import Jdk
 from snakedoop.errors import UserError
 from snakedoop.model.config import Config
+from snakedoop.model.config import Container as ContainerSettings
 
 _ABOUT_ITSELF = ("-XshowSettings:properties", "-version")
 _INSTALL = "`apt install default-jdk-headless maven` or `brew install openjdk maven`"
@@ -97,17 +98,24 @@ def _local() -> Local:
     return engine
 
 
+def image_of(settings: ContainerSettings) -> Image:
+    return image_on(os.environ.get("SNAKEDOOP_BASE_IMAGE") or settings.base_image)
+
+
+def find_runtime(settings: ContainerSettings) -> str:
+    runtimes = [settings.runtime] if settings.runtime else ["docker", "podman"]
+    for runtime in runtimes:
+        if _answer(runtime, "ps") is not None:
+            return runtime
+    raise UserError(f"no container runtime answers (install or start {' or '.join(runtimes)})")
+
+
 def _container_of(config: Config, runtime: str) -> Container:
-    base = os.environ.get("SNAKEDOOP_BASE_IMAGE") or config.container.base_image
-    return Container(runtime, image_on(base), config.container.publish_ui)
+    return Container(runtime, image_of(config.container), config.container.publish_ui)
 
 
 def _container(config: Config) -> Container:
-    runtimes = [config.container.runtime] if config.container.runtime else ["docker", "podman"]
-    for runtime in runtimes:
-        if _answer(runtime, "ps") is not None:
-            return _container_of(config, runtime)
-    raise UserError(f"no container runtime answers (install or start {' or '.join(runtimes)})")
+    return _container_of(config, find_runtime(config.container))
 
 
 def _cluster() -> Cluster:

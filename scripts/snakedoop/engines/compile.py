@@ -11,7 +11,7 @@ from pathlib import Path
 from snakedoop.engines import maven
 from snakedoop.engines.engine import Hadoop
 from snakedoop.engines.workspace import BRIEF_JVM, Workspace
-from snakedoop.errors import SUPPLY_A_LIBRARY, UserError
+from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, UserError
 from snakedoop.files import replacing, visible_files
 from snakedoop.layout import JAVA_SOURCES
 from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
@@ -142,4 +142,4 @@ def _in_users_terms(output: str, sources: list[JavaFile]) -> str:
         r"(?m)^src(\d+)/[^:]+", lambda at: str(sources[int(at[1])].path), "\n".join(lines)
     )
     lacks_one = re.search(r"package \S+\.\S+ does not exist", text)
-    return f"The Java does not compile: {text}" + (f"\n{SUPPLY_A_LIBRARY}" if lacks_one else "")
+    return DOES_NOT_COMPILE + text + (f"\n{SUPPLY_A_LIBRARY}" if lacks_one else "")

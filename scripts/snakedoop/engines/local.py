@@ -33,22 +33,27 @@ class Local(Hadoop, frozen=True):
     @contextmanager
     def workspace(self) -> Iterator[Workspace]:
         with private_folder() as folder:
-            yield _LocalWorkspace(folder, self.jdk)
+            yield LocalWorkspace(folder, self.jdk)
 
     def storage(self, space: Workspace, classpath: list[str], label: str) -> LocalStorage:
         return LocalStorage(space)
 
     def tuning(self, work: Workload) -> Tuning:
-        return Tuning(_properties(work), jvm_options(work.budget, work.input_bytes, work.folder))
+        return embedded_tuning(work, sys.executable)
 
 
-class _LocalWorkspace(Workspace):
+class LocalWorkspace(Workspace):
     runs_the_tasks = True
 
     def quick_start(
         self, program: str, classpath: Sequence[str] = ()
     ) -> AbstractContextManager[list[str]]:
         return class_archive(self.jdk.program("java"), program, classpath, self.folder)
+
+
+def embedded_tuning(work: Workload, python: str) -> Tuning:
+    properties = _properties(work) | {"snakedoop.python": python}
+    return Tuning(properties, jvm_options(work.budget, work.input_bytes, work.folder))
 
 
 def jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[str]:
@@ -73,7 +78,6 @@ def _properties(work: Workload) -> dict[str, object]:
         "fs.local.block.size": max(4 * _MIB, input_bytes // threads + 1),  # one split a core
         "hadoop.tmp.dir": folder / "tmp",
         "mapreduce.jobtracker.staging.root.dir": folder / "staging",
-        "snakedoop.python": sys.executable,
         "io.file.buffer.size": 1 << 16,
         "mapreduce.local.map.tasks.maximum": threads,
         "mapreduce.local.reduce.tasks.maximum": threads,

@@ -15,8 +15,11 @@ class LocalStorage:
         """Returns the paths of the inputs and of the output, as the job is to be given them."""
         (self.space.folder / "input").mkdir()
         for given in inputs:
-            (self.space.folder / "input" / given.file.name).symlink_to(given.file.resolve())
+            self.place(given, self.space.folder / "input" / given.file.name)
         return [f"input/{given.file.name}" for given in inputs], "output"
+
+    def place(self, given: Input, target: Path) -> None:
+        target.symlink_to(given.file.resolve())
 
     def fetch(self) -> Path:
         return self.space.receive("output")

@@ -12,7 +12,7 @@ from snakedoop.engines.hadoop_log import Watcher, cause_in, exception_in, last_w
 from snakedoop.engines.imports import noted_imports
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.engines.workspace import LAUNCHER_NAME, Workspace
-from snakedoop.errors import JobError, UserError, timed_out
+from snakedoop.errors import GIVE_THE_PATH, JobError, UserError, timed_out
 from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
 from snakedoop.model.listing import Listing, literally
@@ -141,7 +141,7 @@ def _complete(
 
 def _wrote_nothing(log: str) -> UserError:
     return UserError(
-        "The program wrote no folder at the path {output}. Give it that path in `args`."
+        f"The program wrote no folder at the path {{output}}. {GIVE_THE_PATH}"
         f" {exception_in(log) or ''}".strip()
     )
 

@@ -50,6 +50,25 @@ class Container(Section):
     publish_ui: bool = False
 
 
+class GradeLimits(Section):
+    """What a submission may use. Its time and its heap are set under `hadoop`."""
+
+    processes: Annotated[int, Meta(ge=64)] | None = None
+    output_mb: Positive | None = None
+    size_mb: Positive | None = None
+
+
+class Grade(Section):
+    """One assignment, and the class that has attempted it."""
+
+    job: str
+    submissions: Annotated[str, Meta(min_length=1)]
+    hidden: list[str] = []
+    points: dict[str, Annotated[float, Meta(ge=0, le=1_000_000)]] = {}
+    trusted: bool = False
+    limits: GradeLimits = field(default_factory=GradeLimits)
+
+
 class Config(Section):
     """The configuration of a snakedoop workflow."""
 
@@ -65,6 +84,7 @@ class Config(Section):
     jobs: dict[str, Any] = {}  # each section is declared beside its job
     hadoop: Hadoop = field(default_factory=Hadoop)
     container: Container = field(default_factory=Container)
+    grade: Grade | None = None
 
     # What each dataset has under `outputs`, by job. It is set apart when the settings are read.
     given: dict[str, dict[str, str]] = field(default_factory=dict, name=GIVEN_KEY)

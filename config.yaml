@@ -52,3 +52,11 @@ container:
   runtime: null  # docker | podman; null = the first that answers
   base_image: debian:bookworm-slim  # SNAKEDOOP_BASE_IMAGE overrides it
   publish_ui: false  # show Hadoop's two status pages on 127.0.0.1
+
+grade:  # for the target `grade`; see docs/grading.md
+#  job: mean_delay  # one of job_folders. It needs no program.
+#  submissions: handins/  # each folder, zip or lone file in it is one
+#  hidden: []  # datasets whose rows students must not see
+#  points: {sample: 2, trials: 3}  # 1 each unless told
+#  trusted: false  # true runs submissions with no container, as your own code
+#  limits: {processes: 256, output_mb: null, size_mb: 500}  # null = fitted to the input

@@ -67,6 +67,13 @@ PROFILE = PROFILES + "/{table}.json"
 QUALITY = "results/data_quality_report.json"
 QUALITY_PDF = "results/data_quality_report.pdf"
 PAGE = "results/report.html"
+GRADER = "results/grading/hadoop.json"
+GRADERS_LAUNCHER = "results/grading/launcher.jar"
+MARK = "results/grading/marks/{submission}.json"
+FEEDBACK = "results/feedback/{submission}/feedback.html"
+GRADESCOPE = "results/feedback/{submission}/results.json"
+GRADES = "results/grades.csv"
+GRADES_PAGE = "results/grades.html"
 
 LOGS = Path("results/logs")
 LATEST_LOGS = LOGS / "latest"

@@ -121,3 +121,12 @@ def _wrong_type(where: str, value: object, allowed: list[str]) -> str:
         return f"`{where}` must be text, but YAML read it as {str(value).lower()}: quote it."
     wanted = " or ".join(dict.fromkeys(_KINDS[kind] for kind in allowed))
     return f"`{where}` must be {wanted}, not {'empty' if value is None else repr(value)}."
+
+
+def known_names(setting: str, names: list[str], valid: list[str]) -> list[str]:
+    for name in names:
+        if name not in valid:
+            raise UserError(
+                f"Configuration: `{setting}` cannot name {name}. {suggestion(name, valid)}"
+            )
+    return list(dict.fromkeys(names))

@@ -44,7 +44,7 @@ def listed_folders(entries: Iterable[str]) -> list[Path]:
 
 
 def load_jobs(
-    folders: Iterable[Path], settings: dict[str, Any] | None = None
+    folders: Iterable[Path], settings: dict[str, Any] | None = None, graded: str | None = None
 ) -> tuple[dict[str, Job], dict[str, Table]]:
     """The jobs, and every table that a dataset may supply. `settings` is the section `jobs`."""
     found = _declarations(folders)
@@ -53,7 +53,9 @@ def load_jobs(
     jobs: dict[str, Job] = {}
     tables, job_settings = dict(TABLES), JobSettings(settings or {})
     for name, (folder, declaration) in found.items():
-        job = jobs[name] = _load_job(name, folder, declaration, job_settings, declared)
+        job = jobs[name] = _load_job(
+            name, folder, declaration, job_settings, declared, name == graded
+        )
         for table in job.task.inputs:
             if tables.setdefault(table.name, table) != table:
                 raise UserError(
@@ -84,8 +86,13 @@ def _declarations(folders: Iterable[Path]) -> dict[str, tuple[Path, Declaration]
             if other.lower() == name.lower():
                 where = "a built-in job" if place.parent == EXAMPLES else place
                 raise UserError(f"Two jobs are named {name}: {where} and {folder}. Rename one.")
-        found[name] = folder, checked(read_yaml(file), Declaration, str(file))
+        found[name] = folder, declaration_in(folder)
     return found
+
+
+def declaration_in(folder: Path) -> Declaration:
+    file = folder / "job.yaml"
+    return checked(read_yaml(file), Declaration, str(file))
 
 
 def _refuse_cycles(jobs: dict[str, Declaration]) -> None:
@@ -107,6 +114,7 @@ def _load_job(
     declared: Declaration,
     job_settings: JobSettings,
     others: dict[str, Declaration],
+    graded: bool,
 ) -> Job:
     file = folder / "job.yaml"
     with _told_of(file):
@@ -114,7 +122,7 @@ def _load_job(
     key, values = _settings(folder, declared, job_settings)
     with _told_of(file):
         task = declared_task(name, folder, declared, values, others)
-        program = declared_program(name, folder, declared, task)
+        program = declared_program(name, folder, declared, task, graded)
         answers = job_file(folder, declared.answers) if declared.answers else None
         other = job_file(folder, declared.reference) if declared.reference else None
     reference = _reference(name, task, other, job_settings, others) if other else None
@@ -137,7 +145,7 @@ def _reference(
     file = folder / "job.yaml"
     if not file.is_file():
         raise UserError(f"The `reference` of {job} has to be a job's folder, with a {file}.")
-    declared = checked(read_yaml(file), Declaration, str(file))
+    declared = declaration_in(folder)
     own = _settings(folder, declared, job_settings)[1]
     values = {setting: task.settings.get(setting, value) for setting, value in own.items()}
     with _told_of(file):

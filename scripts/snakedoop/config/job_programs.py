@@ -30,12 +30,15 @@ from snakedoop.programs.streaming import (
 )
 
 
-def declared_program(name: str, folder: Path, declared: Declaration, task: Task) -> Program | None:
+def declared_program(
+    name: str, folder: Path, declared: Declaration, task: Task, graded: bool = False
+) -> Program | None:
+    """The `java` of a job that is graded may say only how submissions are called."""
     kinds = [kind for kind in ("java", "python", "streaming", "mrjob") if getattr(declared, kind)]
     if len(kinds) > 1:
         raise UserError(f"give one program, not both `{kinds[0]}` and `{kinds[1]}`.")
     if declared.java:
-        return _java_program(name, folder, declared.java, task)
+        return _java_program(name, folder, declared.java, task, graded)
     if declared.streaming:
         return _streaming_program(name, folder, declared.streaming, task)
     if declared.mrjob:
@@ -52,9 +55,19 @@ def _paths(task: Task) -> list[str]:
     return [*(f"{{{table.name}}}" for table in task.inputs), "{output}"]
 
 
-def _java_program(name: str, folder: Path, java: Java, task: Task) -> JavaProgram:
-    args = _paths(task) if java.args is None else _checked_arguments(java.args, _paths(task), task)
+def java_arguments(java: Java, task: Task) -> list[str]:
+    return _paths(task) if java.args is None else _checked_arguments(java.args, _paths(task), task)
+
+
+def _java_program(
+    name: str, folder: Path, java: Java, task: Task, graded: bool
+) -> JavaProgram | None:
+    args = java_arguments(java, task)
     recipe, properties = _java_recipe(folder, java, task), _properties(java.properties, task)
+    if not recipe and graded:
+        return None
+    if not recipe:
+        raise UserError(f"there is no .java file in {folder}. Give `java.sources` or `java.jar`.")
     main = main_class(recipe, java.main)
     mentions = [*args, *map(str, java.properties.values())]
     recipe = replace(recipe, maven=java.maven, main=main, mentions=mentions)
@@ -76,7 +89,7 @@ def _java_program(name: str, folder: Path, java: Java, task: Task) -> JavaProgra
     return JavaProgram(recipe, call, script)
 
 
-def _java_recipe(folder: Path, java: Java, task: Task) -> JarRecipe:
+def _java_recipe(folder: Path, java: Java, task: Task) -> JarRecipe | None:
     libjars = job_files(folder, java.libjars)
     if java.jar:
         return JarRecipe(libjars=libjars, ready_jar=job_file(folder, java.jar))
@@ -87,7 +100,7 @@ def _java_recipe(folder: Path, java: Java, task: Task) -> JarRecipe:
     elif (folder / "src").is_dir():
         sources = [folder / "src"]
     elif not (sources := [file for file in visible_files(folder) if file.suffix == ".java"]):
-        raise UserError(f"there is no .java file in {folder}. Give `java.sources` or `java.jar`.")
+        return None
     return from_folders(sources, task.resources, libjars, java.release)
 
 

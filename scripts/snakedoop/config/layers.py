@@ -13,7 +13,7 @@ Settings = Mapping[str, Any]
 
 SECTION = "snakedoop"  # holds our settings in a file that another workflow reads too
 # These name files, or choose among datasets that name files, so they belong to one directory.
-_OF_ONE_DIRECTORY = ("datasets", "run", "job_folders")
+_OF_ONE_DIRECTORY = ("datasets", "run", "job_folders", "grade")
 # `datasets:` with every line below it commented out loads as null.
 _MAY_BE_LEFT_EMPTY = ("datasets", "job_folders", "jobs")
 

@@ -1,12 +1,15 @@
 """From checked settings to a plan: with the jobs loaded and the sources found."""
 
+import dataclasses
 from functools import partial
 from pathlib import Path
 
+from snakedoop.config.course import planned_course
 from snakedoop.config.datasets import checked_datasets
+from snakedoop.config.documents import known_names
 from snakedoop.config.job_folders import example_folders, listed_folders, load_jobs
 from snakedoop.config.sources import at_uris, find_files, located
-from snakedoop.errors import UserError, suggestion
+from snakedoop.errors import UserError
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
 from snakedoop.model.listing import Listing
@@ -17,13 +20,14 @@ from snakedoop.model.tables import Table
 
 def make_plan(config: Config) -> Plan:
     examples, own_folders = example_folders(), listed_folders(config.job_folders)
-    jobs, tables = load_jobs([*examples, *own_folders], config.jobs)
+    graded = config.grade.job if config.grade else None
+    jobs, tables = load_jobs([*examples, *own_folders], config.jobs, graded)
     sources = checked_datasets(config, tables)
     own, known = list(sources), [*GENERATED, MASTER, *sources]
     named = [config.run] if isinstance(config.run, str) else config.run
-    selected = _known("run", (own or known) if named is None else named, known)
+    selected = known_names("run", (own or known) if named is None else named, known)
     merged = config.master.sources or own or ["real", "full"]
-    master_sources = _known("master.sources", merged, [*GENERATED, *own])
+    master_sources = known_names("master.sources", merged, [*GENERATED, *own])
 
     needed = {*selected, *(master_sources if MASTER in selected else ())}
     files = {
@@ -35,7 +39,7 @@ def make_plan(config: Config) -> Plan:
     }
     listed = list(jobs)[len(examples) :]
     given = {
-        Check(dataset, _known(f"datasets.{dataset}.outputs", [job], list(jobs))[0]): located(
+        Check(dataset, known_names(f"datasets.{dataset}.outputs", [job], list(jobs))[0]): located(
             partial(_output_at, folder), f"{dataset}.outputs", dataset in selected
         )
         for dataset, outputs in config.given.items()
@@ -48,6 +52,8 @@ def make_plan(config: Config) -> Plan:
                 f"Configuration: `datasets.{check.dataset}` needs {lacking[0]} to tell whether that"
                 f" output of {check.job} is right."
             )
+    if config.grade:
+        return dataclasses.replace(plan, course=planned_course(plan, config.grade))
     return plan
 
 
@@ -60,12 +66,3 @@ def _output_at(given: str) -> Path | Listing:
     if isinstance(found, Path) and not found.exists():
         raise UserError(f"{found} does not exist. Paths are relative to the working directory.")
     return found
-
-
-def _known(setting: str, names: list[str], valid: list[str]) -> list[str]:
-    for name in names:
-        if name not in valid:
-            raise UserError(
-                f"Configuration: `{setting}` cannot name {name}. {suggestion(name, valid)}"
-            )
-    return list(dict.fromkeys(names))

@@ -26,23 +26,29 @@ class UsersFiles:
             for match in matches(entry)
             if (match / "job.yaml").exists() or match == Path(entry).expanduser()
         ]
+        grade = settings.get("grade")
+        handed_in = _texts(grade.get("submissions") if isinstance(grade, dict) else None)
+        self._submissions = [Path(folder).expanduser() for folder in handed_in]
 
     def refuse_overlap(self) -> None:
         written = _written_folders()
         _refuse_within(written, "source", self._sources)
         _refuse_within(written, "job", self._jobs)
-        for folder in filter(Path.is_dir, self._sources):
+        _refuse_within(written, "folder of submissions", self._submissions)
+        for folder in filter(Path.is_dir, [*self._sources, *self._submissions]):
             below = os.path.join(os.path.realpath(folder), "")
             if held := next((name for real, name in written.items() if real.startswith(below)), ""):
                 raise UserError(
                     f"The source folder {folder} holds {held}, where the workflow writes."
                     " Put the files in a folder of their own, or name them with a glob."
                 )
+        for folder in filter(Path.is_dir, self._sources):  # no link in a submission is followed
             _refuse_within(written, "source", visible_files(folder, HIDDEN))
 
     def spares(self, target: str | Path) -> bool:
         """Whether that file can be replaced. A folder that holds all of the work does not count."""
-        theirs = (place for path in (*self._sources, *self._jobs) for place in _places(path))
+        named = (*self._sources, *self._jobs, *self._submissions)
+        theirs = (place for path in named for place in _places(path))
         here, place = _places(Path())[-1], _places(Path(target))[0]
         return not any(place.startswith(their) and not here.startswith(their) for their in theirs)
 

@@ -42,3 +42,4 @@ class Trials(Struct):
     count: int = 0
     finding: Finding | None = None
     obstacle: str = ""  # why none could be run
+    unanswered: bool = False  # the obstacle is the oracle, and not the program

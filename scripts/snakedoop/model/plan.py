@@ -9,6 +9,7 @@ from snakedoop import layout
 from snakedoop.errors import UserError, listed
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
+from snakedoop.model.grading import Course
 from snakedoop.model.job import Job
 from snakedoop.model.listing import Listing, is_uri
 from snakedoop.model.program import Program
@@ -53,6 +54,7 @@ class Plan:
     given: dict[Check, Path | Listing | UserError]  # outputs that were made elsewhere
     # The outputs that earlier runs have left in HDFS, by their URIs, as they are now.
     kept_outputs: dict[str, Listing] = field(default_factory=dict)
+    course: Course | None = None  # if there is one to grade
 
     @property
     def datasets(self) -> list[str]:
@@ -79,6 +81,11 @@ class Plan:
         return [dataset for dataset in self.master_sources if table in self.tables_of(dataset)]
 
     def lacking(self, dataset: str, job: Job) -> list[str]:
+        unmade = not job.program and Check(dataset, job.name) not in self.given
+        output = [f"the output of {job.name}, under `outputs`"] * unmade
+        return [*self.lacking_inputs(dataset, job), *output]
+
+    def lacking_inputs(self, dataset: str, job: Job) -> list[str]:
         present = self.tables_of(dataset)
         missing = [
             table
@@ -88,14 +95,23 @@ class Plan:
                 self.lacking(dataset, self.jobs[name]) if name in self.results else [name]
             )
         ]
-        unmade = not job.program and Check(dataset, job.name) not in self.given
-        return [*dict.fromkeys(missing), *[f"the output of {job.name}, under `outputs`"] * unmade]
+        return list(dict.fromkeys(missing))
+
+    def require_course(self) -> Course:
+        if not self.course:
+            raise UserError("There is nothing to grade: the configuration has no section `grade`.")
+        return self.course
+
+    def is_graded(self, check: Check) -> bool:
+        course = self.course
+        return course is not None and check.job == course.job and check.dataset in course.datasets
 
     def checks_of(self, dataset: str) -> list[Check]:
         return [Check(dataset, j.name) for j in self.jobs.values() if not self.lacking(dataset, j)]
 
     def inputs_of(self, check: Check) -> list[HubTable]:
-        if lacking := self.lacking(check.dataset, self.jobs[check.job]):
+        lacks = self.lacking_inputs if self.is_graded(check) else self.lacking
+        if lacking := lacks(check.dataset, self.jobs[check.job]):
             raise UserError(f"The dataset {check.dataset} lacks {' and '.join(lacking)}.")
         return [HubTable(check.dataset, table) for table in self.jobs[check.job].tables]
 
@@ -171,6 +187,8 @@ class Plan:
     def require_checks(self) -> list[Check]:
         if not self.checks:
             hint = self.notices or ["Name a dataset under `run` that has all the tables of a job."]
+            if self.course:
+                hint = ["To grade the submissions, ask for the target `grade`."]
             raise UserError("\n".join(["Nothing would be checked.", *hint]))
         return self.checks
 
@@ -181,7 +199,7 @@ class Plan:
             for job in (job for job in self.jobs.values() if job.program):
                 if 0 < len(lacking := self.lacking(dataset, job)) < len(job.tables):
                     lacks.setdefault((job.name, " and ".join(lacking)), []).append(dataset)
-        running = {check.job for check in self.checks}
+        running = {check.job for check in self.checks} | {self.course and self.course.job}
         return [
             f"{job} does not run on {listed(datasets)}, which"
             f" {'lacks' if len(datasets) == 1 else 'lack'} the table {tables}."

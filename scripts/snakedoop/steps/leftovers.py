@@ -84,6 +84,7 @@ def find_leftovers(plan: Plan) -> Leftovers:
         Check(dataset, job)
         for dataset, job in sorted(made_checks)
         if (dataset not in named or job not in plan.jobs or plan.lacking(dataset, plan.jobs[job]))
+        and not plan.is_graded(Check(dataset, job))
         and _any_left(Check(dataset, job), _OF_A_CHECK)
     ]
     compiled = (seal.parent.name for seal in STEPS.glob("compile/*/seal.json"))

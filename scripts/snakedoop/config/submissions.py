@@ -1,0 +1,79 @@
+"""The submissions in a folder, as Moodle, Canvas and GitHub Classroom deliver them."""
+
+import hashlib
+import os
+import re
+from collections import Counter
+from pathlib import Path
+
+from snakedoop.errors import UserError, shown
+from snakedoop.model.grading import Submission
+
+MOST_FILES = 10_000
+_CLUTTER = r"\._.*|\.DS_Store|\.git\w*|\.ipynb_checkpoints|__MACOSX|Thumbs\.db|desktop\.ini"
+# Within a submission, what its tools have left is clutter too.
+NO_PART_OF_A_PROGRAM = re.compile(
+    rf"(?s){_CLUTTER}|\..*|__pycache__|node_modules|site-packages|venv"
+)
+# Canvas has no folders. It gives student, LATE, the student's and the file's numbers, and the file.
+_OF_CANVAS = re.compile(r"(?s)([^\W\d_]+)(?:_LATE|_late)?(_\d{3,})_\d{5,}_([^.].*)")
+_NOT_PLAIN = re.compile(r"[^\w .,()'+@&=#-]|^\W|[ .]\Z")
+_LONGEST_NAME_BYTES = 180
+
+
+def find_submissions(folder: Path, most_mb: int) -> dict[str, Submission]:
+    """By a name that is safe for a file and in a rule, which is mostly their own."""
+    if not folder.is_dir():
+        advice = "Unzip it first." if folder.exists() else "Paths start at the working directory."
+        raise UserError(f"grade.submissions: {folder} is not a folder. {advice}")
+    entries = [e for e in sorted(folder.iterdir()) if not re.fullmatch(_CLUTTER, e.name)]
+    if not entries:
+        raise UserError(f"grade.submissions: there is nothing in {folder}.")
+    return {
+        _safe_name(name): _listed(name, own, most_mb) for name, own in _by_student(entries).items()
+    }
+
+
+def _by_student(entries: list[Path]) -> dict[str, dict[str, Path]]:
+    """Each entry under the name that it has within its submission. A folder has none."""
+    of_canvas = {
+        entry: (found[1] + found[2], re.sub(r"(?<=.)-\d+(?=\.\w+$)", "", found[3]))  # Main-1.java
+        for entry in entries
+        if (found := _OF_CANVAS.fullmatch(entry.name)) and not entry.is_dir()
+    }
+    counts = Counter(student for student, _ in of_canvas.values())
+    several = {student for student in counts if counts[student] > 1} - {e.name for e in entries}
+    students: dict[str, dict[str, Path]] = {}
+    for entry in entries:
+        is_folder = entry.is_dir() and not entry.is_symlink()
+        student, name = of_canvas.get(entry, ("", "" if is_folder else entry.name.lstrip(".")))
+        own = students.setdefault(student if student in several else entry.name, {})
+        own[entry.name if name in own else name] = entry
+    return students
+
+
+def _safe_name(name: str) -> str:
+    plain = _NOT_PLAIN.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
+    return name if plain == name else f"{plain}~{hashlib.sha256(os.fsencode(name)).hexdigest()[:8]}"
+
+
+def _listed(name: str, entries: dict[str, Path], most_mb: int) -> Submission:
+    name, files, links = shown(name, 255), {}, []
+    waiting, size, seen = [*entries.items()], 0, 0
+    try:
+        while waiting and size <= most_mb << 20 and (seen := seen + 1) <= MOST_FILES:
+            inner, path = waiting.pop()
+            if path.is_symlink():
+                links.append(shown(inner))
+            elif path.is_dir():
+                names = (n for n in os.listdir(path) if not NO_PART_OF_A_PROGRAM.fullmatch(n))
+                waiting += [(os.path.join(inner, n), path / n) for n in names]
+            elif path.is_file():
+                files[inner], size = path, size + path.stat().st_size
+    except OSError as error:
+        cause = f"{shown(inner) or name} cannot be read: {error.strerror}."
+        return Submission(name, {}, obstacle=("unreadable", cause))
+    if size > most_mb << 20 or seen > MOST_FILES:
+        cause = f"It has more than {most_mb:,} MB or {MOST_FILES:,} files."
+        return Submission(name, {}, obstacle=("size", cause))
+    return Submission(name, dict(sorted(files.items())), sorted(links))

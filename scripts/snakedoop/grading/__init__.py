@@ -1,0 +1,1 @@
+"""Many programs for one task: from what was handed in to a score."""

@@ -1,0 +1,154 @@
+"""The programs that a submission's files could be."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Streaming
+from snakedoop.errors import listed, shown
+from snakedoop.grading.unpacking import Unpacked
+from snakedoop.model.program import JarRecipe
+from snakedoop.programs.java_main import drivers_of
+from snakedoop.programs.java_sources import JavaFile, read_java
+from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
+
+_OF_TESTS = re.compile(r"\bimport\s+(static\s+)?[\w.]*\b(junit|testng|mrunit)\b")
+_A_TEST_SCRIPT = re.compile(r"test_.*|.*_test")
+_MAKES_A_JOB = re.compile(r"\bJob\s*\.\s*getInstance\b|\bnew\s+Job(Conf)?\s*\(|\bToolRunner\b")
+_A_BUILD = re.compile(r"pom\.xml|build\.gradle(\.kts)?|MANIFEST\.MF")
+_NOT_THEIR_OWN_JAR = re.compile(
+    r"hadoop-(annotations|auth|client|common|core|hdfs|mapreduce|streaming|yarn)[a-z-]*-\d.*"
+    r"|original-.*|.*-(sources|javadoc|tests)|(gradle|maven)-wrapper"
+)
+_MOST_TO_PAIR = 5
+
+
+class Candidate(NamedTuple):
+    words: str
+    folder: Path
+    declared: Java | Streaming | Mrjob | str  # the last is a Python job's file
+
+
+def candidates(own: Unpacked, assignment: Declaration) -> list[Candidate]:
+    """Whole programs in source come first. Others may be helpers, or have been built from those."""
+    files, java = own.files, assignment.java or Java()
+    code = _distinct([file for file in files if not _is_a_test(file.relative_to(own.folder))])
+    scripts = [file for file in code if file.suffix != ".java"]
+    mrjobs = mrjob_scripts(scripts)
+    jobs = [file for file in python_jobs(scripts) if file not in mrjobs]
+    piped = [*_piped(own, [f for f in scripts if f not in (*mrjobs, *jobs)], assignment.streaming)]
+    read = (read_java(file) for file in code if file.suffix == ".java")
+    sources = [file for file in read if not _OF_TESTS.search(file.code)]
+
+    def python(file: Path) -> Candidate:
+        return Candidate(f"the Python job {own.name_of(file)}", file.parent, f"./{file.name}")
+
+    def mrjob(file: Path) -> Candidate:
+        terms = assignment.mrjob if isinstance(assignment.mrjob, Mrjob) else Mrjob("")
+        declared = replace(terms, script=f"./{file.name}")
+        return Candidate(f"the mrjob script {own.name_of(file)}", file.parent, declared)
+
+    return (
+        [
+            *_of_sources(own, [f for f in sources if "org.apache.hadoop" in f.code], sources, java),
+            *map(mrjob, mrjobs),
+            *map(python, jobs),
+            *(c for c in piped if isinstance(c.declared, Streaming) and c.declared.reducer),
+        ]
+        or [*_of_sources(own, sources, sources, java)]
+        or [*_of_jars(own, java)]
+        or [python(file) for file in scripts if file.name == "job.py"]
+        or piped
+    )
+
+
+def _is_a_test(file: Path) -> bool:
+    return "/src/test/" in f"/{file}" or bool(_A_TEST_SCRIPT.fullmatch(file.stem))
+
+
+def _distinct(files: list[Path]) -> list[Path]:
+    """Of copies with one name, that nearest to the top."""
+    deepest_first = sorted(files, key=lambda file: -len(file.parts))
+    return sorted({(file.name, _digest(file)): file for file in deepest_first}.values())
+
+
+def _digest(file: Path) -> bytes:
+    with file.open("rb") as content:
+        return hashlib.file_digest(content, "sha256").digest()
+
+
+def _is_named(main: str, assignment: Java) -> bool:
+    return assignment.main in (main, main.rpartition(".")[2])
+
+
+def _of_sources(
+    own: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: Java
+) -> Iterator[Candidate]:
+    files, mains = own.files, [(main, file) for file in among for main in file.mains]
+    builds = (f.read_text("utf-8", errors="replace") for f in files if _A_BUILD.fullmatch(f.name))
+    built = re.findall(r"(?i)main-?class(?:name)?\W+(?:set\W+)?([\w.$]+)", " ".join(builds))
+    resources = {
+        str(folder)
+        for file in files
+        for folder in file.parents
+        if folder.match("src/main/resources") and folder.is_relative_to(own.folder)
+    }
+    libraries = [str(jar) for jar in _jars(files) if jar.parent.name in ("lib", "libs")]
+    for main, file in (
+        [(main, file) for main, file in mains if _is_named(main, java)]
+        or [(main, file) for main, file in mains if main in built]
+        or [(main, file) for main, file in mains if _MAKES_A_JOB.search(file.code)]
+        or mains
+    ):
+        paths = dict.fromkeys([str(file.path), *(str(f.path) for f in sources), *sorted(resources)])
+        declared = Java(main, [*paths], libjars=libraries)
+        yield Candidate(
+            f"the class {shown(main)} in {own.name_of(file.path)}", own.folder, declared
+        )
+
+
+def _jars(files: list[Path]) -> list[Path]:
+    jars = (file for file in files if file.suffix == ".jar")
+    return _distinct([jar for jar in jars if not _NOT_THEIR_OWN_JAR.fullmatch(jar.stem)])
+
+
+def _of_jars(own: Unpacked, java: Java) -> Iterator[Candidate]:
+    jars = _jars(own.files)
+    libraries = [jar for jar in jars if jar.parent.name in ("lib", "libs")]
+    programs = [jar for jar in jars if jar not in libraries] or libraries  # Gradle's are in libs
+    whole = [jar for jar in programs if jar.stem.endswith(("-jar-with-dependencies", "-all"))]
+    for jar in whole or programs:
+        own.rewrite_jar(jar)
+        mains = drivers_of(JarRecipe(ready_jar=jar))
+        for main in [main for main in mains if _is_named(main, java)] or mains:
+            others = [str(other) for other in libraries if other not in programs]
+            declared = Java(main, jar=str(jar), libjars=others)
+            yield Candidate(f"the class {shown(main)} in {own.name_of(jar)}", own.folder, declared)
+
+
+def _piped(own: Unpacked, files: list[Path], assignment: Streaming | None) -> Iterator[Candidate]:
+    scripts = phase_scripts(files)
+    both = {*scripts["mapper"]} & {*scripts["reducer"]}  # such as run_mapreduce.sh
+    choices = {
+        phase: [file for file in found if file not in both][:_MOST_TO_PAIR]
+        for phase, found in scripts.items()
+    }
+    if not choices["reducer"]:
+        choices["combiner"] = []
+    choices = {phase: found for phase, found in choices.items() if found}
+    for chosen in product(*choices.values()) if "mapper" in choices else ():
+        folder = Path(os.path.commonpath([file.parent for file in chosen]))
+        commands = {
+            phase: command_of(f"./{file.relative_to(folder)}")
+            for phase, file in zip(choices, chosen, strict=True)
+        }
+        first, *others = map(own.name_of, chosen)
+        words = f"{first} with {listed(others)}" if others else f"{first} with no reducer"
+        properties = assignment.properties if assignment else {}
+        yield Candidate(words, folder, Streaming(**commands, properties=properties))

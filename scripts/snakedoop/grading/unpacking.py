@@ -1,0 +1,131 @@
+"""A private copy of a submission. Nothing lands outside its folder, and no link is made."""
+
+import errno
+import re
+import shutil
+import stat
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from snakedoop.config.submissions import MOST_FILES, NO_PART_OF_A_PROGRAM
+from snakedoop.errors import shown
+from snakedoop.files import visible_files
+from snakedoop.model.grading import Submission, SubmissionError
+from snakedoop.model.limits import Limits
+
+_ARCHIVE = re.compile(r"(?is).*\.(zip|tar|tgz|tar\.gz)")
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, ValueError, RuntimeError)
+_OF_ODD_FILES = (
+    *(errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR),
+    *(errno.EILSEQ, errno.EINVAL, errno.EACCES, None),
+)
+_DEEPEST_FOLDER = 50
+
+Members = Iterator[tuple[str, int, IO[bytes] | None]]  # with their sizes. A link has no content.
+
+
+def is_of_the_machine(error: BaseException) -> bool:
+    """As a full disk is, and a name that is too long is not."""
+    return isinstance(error, OSError) and error.errno not in _OF_ODD_FILES
+
+
+class Unpacked:
+    def __init__(self, submission: Submission, folder: Path, limits: Limits) -> None:
+        self.folder, self.links = folder, [*submission.links]
+        self._limits, self._bytes, self._files = limits, 0, 0
+        folder.mkdir()
+        for name, file in submission.files.items():
+            with _reading(name), file.open("rb") as content:
+                _write(folder, name.split("/"), content)
+
+    @property
+    def files(self) -> list[Path]:
+        return visible_files(self.folder)
+
+    def name_of(self, file: Path) -> str:
+        return shown(file.relative_to(self.folder).as_posix(), 120)
+
+    def open_archives(self) -> bool:
+        """Each becomes a folder of its own name. False if there was none."""
+        archives = [file for file in self.files if _ARCHIVE.fullmatch(file.name)]
+        for file in archives:
+            with _reading(self.name_of(file)), file.open("rb") as archive:
+                file.unlink()
+                members = _of_zip if file.suffix.lower() == ".zip" else _of_tar
+                for name, size, content in members(archive):
+                    self._extract(file, name, size, content)
+        return bool(archives)
+
+    def rewrite_jar(self, jar: Path) -> None:
+        """So that its entries are no larger than it says, whoever reads it next."""
+        with _reading(self.name_of(jar)), jar.open("rb") as archive:
+            jar.unlink()
+            with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as anew:
+                for name, size, content in _of_zip(archive):
+                    self._count(size)
+                    if content:
+                        with anew.open(name, "w") as entry:
+                            shutil.copyfileobj(content, entry)
+
+    def _extract(self, folder: Path, name: str, size: int, content: IO[bytes] | None) -> None:
+        parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
+        if not parts or any(map(NO_PART_OF_A_PROGRAM.fullmatch, parts)):
+            return
+        self._count(size)
+        self._files += 1
+        if self._files > MOST_FILES:
+            raise SubmissionError("size", f"It has more than {MOST_FILES:,} files when unzipped.")
+        if content:
+            _write(folder, parts, content)
+        else:
+            self.links.append(shown(name))
+
+    def _count(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > self._limits.size_mb << 20:
+            raise self._limits.passed("size")
+
+
+def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
+    if len(parts) > _DEEPEST_FOLDER:
+        raise ValueError(f"its folders are nested more than {_DEEPEST_FOLDER} deep")
+    (target := folder.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
+    with target.open("wb") as file:
+        shutil.copyfileobj(content, file)
+
+
+def _of_zip(archive: IO[bytes]) -> Members:
+    """Each is read no further than the size that it claims."""
+    with zipfile.ZipFile(archive) as opened:
+        for member in (m for m in opened.infolist() if not m.filename.endswith(("/", "\\"))):
+            if member.flag_bits & 1:
+                raise ValueError("it has a password")
+            # Python unpacks a block of any other kind whole, however large that proves to be.
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise ValueError("it is not packed in the usual way, which is Deflate")
+            with opened.open(member) as content:
+                is_link = stat.S_ISLNK(member.external_attr >> 16)
+                yield member.filename, member.file_size, None if is_link else content
+
+
+def _of_tar(archive: IO[bytes]) -> Members:
+    with tarfile.open(fileobj=archive) as opened:
+        for member in (member for member in opened if not member.isdir()):
+            yield member.name, member.size, opened.extractfile(member) if member.isfile() else None
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except (*_DAMAGE, OSError) as error:
+        if is_of_the_machine(error):
+            raise
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":")
+        words = f"{shown(name, 120)} cannot be read: {shown(cause, 200)}."
+        raise SubmissionError("unreadable", words) from None

@@ -1,5 +1,8 @@
 """The table `differences` for people: its first rows as sentences, and a file of them."""
 
+import csv
+import re
+from itertools import islice
 from pathlib import Path
 
 from snakedoop import sql
@@ -15,7 +18,7 @@ _HEADER = ["difference", "key", "column", "actual", "expected"]
 def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[str]]:
     """The sentences, and advice if there is any."""
     first = db.execute(f"select {sql.names(_HEADER)} {IN_ORDER} limit {MOST_ERRORS}").fetchall()
-    return [_sentence(*row) for row in first], near_miss(table, [row[2:] for row in first])
+    return [sentence(*row) for row in first], near_miss(table, [row[2:] for row in first])
 
 
 def write_differences(db: sql.Database, target: Path) -> None:
@@ -27,7 +30,15 @@ def write_differences(db: sql.Database, target: Path) -> None:
         sql.copy_csv(db, _HEADER, f"select {guarded} from ({IN_ORDER})", draft)
 
 
-def _sentence(
+def read_differences(file: Path) -> list[list[str]]:
+    """The first rows, without what keeps them text in a spreadsheet."""
+    csv.field_size_limit(sql.LONGEST_LINE)
+    with file.open(encoding="utf-8", newline="") as lines:
+        rows = islice(csv.reader(lines), 1, 1 + MOST_ERRORS)
+        return [[re.sub(r"^'(?=[-=+@])", "", cell)[:1000] for cell in row] for row in rows]
+
+
+def sentence(
     difference: str, key: str, column: str, actual: str | None, expected: str | None
 ) -> str:
     if difference == "changed":

@@ -53,6 +53,12 @@ def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> str | None
     )
 
 
+def without_advice(error: str) -> str | None:
+    """If it is that one error: in words for those who cannot change job.yaml."""
+    found = re.match(r'(.* lack the \d+ cells?) of `output`(\. .*"\.) (This in|Correct) ', error)
+    return found and f"{found[1]} of a row{found[2]}"
+
+
 def _fitting_reads(
     db: sql.Queries, table: Table, expected: str, lines: list[str], odd: str
 ) -> Iterator[str]:

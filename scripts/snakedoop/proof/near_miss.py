@@ -5,6 +5,7 @@ from decimal import Decimal, InvalidOperation
 
 from snakedoop.model.tables import Table
 
+_REMEDY = " If they do not matter, declare it"
 _NOISE = Decimal("1e-9")
 _OF_A_FLOAT = Decimal("1e-6")
 
@@ -23,7 +24,7 @@ def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[str
     if not column or column.type == "integer" or not all(n.is_finite() for n in numbers):
         return []
     places = min(max(map(_places, side)) for side in zip(*pairs, strict=True))
-    start = f"{column.name} differs only in its last digits. If they do not matter, declare it"
+    start = f"{column.name} differs only in its last digits.{_REMEDY}"
     if column.type != "double" and all(abs(a - e) <= _NOISE * abs(e) for a, e in pairs):
         return [f"{start} `double`."]
     finer = column.places is None or places < column.places
@@ -32,6 +33,11 @@ def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[str
     if column.places is None and all(abs(a - e) <= _OF_A_FLOAT * abs(e) for a, e in pairs):
         return [f"{start} `decimal(2)`. A float has only seven digits."]
     return []
+
+
+def without_remedy(error: str) -> str:
+    """For those who cannot change job.yaml."""
+    return error.partition(_REMEDY)[0]
 
 
 def _places(number: Decimal) -> int:

@@ -54,7 +54,8 @@ def run_trials(
         try:
             first = bench.attempt(rows, plain)
         except NoAnswerError as error:
-            return Trials(obstacle=f"what is right cannot be worked out for their rows: {error}")
+            obstacle = f"what is right cannot be worked out for their rows: {error}"
+            return Trials(obstacle=obstacle, unanswered=True)
         bench.patience_seconds = max(10 * (time.monotonic() - began), 4 * _LEAST_PATIENCE_SECONDS)
         if not first.right and not first.stuck and bench.rows.whole:
             isolated = replace(plain, isolated=True)

@@ -128,7 +128,8 @@ def remedy(finding: Finding) -> str | None:
     if "reducers" in causes:
         return (
             "Each reducer sees only some of the keys. Give keys that belong together one hashCode"
-            " or one partition, or say that the job needs `reducers: 1` in job.yaml."
+            " or one partition, or have one reducer: by setNumReduceTasks(1) in the driver, or"
+            " `reducers: 1` in job.yaml."
         )
     if "splits" in causes and schedule.cut != "anywhere" and not schedule.each_record:
         return (

@@ -1,0 +1,36 @@
+"""An end to work that a submission can draw out, whatever that work is doing."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from snakedoop.model.limits import LimitError
+
+
+class _TimeIsUp(BaseException):
+    """No handler on its way takes it for an error of its own."""
+
+
+@contextmanager
+def deadline(minutes: float, work: str) -> Iterator[None]:
+    """For the main thread."""
+    late = False
+
+    def ring(*_: object) -> None:
+        nonlocal late
+        late = True
+        raise _TimeIsUp
+
+    before = signal.signal(signal.SIGALRM, ring)
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 60 * minutes)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except (_TimeIsUp, Exception):  # DuckDB puts an error of its own in its place
+        if not late:
+            raise
+        raise LimitError("time", f"{work} took more than {60 * minutes:g} seconds.") from None
+    finally:
+        signal.signal(signal.SIGALRM, before)

@@ -1,17 +1,12 @@
 """Writing report.html: one file, with no script and nothing to fetch."""
 
-import csv
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
 from pathlib import Path
-
-import jinja2
 
 from snakedoop import layout, sql
 from snakedoop.errors import UserError
-from snakedoop.files import read_json, write_text
+from snakedoop.files import read_json
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import FINDING, Finding
 from snakedoop.model.job import Job
@@ -21,12 +16,13 @@ from snakedoop.model.quality import TableProfile
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.step_graph import StepGraph
 from snakedoop.model.verdict import NO_ROWS, Report, Verdict
+from snakedoop.proof.differences import read_differences
 from snakedoop.reports import step_graph
 from snakedoop.reports.charts import Figure, figure
 from snakedoop.reports.flow import Flow, flows
+from snakedoop.reports.html import write_html
 
 _FIRST_ROWS = 8
-_FIRST_DIFFERENCES = 20
 
 
 @dataclass
@@ -59,15 +55,9 @@ def write_page(
             _fill(db, section, budget)
     # A master's receipt names the files of its sources, so no row is counted twice.
     set_aside = {file: rows for receipt in receipts for file, rows in receipt.set_aside.items()}
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(layout.TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["number"] = _number
-    page = templates.get_template("page.html").render(
+    write_html(
+        Path(layout.PAGE),
+        "page.html",
         passed=report.passed,
         errors=report.errors,
         sections=sections,
@@ -79,11 +69,6 @@ def write_page(
         graph=graph and step_graph.as_svg(graph),
         times=step_graph.times_by_kind(graph) if graph else [],
     )
-    write_text(Path(layout.PAGE), page)
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if value == round(value) else f"{value:,.2f}".rstrip("0").rstrip(".")
 
 
 def _fill(db: sql.Database, section: _Section, budget: Budget) -> None:
@@ -95,12 +80,7 @@ def _fill(db: sql.Database, section: _Section, budget: Budget) -> None:
     if verdict.passed and not verdict.output_at:
         _add_result(db, section, budget)
     elif verdict.compared and section.path(layout.DIFFERENCES).exists():
-        csv.field_size_limit(sql.LONGEST_LINE)
-        with section.path(layout.DIFFERENCES).open(encoding="utf-8", newline="") as file:
-            rows = islice(csv.reader(file), 1, 1 + _FIRST_DIFFERENCES)
-            section.differences = [
-                [re.sub(r"^'(?=[-=+@])", "", cell) for cell in row] for row in rows
-            ]
+        section.differences = read_differences(section.path(layout.DIFFERENCES))
 
 
 def _add_result(db: sql.Database, section: _Section, budget: Budget) -> None:

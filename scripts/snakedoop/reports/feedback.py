@@ -1,0 +1,66 @@
+"""What a student gets: a page, and the same for Gradescope."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from snakedoop.files import write_json
+from snakedoop.grading.scores import KINDS, Part, Score, named, scored, title_of
+from snakedoop.model.grading import TRIALS, Brief, Fault, Mark
+from snakedoop.proof.differences import sentence
+from snakedoop.reports.grades import WORDS
+from snakedoop.reports.html import write_html
+
+_HIDDEN = "The rows of this dataset are hidden, and so is all that the program made of them."
+
+
+def write_feedback(mark: Mark, brief: Brief, page: Path, results: Path) -> None:
+    faults = {part: fault.for_its_student() for part, fault in mark.faults.items()}
+    score = scored(replace(mark, faults=faults), brief.points)
+    write_html(
+        page, "feedback.html", score=score, brief=brief, veil=_HIDDEN, unreached=_unreached, **WORDS
+    )
+    write_json(results, _for_gradescope(score))
+
+
+def _unreached(score: Score, part: Part) -> str:
+    """Why a part that has no fault has no points."""
+    needs_all = part.name == TRIALS and not score.mark.obstacle
+    return "These points need every dataset right." if needs_all else "Nothing could be run."
+
+
+def _for_gradescope(score: Score) -> dict[str, object]:
+    mark = score.mark
+    graded = [f"Graded: {mark.program}."] if mark.program else []
+    tests = [
+        {
+            "name": title_of(part.name),
+            "score": float(part.score),
+            "max_score": float(part.out_of),
+            "status": "passed" if part.right else "failed",
+            "output": "\n".join(
+                _in_words(part.fault)
+                if part.fault
+                else ["Right." if part.right else _unreached(score, part)]
+            ),
+        }
+        for part in score.parts
+    ]
+    obstacle = _in_words(mark.obstacle) if mark.obstacle else ()
+    return {
+        "score": float(score.total),
+        "output": "\n".join([*graded, *mark.remarks, *obstacle]),
+        # Otherwise it would read some of a program's words as HTML.
+        **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
+        "tests": tests,
+    }
+
+
+def _in_words(fault: Fault) -> Iterator[str]:
+    yield f"{named(fault).capitalize()}."
+    yield from fault.lines
+    yield from (sentence(*row) for row in fault.differences)
+    yield from fault.story
+    yield from (KINDS[kind].lesson for kind in fault.kinds)
+    yield from [_HIDDEN] * fault.hidden

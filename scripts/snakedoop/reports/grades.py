@@ -1,0 +1,53 @@
+"""What a teacher gets: grades.csv and a page on the class."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from statistics import median
+
+from snakedoop.files import write_rows
+from snakedoop.grading.scores import KINDS, Score, named, plain, title_of
+from snakedoop.model.grading import OTHER_COLUMNS, Kind
+from snakedoop.reports.flow import flows
+from snakedoop.reports.html import write_html
+
+# For the templates of both pages.
+WORDS = {"kinds": KINDS, "named": named, "plain": plain, "title_of": title_of, "flows": flows}
+
+
+def write_grades(target: Path, parts: list[str], scores: Mapping[str, Score]) -> None:
+    *first, last = OTHER_COLUMNS
+    rows = [
+        [
+            _as_text(score.mark.submission),
+            *map(plain, [score.total, score.out_of, *(part.score for part in score.parts)]),
+            _as_text(score.note),
+        ]
+        for score in scores.values()
+    ]
+    write_rows(target, [*first, *parts, last], rows)
+
+
+def _as_text(cell: str) -> str:
+    """Where the decimal mark is a comma, a spreadsheet starts a cell at a semicolon too."""
+    return re.sub(r"(^|;)(?=[\s\"]*[-=+@])", r"\1'", cell)
+
+
+def write_class_page(
+    target: Path, job: str, hidden: list[str], scores: Mapping[str, Score]
+) -> None:
+    """`scores` are by the names of their folders of feedback."""
+    having: dict[Kind, list[str]] = {}
+    for name, score in scores.items():
+        for kind in dict.fromkeys(k for fault in score.mark.all_faults for k in fault.kinds):
+            having.setdefault(kind, []).append(name)
+    write_html(
+        target,
+        "grades.html",
+        job=job,
+        hidden=hidden,
+        scores=scores,
+        median=median(score.total for score in scores.values()),
+        commonest=sorted(having.items(), key=lambda found: -len(found[1])),
+        **WORDS,
+    )

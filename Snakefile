@@ -7,7 +7,7 @@
 #
 # `--dag` labels a box only with the wildcards that the boxes before it lack. So that every box has
 # a label, {source}, {hub_table} and {check} each stand for DATASET/NAME, {small} for a dataset,
-# and {program} for a job.
+# {program} for a job, and {student} for a submission.
 
 import sys
 from pathlib import Path
@@ -51,6 +51,7 @@ include: "rules/validate.smk"
 include: "rules/spark.smk"
 include: "rules/databases.smk"
 include: "rules/reports.smk"
+include: "rules/grade.smk"
 
 
 rule all:

@@ -48,6 +48,12 @@ rule reports:
         "results/data_quality_report.pdf",
 
 
+rule grade:
+    """The grades of a class, and each student's feedback."""
+    input:
+        "results/grades.csv",
+
+
 rule prune:
     """Remove the results of datasets and jobs that the configuration does not name."""
     input:

@@ -26,6 +26,7 @@ usage: snakedoop [TARGET ...] [OPTION ...]    build the targets; none means ever
        snakedoop replay FOLDER                run a counterexample again
 
 targets: generate, hub, jars, jobs, validate, databases, reports, or any file of a run;
+         grade marks a class's submissions;
          prune removes the results of datasets and jobs that the configuration does not name
 
 options:

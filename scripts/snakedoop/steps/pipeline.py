@@ -19,6 +19,7 @@ _OF_A_HUB_TABLE = (
     *(layout.HUB, layout.HUB_LINES, layout.HUB_FILES, layout.RECEIPT, layout.DIGEST),
     *(layout.SAMPLE, layout.SAMPLE_LINES),
 )
+_MAY_HAVE_DOTS = ("dataset", "file", "submission")
 _RAW = (layout.RAW, layout.RAW_DOCUMENTS)
 
 
@@ -84,6 +85,14 @@ _STEPS: dict[str, dict[str, Sequence[str]]] = {
         "quality_report": [layout.QUALITY],
         "quality_pdf": [layout.QUALITY_PDF],
         "page": [layout.PAGE],
+    },
+    "mark_steps": {
+        "grader": [layout.GRADER, layout.GRADERS_LAUNCHER],
+        "mark/{submission}": [layout.MARK],
+    },
+    "grade_steps": {
+        "feedback/{submission}": [layout.FEEDBACK, layout.GRADESCOPE],
+        "grades": [layout.GRADES, layout.GRADES_PAGE],
     },
     "leftovers": {"prune": []},
 }
@@ -158,7 +167,7 @@ def maker_of(path: str) -> str | None:
 @cache
 def _makers() -> list[tuple[str, str, str]]:
     def part(found: re.Match[str]) -> str:
-        return f"(?P<{found[1]}>[^/{'' if found[1] in ('dataset', 'file') else '.'}]+)"
+        return f"(?P<{found[1]}>[^/{'' if found[1] in _MAY_HAVE_DOTS else '.'}]+)"
 
     return [
         (file.partition("{")[0], re.sub(r"\{(\w+)\}", part, file.replace(".", r"\.")), name)

@@ -54,14 +54,7 @@ class Inquiry(Struct, frozen=True):
             yield warm
 
     def oracle(self, budget: Budget) -> "AbstractContextManager[Oracle]":
-        from snakedoop.proof.oracle import answer
-        from snakedoop.proof.reference import warm_oracle
-
-        if not (other := self.reference):
-            return nullcontext(answer)
-        return warm_oracle(
-            other.declared, other.program.runnable(), self.inputs, other.schedule, budget
-        )
+        return trial_oracle(self.reference, self.inputs, budget)
 
     def diagnose(self, task: Task | None, budget: Budget) -> Finding | None:
         """The check has failed already, so a diagnosis that cannot be made takes nothing away."""
@@ -78,6 +71,18 @@ class Inquiry(Struct, frozen=True):
         folder, lines = self.check.path(layout.COUNTEREXAMPLE), [headline(finding), *story(finding)]
         write_counterexample(finding, lines, self.origin, Path(folder))
         return Counterexample(finding.causes, finding.rows, folder, lines)
+
+
+def trial_oracle(
+    reference: PreparedReference | None, inputs: Sequence[Input], budget: Budget
+) -> "AbstractContextManager[Oracle]":
+    from snakedoop.proof.oracle import answer
+    from snakedoop.proof.reference import warm_oracle
+
+    if not reference:
+        return nullcontext(answer)
+    program = reference.program.runnable()
+    return warm_oracle(reference.declared, program, inputs, reference.schedule, budget)
 
 
 def inquiry(plan: Plan, engine: Engine, check: Check) -> Inquiry | None:

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from snakedoop import layout
 from snakedoop.files import write_text
+from snakedoop.grading.scores import Score
+from snakedoop.steps.grade_steps import read_scores
 from snakedoop.steps.leftovers import find_leftovers
 from snakedoop.workflow import failure, summary, terminal
 from snakedoop.workflow.invocation import Invocation
@@ -12,6 +14,7 @@ from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.withdrawal import withdraw_untrue
 
 _PLACES = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}
+_OF_GRADES = {"Grades": layout.GRADES, "Class": layout.GRADES_PAGE, "Feedback": "results/feedback/"}
 
 
 def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs: Path) -> None:
@@ -32,9 +35,12 @@ def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs:
         failing = reported and file in failure.REPORTS and Path(file).exists()
         if failing or (outcome.pipeline.making(file) in outcome.wanted and outcome.is_true(file)):
             places[name] = file
+    scores = _scores(outcome)
+    places |= _OF_GRADES if scores else {}
     lines = [
         *(f"Note: {note}" for note in _notes(outcome)),
         *summary.check_lines(verdicts, bool(Invocation.current().arguments.directory)),
+        *summary.score_lines(scores),
         *([] if outcome.has_failed_step else complaints),
         *causes,
         *summary.closing_lines(
@@ -44,6 +50,13 @@ def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs:
     terminal.say("\n" + "\n".join(lines))
     with contextlib.suppress(OSError):
         write_text(logs / "summary.txt", "\n".join(lines) + "\n")
+
+
+def _scores(outcome: Outcome) -> list[Score]:
+    if "grades" not in outcome.wanted or not outcome.is_true(layout.GRADES):
+        return []
+    course = outcome.pipeline.plan.require_course()
+    return list(read_scores(course.submissions, course.points).values())
 
 
 def _notes(outcome: Outcome) -> list[str]:

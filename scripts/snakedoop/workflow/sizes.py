@@ -11,6 +11,7 @@ from snakedoop.engines.engine import Engine
 from snakedoop.engines.local import JVM_OVERHEAD_MB
 from snakedoop.engines.spark import DRIVER_MB
 from snakedoop.layout import GENERATED, MASTER
+from snakedoop.model.limits import Limits
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable, Plan
 
@@ -76,6 +77,12 @@ class Sizes:
     def trial_memory(self, wildcards: Any) -> int:
         """A worker with the heap of a small job, and the SQL that judges it."""
         return self.java_memory(wildcards, 1) + 100
+
+    def submission_memory(self, wildcards: Any) -> int:
+        """All that it may take. The SQL that judges it has that much when the run is over."""
+        own = self._plan.require_course().settings.limits
+        limits = Limits.of(self._plan.config.hadoop, own)
+        return limits.memory_mb + limits.output_mb
 
     def spark_memory(self, wildcards: Any, threads: int) -> int:
         return DRIVER_MB + JVM_OVERHEAD_MB + self.sql_memory(wildcards, threads)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from snakedoop import layout
-from snakedoop.errors import counted, listed
+from snakedoop.errors import counted, listed, shown
+from snakedoop.grading.scores import Score, plain
 from snakedoop.model.output import GIVEN
 from snakedoop.model.plan import Check
 from snakedoop.model.receipt import Receipt
@@ -79,6 +80,16 @@ def _failed(verdict: Verdict, check: Check, told: dict[str, Check]) -> list[str]
 
 def _where_it_is(verdict: Verdict) -> list[str]:
     return [f"Its output is in {verdict.output_at}"] if verdict.output_at else []
+
+
+def score_lines(scores: list[Score]) -> list[str]:
+    figures = [f"{plain(score.total)} of {plain(score.out_of)}" for score in scores]
+    names = [shown(score.mark.submission, 45) for score in scores]
+    widths = [max(map(len, column), default=0) for column in (figures, names)]
+    return [
+        f"{figure:>{widths[0]}}  {name:{widths[1]}}  {shown(score.note, 120)}".rstrip()
+        for figure, name, score in zip(figures, names, scores, strict=True)
+    ]
 
 
 def closing_lines(verdicts: list[Verdict], failed: bool, places: dict[str, str]) -> list[str]:

@@ -36,8 +36,20 @@ def withdraw_untrue(ledger: Ledger, wanted: Collection[str]) -> None:
     for file in filter(os.path.lexists, _GATHERING):
         if not ledger.holds(maker_of(file) or ""):
             os.unlink(file)
+    for step in (step for step in wanted if step == "grades" or step.startswith("feedback/")):
+        if not ledger.holds(step):
+            for file in filter(os.path.lexists, _outputs_of(step)):
+                os.unlink(file)
     for file in list(_untrue_exports(ledger, wanted)):
         os.unlink(file)
+
+
+def _outputs_of(step: str) -> list[str]:
+    """The plan may no longer have it."""
+    if step == "grades":
+        return [layout.GRADES, layout.GRADES_PAGE]
+    submission = step.removeprefix("feedback/")
+    return [file.format(submission=submission) for file in (layout.FEEDBACK, layout.GRADESCOPE)]
 
 
 def forget_failures(wanted: Collection[str]) -> None:

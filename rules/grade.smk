@@ -1,0 +1,87 @@
+# In: a folder of submissions, hub tables and the oracle's answers. Out: grades and feedback.
+# A submission that is wrong has a mark like any other. A step fails only if the machine does.
+
+
+rule prepare_grader:
+    """Find a container runtime, unless the submissions are trusted, and compile our launcher."""
+    input:
+        nudge=nudge("grader"),
+    output:
+        place="results/grading/hadoop.json",
+        launcher="results/grading/launcher.jar",
+    log:
+        "results/logs/latest/steps/grader.log",
+    resources:
+        mem_mb=1000,
+    params:
+        step=step_command,
+        trusted=setting("grade.trusted"),
+    shell:
+        "{params.step} grader {threads} {resources.mem_mb}"
+
+
+rule mark:
+    """Find one submission's program, run it on each dataset and in trials, and judge it."""
+    input:
+        tables=read_by("mark/{submission}", "data/hub/"),
+        expected=read_by("mark/{submission}", "results/expected/"),
+        reference=read_by("mark/{submission}", "results/jars/"),
+        place="results/grading/hadoop.json",
+        launcher="results/grading/launcher.jar",
+        nudge=nudge("mark/{submission}"),
+    output:
+        "results/grading/marks/{submission}.json",
+    log:
+        "results/logs/latest/steps/mark/{submission}.log",
+    wildcard_constraints:
+        submission="[^/]+",
+    resources:
+        mem_mb=sizes.submission_memory,
+    params:
+        step=step_command,
+        hidden=setting("grade.hidden"),
+        limits=setting("grade.limits"),
+        timeout_minutes=setting("hadoop.timeout_minutes"),
+    shell:
+        "{params.step} mark/{wildcards.submission:q} {threads} {resources.mem_mb}"
+
+
+rule feedback:
+    """Write what one student may see, as a page and for Gradescope."""
+    input:
+        mark="results/grading/marks/{student}.json",
+        nudge=nudge("feedback/{student}"),
+    output:
+        page="results/feedback/{student}/feedback.html",
+        gradescope="results/feedback/{student}/results.json",
+    log:
+        "results/logs/latest/steps/feedback/{student}.log",
+    wildcard_constraints:
+        student="[^/]+",
+    resources:
+        mem_mb=100,
+    params:
+        step=step_command,
+        points=setting("grade.points"),
+    shell:
+        "{params.step} feedback/{wildcards.student:q} {threads} {resources.mem_mb}"
+
+
+rule grade_class:
+    """Gather the scores, and the commonest faults."""
+    input:
+        marks=read_by("grades", "results/grading/marks/"),
+        feedback=read_by("grades", "results/feedback/"),
+        nudge=nudge("grades"),
+    output:
+        table="results/grades.csv",
+        page="results/grades.html",
+    log:
+        "results/logs/latest/steps/grades.log",
+    resources:
+        mem_mb=200,
+    params:
+        step=step_command,
+        points=setting("grade.points"),
+    shell:
+        "{params.step} grades {threads} {resources.mem_mb}"

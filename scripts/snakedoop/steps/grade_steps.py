@@ -1,0 +1,92 @@
+"""The steps that turn marks into points: for each student, and for the teacher."""
+
+import contextlib
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from snakedoop import layout
+from snakedoop.config.job_folders import declaration_in
+from snakedoop.config.job_programs import java_arguments
+from snakedoop.config.job_yaml import Java
+from snakedoop.engines.engine import Engine
+from snakedoop.files import read_json, remove
+from snakedoop.grading.scores import Score, scored
+from snakedoop.model.grading import Brief, Mark
+from snakedoop.model.plan import Plan
+from snakedoop.model.program import filled
+from snakedoop.steps.step import Context, Step, keys, state_folder
+
+_OF_A_STUDENT = (layout.FEEDBACK, layout.GRADESCOPE)
+
+
+def _templates() -> list[Path]:
+    return sorted(file for file in layout.TEMPLATES.iterdir() if file.suffix in (".html", ".css"))
+
+
+def feedback(plan: Plan, engine: Engine, submission: str) -> Step:
+    course = plan.require_course()
+    job = plan.jobs[course.job]
+    arguments = java_arguments(declaration_in(job.folder).java or Java(), job.task)
+    arguments = [filled(argument, job.task.settings) for argument in arguments]
+    brief = Brief(job.name, arguments, job.task.output, course.points, course.hidden)
+    mark, page, results = (f.format(submission=submission) for f in (layout.MARK, *_OF_A_STUDENT))
+    return Step(
+        partial(_write_feedback, mark, brief, page, results),
+        [page, results],
+        [mark],
+        _templates(),
+        vouches=True,
+        settings=keys("grade.points", "grade.hidden"),
+        declared_in=[job.folder / "job.yaml"],
+    )
+
+
+def _write_feedback(mark: str, brief: Brief, page: str, results: str, context: Context) -> None:
+    from snakedoop.reports.feedback import write_feedback
+
+    write_feedback(read_json(Path(mark), Mark), brief, Path(page), Path(results))
+
+
+def grades(plan: Plan, engine: Engine) -> Step:
+    course = plan.require_course()
+    names = list(course.submissions)
+    return Step(
+        partial(_write_grades, course.job, course.points, course.hidden, names),
+        [layout.GRADES, layout.GRADES_PAGE],
+        [file.format(submission=name) for file in (layout.MARK, *_OF_A_STUDENT) for name in names],
+        _templates(),
+        vouches=True,
+        settings=keys("grade"),
+    )
+
+
+def read_scores(names: Iterable[str], points: dict[str, float]) -> dict[str, Score]:
+    marks = {name: read_json(Path(layout.MARK.format(submission=name)), Mark) for name in names}
+    return {name: scored(mark, points) for name, mark in marks.items()}
+
+
+def _write_grades(
+    job: str, points: dict[str, float], hidden: list[str], names: list[str], context: Context
+) -> None:
+    from snakedoop.reports.grades import write_class_page, write_grades
+
+    scores = read_scores(names, points)
+    write_grades(Path(layout.GRADES), list(points), scores)
+    write_class_page(Path(layout.GRADES_PAGE), job, hidden, scores)
+    for name in {*marked_submissions()} - {*names}:
+        _forget(name)
+
+
+def marked_submissions() -> list[str]:
+    return [file.stem for file in Path(layout.MARK).parent.glob("[!.]*.json")]
+
+
+def _forget(submission: str) -> None:
+    """It has been taken out of the folder. What the teacher has put beside its feedback stays."""
+    for file in (*_OF_A_STUDENT, layout.MARK):
+        remove(Path(file.format(submission=submission)))
+    for kind in ("mark", "feedback"):
+        remove(state_folder(f"{kind}/{submission}"))
+    with contextlib.suppress(OSError):
+        Path(layout.FEEDBACK.format(submission=submission)).parent.rmdir()

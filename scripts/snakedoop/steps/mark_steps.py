@@ -1,0 +1,168 @@
+"""The steps that prepare a place for other people's code, and mark a submission there."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from snakedoop import layout
+from snakedoop.config.job_files import job_files
+from snakedoop.config.job_folders import declaration_in
+from snakedoop.engines.choice import find_runtime, image_of
+from snakedoop.engines.cluster import Cluster
+from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.engine import Engine, Hadoop
+from snakedoop.engines.image import Image
+from snakedoop.engines.limited import Limited
+from snakedoop.engines.local import Local
+from snakedoop.engines.sandbox import Sandbox
+from snakedoop.engines.toolchain import find_toolchain
+from snakedoop.engines.watched import Watched
+from snakedoop.engines.workspace import Jdk
+from snakedoop.errors import UserError
+from snakedoop.files import read_json, visible_files, write_json
+from snakedoop.grading.assignment import Assignment, Dataset
+from snakedoop.model import config
+from snakedoop.model.grading import TRIALS, Submission
+from snakedoop.model.limits import Limits
+from snakedoop.model.plan import Check, HubTable, Plan
+from snakedoop.model.program import JarRecipe
+from snakedoop.model.task import Expected, Input
+from snakedoop.programs.streaming import DRIVERS
+from snakedoop.steps.hub_steps import read_receipts
+from snakedoop.steps.prepared import (
+    OF_THE_ENGINE,
+    PreparedReference,
+    hub_input,
+    prepared_reference,
+    run_settings,
+)
+from snakedoop.steps.step import Context, Found, Step, keys
+from snakedoop.steps.trial_steps import trial_oracle
+
+
+class Place(Struct, frozen=True):
+    """Where submissions run."""
+
+    container: tuple[str, Image] | None = None  # its runtime and its image
+    jdk: Jdk = Jdk()
+    classpath: list[str] = []
+
+    def engine(self, limits: Limits) -> Limited:
+        return Sandbox(limits, *self.container) if self.container else Watched(limits, self.jdk)
+
+
+def grader(plan: Plan, engine: Engine) -> Step:
+    trusted, launcher = plan.require_course().settings.trusted, launcher_recipe()
+    if trusted and not isinstance(engine, Hadoop):
+        raise UserError("Submissions do not run on the simulator. They need a JDK or a container.")
+    settings = plan.config.container
+    on = engine.jdk if trusted and isinstance(engine, Local | Cluster) else image_of(settings)
+    return Step(
+        partial(_prepare, on, settings, launcher),
+        [layout.GRADER, layout.GRADERS_LAUNCHER],
+        sources=[layout.POM, *launcher.sources],
+        settings=[*OF_THE_ENGINE, *keys("grade.trusted")],
+    )
+
+
+def _prepare(
+    on: Jdk | Image, settings: config.Container, launcher: JarRecipe, context: Context
+) -> Found:
+    place = Place(jdk=on) if isinstance(on, Jdk) else Place((_runtime(settings), on))
+    engine = place.engine(Limits())
+    toolchain = find_toolchain(engine)
+    make_jar(engine, launcher, toolchain.classpath, Path(layout.GRADERS_LAUNCHER))
+    write_json(Path(layout.GRADER), replace(place, classpath=toolchain.classpath))
+    return Found(fetched=map(Path, toolchain.on_host))
+
+
+def _runtime(settings: config.Container) -> str:
+    try:
+        return find_runtime(settings)
+    except UserError as lack:
+        raise UserError(
+            f"Submissions run in containers, but {lack}. Only if you would run their code as your"
+            " own, set `trusted: true` under `grade`."
+        ) from None
+
+
+def mark(plan: Plan, engine: Engine, submission: str) -> Step:
+    course = plan.require_course()
+    job, handed_in = plan.jobs[course.job], course.submissions[submission]
+    checks = [Check(dataset, job.name) for dataset in course.datasets]
+    places = [place for check in checks for place in plan.inputs_of(check)]
+    if remote := next(filter(plan.is_read_in_place, places), None):
+        raise UserError(f"Submissions have no network, so {remote} has to be on this machine.")
+    declared, target = declaration_in(job.folder), layout.MARK.format(submission=submission)
+    datasets = [_dataset(plan, check, check.dataset in course.hidden) for check in checks]
+    schedule, tried = plan.schedule_of(job), TRIALS in course.points
+    assignment = Assignment(job.name, job.folder, declared, job.task, schedule, datasets, tried)
+    reference = prepared_reference(plan, job, job.reference, engine)
+    limits = plan.config.hadoop, course.settings.limits
+    return Step(
+        partial(_mark, handed_in, assignment, reference, *limits, target),
+        [target],
+        [
+            layout.GRADER,
+            layout.GRADERS_LAUNCHER,
+            *(f for place in places for f in (*plan.hub_files(place), place.path(layout.RECEIPT))),
+            *(check.path(layout.EXPECTED) for check in checks),
+            *(reference.program.made if reference else ()),
+        ],
+        [
+            *handed_in.files.values(),
+            *job.task.sources,
+            *job_files(job.folder, declared.java.libjars if declared.java else ()),
+            *(reference.program.sources if reference else ()),
+            *visible_files(DRIVERS),
+            *visible_files(layout.PACKAGE / "programs", "__pycache__"),  # some go with a script
+        ],
+        settings=[*run_settings(job), *keys("hadoop", "trials", "grade.hidden", "grade.limits")],
+        declared_in=[job.folder / "job.yaml"],
+    )
+
+
+def _dataset(plan: Plan, check: Check, hidden: bool) -> Dataset:
+    inputs = [hub_input(plan, place) for place in plan.inputs_of(check)]
+    return Dataset(check.dataset, hidden, Expected(Path(check.path(layout.EXPECTED)), inputs))
+
+
+def _mark(
+    submission: Submission,
+    assignment: Assignment,
+    reference: PreparedReference | None,
+    hadoop: config.Hadoop,
+    own: config.GradeLimits,
+    target: str,
+    context: Context,
+) -> None:
+    from snakedoop.grading import marking
+
+    datasets = [
+        replace(
+            dataset, expected=replace(dataset.expected, inputs=_counted(dataset.expected.inputs))
+        )
+        for dataset in assignment.datasets
+    ]
+    largest = max(sum(given.bytes for given in dataset.expected.inputs) for dataset in datasets)
+    limits, place = Limits.of(hadoop, own, largest), read_json(Path(layout.GRADER), Place)
+    judging = replace(context.budget, minutes=limits.minutes)
+    grader = marking.Grader(
+        place.engine(limits),
+        place.classpath,
+        Path(layout.GRADERS_LAUNCHER),
+        judging,
+        partial(trial_oracle, reference, budget=judging),
+    )
+    write_json(
+        Path(target), marking.mark(submission, replace(assignment, datasets=datasets), grader)
+    )
+
+
+def _counted(inputs: Sequence[Input]) -> list[Input]:
+    files = [HubTable(given.dataset, given.table.name).path(layout.RECEIPT) for given in inputs]
+    receipts = read_receipts(files)
+    return [replace(given, rows=hub.rows) for given, hub in zip(inputs, receipts, strict=True)]

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from harness import CHECKOUT, Project
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 settings.register_profile(
     "seeded",
@@ -31,6 +35,28 @@ def here(tmp_path, monkeypatch):
 def project(tmp_path):
     """An empty working directory, for the real command."""
     return Project(tmp_path / "work")
+
+
+@pytest.fixture
+def opened():
+    """Loads a page as a phone would, and fails on any error, dialog or request."""
+    from playwright.sync_api import sync_playwright  # slow to import
+
+    with sync_playwright() as playwright:
+        program = next(filter(None, map(shutil.which, BROWSERS)), None)
+        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+        def load(file):
+            page, events = browser.new_page(viewport={"width": 375, "height": 700}), []
+            for kind in ("console", "pageerror", "dialog", "request"):
+                page.on(kind, lambda event: events.append(getattr(event, "url", event)))
+            page.goto(file.as_uri())
+            assert events == [file.as_uri()]
+            assert page.evaluate("document.documentElement.scrollWidth") == 375
+            assert page.locator("script").count() == 0
+            return page
+
+        yield load
 
 
 @pytest.fixture(scope="module", params=["locked", "oldest"])

@@ -1,35 +1,9 @@
 """The page in a real browser, and the PDF through a real reader."""
 
-import shutil
-
 import pypdf
 import pytest
-from playwright.sync_api import sync_playwright
 
 from harness import edit
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-
-
-@pytest.fixture
-def opened():
-    """Loads a page as a phone would, and fails on any error, dialog or request."""
-    with sync_playwright() as playwright:
-        program = next(filter(None, map(shutil.which, BROWSERS)), None)
-        browser = playwright.chromium.launch(executable_path=program, args=OFFLINE)
-
-        def load(file):
-            page, events = browser.new_page(viewport={"width": 375, "height": 700}), []
-            for kind in ("console", "pageerror", "dialog", "request"):
-                page.on(kind, lambda event: events.append(getattr(event, "url", event)))
-            page.goto(file.as_uri())
-            assert events == [file.as_uri()]
-            assert page.evaluate("document.documentElement.scrollWidth") == 375
-            assert page.locator("script").count() == 0
-            return page
-
-        yield load
 
 
 @pytest.mark.browser

@@ -31,7 +31,7 @@ _SECONDS_TO_ANSWER = 120
 # A runtime passes on this machine's proxies, and their passwords.
 _ENVIRONMENT = ["-i", "HOME=/tmp", "LC_ALL=C.UTF-8", "PATH=/opt/hadoop/bin:/usr/bin:/bin"]
 # When memory is short, the kernel ends these and not the keeper. `kill -1` spares it too.
-_AS_A_PROGRAM = "echo 1000 >/proc/self/oom_score_adj; kill -9 -1 2>/dev/null; "
+_AS_A_PROGRAM = "ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; kill -9 -1 2>/dev/null; "
 _TO_START = _AS_A_PROGRAM + 'exec "$@"'
 _TO_RUN = _AS_A_PROGRAM + '"$@"; s=$?; kill -9 -1 2>/dev/null; chmod -fR a+rX .; exit $s'
 
@@ -142,7 +142,7 @@ class _InSandbox(LimitedWorkspace):
             *("--network", "none", "--hostname", "localhost", "--log-driver", "none"),
             *("--user", _KEEPER, "--cap-drop", "ALL", "--security-opt", "no-new-privileges"),
             *("--read-only", "--tmpfs", f"/tmp:rw,exec,mode=1777,size={files_mb}m"),
-            *("--memory", memory, "--memory-swap", memory, "--ulimit", "core=0"),
+            *("--memory", memory, "--memory-swap", memory),
             *("--pids-limit", str(self.limits.processes), "--stop-timeout", "0", "--workdir", "/"),
             *(self._image.tag, "python3", "-I", "-S", "-c"),
             "\n".join(source.read_text(encoding="utf-8") for source in sources),

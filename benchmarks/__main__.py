@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from benchmarks import inputs
+from benchmarks import inputs, small_class
 from benchmarks.contenders import Snakedoop, Textbook, duckdb_copy, lines_of, sql_peer, timed
 from benchmarks.footprint import footprints
 from benchmarks.small_job import SmallJob
@@ -18,7 +18,7 @@ from snakedoop.layout import REPORT, TRIALS
 
 JOBS = ("time_slots", "cache_join", "peak_hour")
 TABLES = ("attendance", "cache", "flights", "sales")
-SECTIONS = ("jobs", "ingest", "words", "trials", "default")
+SECTIONS = ("jobs", "ingest", "words", "trials", "default", "grading")
 
 
 def report(what: str, figures: str, value: float, goal: str, unit: str = "x") -> None:
@@ -171,6 +171,20 @@ class Benchmark:
         times = self.medians(ours=ours.run, empty=snakemake)
         figures = "{ours:.2f} s; an empty Snakefile {empty:.2f}".format(**times)
         report("a rerun with nothing to do", figures, times["ours"] / times["empty"], "at most 2")
+
+    def grading(self) -> None:
+        """Once in containers, and once as trusted."""
+        sample, final = inputs.trips(self.root, 60), inputs.trips(self.root, 70)
+        bare = partial(SmallJob(self.root / "bare", sample).compile_and_run, self.textbook)
+        for where, trusted in (("in containers", False), ("trusted", True)):
+            before = self.medians(bare=bare)["bare"]
+            seconds, as_due = small_class.grade(self.root / "class", sample, final, trusted)
+            require(as_due, f"the scores {where}")
+            one = (before + self.medians(bare=bare)["bare"]) / 2
+            figures = f"{seconds:.0f} s; javac and java {one:.2f}"
+            report(
+                f"40 submissions {where}, over a bare run", figures, seconds / one, "at most 200"
+            )
 
     def scale(self) -> None:
         """Ten times the rows, once."""

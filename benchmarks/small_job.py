@@ -14,8 +14,15 @@ inputs:
   trips: {carrier: text, minutes: integer}
 output: {carrier: text, mean: decimal(4)}
 key: [carrier]
-java: {main: MeanMinutes}
 """
+SOURCE = HERE / "MeanMinutes.java"
+
+
+def write_task(folder: Path, program: str = "") -> None:
+    folder.mkdir(exist_ok=True)
+    (folder / "job.yaml").write_text(_DECLARATION + program)
+    query = "select carrier, avg(minutes) as mean from trips group by carrier"
+    (folder / "expected.sql").write_text(query)
 
 
 class SmallJob:
@@ -24,9 +31,7 @@ class SmallJob:
         self._trips, self._edits = trips, count()
         self._source = folder / "mean/src/MeanMinutes.java"
         self._source.parent.mkdir(parents=True)
-        (folder / "mean/job.yaml").write_text(_DECLARATION)
-        query = "select carrier, avg(minutes) as mean from trips group by carrier"
-        (folder / "mean/expected.sql").write_text(query)
+        write_task(folder / "mean", "java: {main: MeanMinutes}")
         self._edit("")
 
     def prove(self) -> float:
@@ -53,7 +58,7 @@ class SmallJob:
 
     def _edit(self, line: str) -> None:
         line += f'job.setJobName("edit {next(self._edits)}");'
-        self._source.write_text((HERE / self._source.name).read_text().replace("// marked", line))
+        self._source.write_text(SOURCE.read_text().replace("// marked", line))
 
     def _check(self) -> dict[str, Any]:
         (check,) = json.loads((self.ours.folder / REPORT).read_bytes())["checks"]

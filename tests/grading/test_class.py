@@ -68,7 +68,7 @@ GRADES = {
     "commas": ("0", "0", "0", "0", "sample and final: wrong format."),
     "essay.pdf": ("0", "0", "0", "0", "No program. It has essay.pdf."),
     "positive.py": ("2.5", "0", "2.5", "0", "final: wrong rows."),
-    "tells.py": ("2.5", "0", "2.5", "0", "final: fails."),
+    "tells.py": ("2.5", "0", "2.5", "0", "final: crashes."),
 }
 POINTS = {"final": 5, "sample": 2.5, "trials": 2.5}
 COLUMNS = ("score", "final", "sample", "trials", "note")

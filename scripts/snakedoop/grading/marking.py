@@ -142,7 +142,8 @@ class _Marking:
         if fault.kinds in (["rows"], ["crash"]):
             task = self._assignment.task if fault.kinds == ["rows"] else None
             with self._faults("crash"), self._warm(program, dataset) as (warm, oracle):
-                if found := diagnose(warm, task, dataset.expected.inputs, self._budget, oracle):
+                found = diagnose(warm, task, dataset.expected.inputs, self._budget, oracle)
+                if found and found.wrong.rounds:  # else it never came to any row
                     _explain(fault, found)
 
     def _try(self, program: Compiled, dataset: Dataset) -> Fault | None:

@@ -24,7 +24,7 @@ KINDS: dict[Kind, Wording] = {
     "compile": Wording(
         "does not compile", "Mend the first error first: others may follow from it."
     ),
-    "crash": Wording("fails", "The program stopped with an error, or left no output."),
+    "crash": Wording("crashes", "It stopped with an error, or wrote no output where it was told."),
     "time": Wording("out of time", "Look for a loop that never ends, or a wait for nothing."),
     "memory": Wording("out of memory", "Hold less at once: pass records on as they come."),
     "processes": Wording("too many processes", "Hadoop runs the tasks. A task need start none."),

@@ -29,7 +29,7 @@ def phase_scripts(files: Iterable[Path]) -> dict[str, list[Path]]:
 
 
 def command_of(script: str) -> str:
-    return f"{_INTERPRETERS.get(Path(script).suffix, '')} {shlex.quote(script)}".strip()
+    return f"{_INTERPRETERS.get(Path(script).suffix.lower(), '')} {shlex.quote(script)}".strip()
 
 
 def _python_with(files: Iterable[Path], *signs: str) -> list[Path]:

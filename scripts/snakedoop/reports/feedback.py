@@ -6,28 +6,28 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop.files import write_json
-from snakedoop.grading.scores import KINDS, Part, Score, named, scored, title_of
-from snakedoop.model.grading import TRIALS, Brief, Fault, Mark
+from snakedoop.grading.scores import KINDS, Score, named, scored, title_of
+from snakedoop.model.grading import Brief, Fault, Mark
 from snakedoop.proof.differences import sentence
 from snakedoop.reports.grades import WORDS
 from snakedoop.reports.html import write_html
 
 _HIDDEN = "The rows of this dataset are hidden, and so is all that the program made of them."
+_NEED_ALL = "These points need every dataset right."
 
 
 def write_feedback(mark: Mark, brief: Brief, page: Path, results: Path) -> None:
     faults = {part: fault.for_its_student() for part, fault in mark.faults.items()}
     score = scored(replace(mark, faults=faults), brief.points)
     write_html(
-        page, "feedback.html", score=score, brief=brief, veil=_HIDDEN, unreached=_unreached, **WORDS
+        page, "feedback.html", score=score, brief=brief, veil=_HIDDEN, need_all=_NEED_ALL, **WORDS
     )
     write_json(results, _for_gradescope(score))
 
 
-def _unreached(score: Score, part: Part) -> str:
+def _unreached(score: Score) -> str:
     """Why a part that has no fault has no points."""
-    needs_all = part.name == TRIALS and not score.mark.obstacle
-    return "These points need every dataset right." if needs_all else "Nothing could be run."
+    return "Nothing could be run." if score.mark.obstacle else _NEED_ALL
 
 
 def _for_gradescope(score: Score) -> dict[str, object]:
@@ -42,7 +42,7 @@ def _for_gradescope(score: Score) -> dict[str, object]:
             "output": "\n".join(
                 _in_words(part.fault)
                 if part.fault
-                else ["Right." if part.right else _unreached(score, part)]
+                else ["Right." if part.right else _unreached(score)]
             ),
         }
         for part in score.parts

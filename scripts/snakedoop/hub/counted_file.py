@@ -99,14 +99,16 @@ def count_file(
     if counted.totals["rejected"] or counted.totals["unread_dates"]:
         conventions = find_conventions(db, queries, counted.records, whole=True)
         if conventions != counted.conventions:
-            return _count(db, queries, counted.records, conventions)
+            return count_by(db, queries, counted.records, conventions)
     return counted
 
 
 def _at_a_glance(db: sql.Database, queries: RowQueries, records: Records) -> CountedFile | None:
     """By the conventions of its first rows. Nothing, if a quick reader is not to be believed."""
     try:
-        counted = _count(db, queries, records, find_conventions(db, queries, records, whole=False))
+        counted = count_by(
+            db, queries, records, find_conventions(db, queries, records, whole=False)
+        )
     except duckdb.InvalidInputException:
         if records.promised_rows is None:
             raise
@@ -114,7 +116,7 @@ def _at_a_glance(db: sql.Database, queries: RowQueries, records: Records) -> Cou
     return counted if records.promised_rows in (None, counted.totals["rows"]) else None
 
 
-def _count(
+def count_by(
     db: sql.Database, queries: RowQueries, records: Records, conventions: Conventions
 ) -> CountedFile:
     totals = _totals(queries, conventions)

@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import duckdb
@@ -20,6 +20,7 @@ from snakedoop.hub.counted_file import CountedFile, canonical_cells, count_file
 from snakedoop.hub.doubts import ask_what_is_unclear
 from snakedoop.hub.keys import KeyedRows
 from snakedoop.hub.overlaps import drop_overlaps
+from snakedoop.hub.small_files import count_as_one
 from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
@@ -40,19 +41,17 @@ def write_table(
     account, bad, evidence, kept = Account(), BadRows(db), [], dict[SourceFile, int]()
     keyed = KeyedRows(db, table) if table.unique else None
     db.execute("create temp table dates (row bigint, date varchar)")
-    for file in _with_content(files):
-        with scratch_folder() as scratch:
-            counted_file = count_file(db, file, source, table, scratch)
-            if counted_file.totals["dates_alone"]:
-                _note_dates(db, counted_file, account.kept)
-            account.add(counted_file.account())
-            evidence.append(counted_file.evidence(db))
-            kept |= {file: rows} if (rows := counted_file.totals["kept"]) else {}
-            number = bad.add_file(counted_file)
-            if keyed:
-                keyed.add_file(number, counted_file)
-            elif rejected or not account.rejected:
-                _append(_canonical_part(db, counted_file, table, scratch), target)
+    for counted_file, rows_by_file, scratch in _counted(db, _with_content(files), source, table):
+        if counted_file.totals["dates_alone"]:
+            _note_dates(db, counted_file, account.kept)
+        account.add(counted_file.account())
+        evidence.append(counted_file.evidence(db))
+        kept |= {file: rows for file, rows in rows_by_file if rows}
+        number = bad.add_file(counted_file)
+        if keyed:
+            keyed.add_file(number, counted_file)
+        elif rejected or not account.rejected:
+            _append(_canonical_part(db, counted_file, table, scratch), target)
     ask_what_is_unclear(evidence, source, table)
     unique_rows = keyed.settle(bad, account) if keyed else None
     if account.rejected:
@@ -64,6 +63,20 @@ def write_table(
     dates_alone.write(db, "from dates", dates)
     account.notes += _notes(account) + ([] if table.key else _copies(list(kept)))
     return account
+
+
+def _counted(
+    db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table
+) -> Iterator[tuple[CountedFile, Iterable[tuple[SourceFile, int]], Path]]:
+    """With the good rows of the files behind it, and its scratch folder."""
+    with scratch_folder() as scratch:
+        if joined := count_as_one(db, files, source, table, scratch):
+            yield joined[0], zip(files, joined[1], strict=True), scratch
+            return
+    for file in files:
+        with scratch_folder() as scratch:
+            counted_file = count_file(db, file, source, table, scratch)
+            yield counted_file, [(file, counted_file.totals["kept"])], scratch
 
 
 def _with_content(files: Sequence[SourceFile]) -> Sequence[SourceFile]:

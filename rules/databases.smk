@@ -30,6 +30,7 @@ rule final_database:
         "results/bd_project.db",
     log:
         "results/logs/latest/steps/final_database.log",
+    threads: 2
     resources:
         mem_mb=1000,
     params:

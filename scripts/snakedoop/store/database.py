@@ -18,6 +18,8 @@ from snakedoop.store.schema import create_indexes, create_table, key_of
 
 FORMAT_VERSION = 1
 _DOUBLE_DIGITS = 15
+# A primary key is written all over. An index is sorted sooner in many small runs.
+_KB_TO_LOAD, _KB_TO_SORT = 131_072, 4096
 
 
 class _Sqlite:
@@ -40,7 +42,7 @@ class _Sqlite:
 
 
 @contextmanager
-def _new_database(target: Path) -> Iterator[_Sqlite]:
+def _new_database(target: Path, threads: int) -> Iterator[_Sqlite]:
     with (
         replacing(target) as draft,
         adbc_driver_sqlite.connect(str(draft)) as database,
@@ -48,11 +50,8 @@ def _new_database(target: Path) -> Iterator[_Sqlite]:
     ):
         sqlite = _Sqlite(connection)
         # A draft that fails is thrown away, so it needs no journal.
-        for pragma in (
-            "journal_mode = off",
-            "cache_size = -131072",
-            f"user_version = {FORMAT_VERSION}",
-        ):
+        helpers = f"threads = {threads if threads > 1 else 0}"  # which sort for an index
+        for pragma in ("journal_mode = off", helpers, f"user_version = {FORMAT_VERSION}"):
             sqlite.execute(f"pragma {pragma}")
         connection.set_autocommit(False)
         yield sqlite
@@ -63,7 +62,11 @@ def write_database(
     contents: list[Stored], by_dataset: bool, verdicts: list[Verdict], budget: Budget, target: Path
 ) -> None:
     tables = {stored.table.name: stored.table for stored in contents}
-    with sql.connect(budget) as db, scratch_folder() as scratch, _new_database(target) as sqlite:
+    with (
+        sql.connect(budget) as db,
+        scratch_folder() as scratch,
+        _new_database(target, budget.threads) as sqlite,
+    ):
         for stored in contents:
             _store(db, sqlite, stored.table, _rows(stored, scratch), tables, by_dataset)
         if verdicts:
@@ -107,7 +110,9 @@ def _store(
         f"{_cell(column, types[column.name])} as {sql.name(column.name)}"
         for column in table.columns
     ]
+    sqlite.execute(f"pragma cache_size = -{_KB_TO_LOAD}")
     sqlite.append(table.name, db, f"select {', '.join([*prefix, *cells])} from ({rows})")
+    sqlite.execute(f"pragma cache_size = -{_KB_TO_SORT}")
     for statement in create_indexes(table, prefix, unique, tables):
         sqlite.execute(statement)
 

@@ -6,7 +6,6 @@ only the standard library, and keeps to Python 3.8.
 
 from __future__ import annotations
 
-import base64
 import csv
 import faulthandler
 import json
@@ -17,11 +16,12 @@ import signal
 import sys
 import sysconfig
 import traceback
+from binascii import a2b_base64, b2a_base64
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import chain, groupby, islice
+from operator import itemgetter, methodcaller
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ DESCRIPTION = "job.json"
 IMPORTS_NOTE = "imported-"
 START = os.getcwd()  # the job may move away
 _COMBINED_PAIRS = 100_000
-_key = itemgetter(0)
+_key, _value = itemgetter(0), itemgetter(1)
 _READERS: dict[str, Callable[[str], object]] = {
     "text": str,
     "line": str,
@@ -69,12 +69,12 @@ def _format_cell(cell: object) -> str:
 
 def _key_text(key: object) -> str:
     """Equal keys give equal text, which is all that Hadoop groups by."""
+    if key is None or isinstance(key, (str, bytes, date, time)):
+        return ascii(key)
     if isinstance(key, (tuple, list)):
         return f"({','.join(map(_key_text, key))})"
     if isinstance(key, (int, float, Decimal)):
         return "{}/{}".format(*key.as_integer_ratio())
-    if key is None or isinstance(key, (str, bytes, date, time)):
-        return ascii(key)
     raise TypeError(f"a key is text, a number, a time, None or a tuple of them, not {key!r}")
 
 
@@ -111,11 +111,17 @@ def _packed(function: str, pairs: Iterable[Any] | None) -> Iterator[tuple[str, s
     for pair in pairs or ():
         if not isinstance(pair, (tuple, list)) or len(pair) != 2:
             raise TypeError(f"{function} must yield (key, value), not {pair!r}")
-        yield _key_text(pair[0]), base64.b64encode(pickle.dumps(pair, 4)).decode()
+        yield _key_text(pair[0]), b2a_base64(pickle.dumps(pair, 4), newline=False).decode()
 
 
 def unpacked(text: str) -> Any:
-    return pickle.loads(base64.b64decode(text))
+    return pickle.loads(a2b_base64(text))
+
+
+def _key_and_values(packed: Iterable[str]) -> tuple[Any, list[Any]]:
+    pairs = map(pickle.loads, map(a2b_base64, packed))
+    key, first = next(pairs)
+    return key, [first, *map(_value, pairs)]
 
 
 class PythonJob:
@@ -134,20 +140,18 @@ class PythonJob:
         return _packed("mapper", self._mapper(row))
 
     def combiner(self, key_text: str, packed: Iterable[str]) -> Iterator[tuple[str, str]]:
-        pairs = [*map(unpacked, packed)]
-        return _packed("combiner", self._combiner(pairs[0][0], [value for _, value in pairs]))
+        return _packed("combiner", self._combiner(*_key_and_values(packed)))
 
     def combined(self, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         """A mapper's pairs after the combiner, which sees a bounded number at a time."""
         rest = iter(pairs)
         while self.has_combiner and (held := sorted(islice(rest, _COMBINED_PAIRS), key=_key)):
             for key, group in groupby(held, _key):
-                yield from self.combiner(key, (packed for _, packed in group))
+                yield from self.combiner(key, map(_value, group))
         yield from rest
 
     def reducer(self, key_text: str, packed: Iterator[str]) -> Iterator[Sequence[object]]:
-        pairs = [*map(unpacked, packed)]
-        for row in self._reducer(pairs[0][0], [value for _, value in pairs]) or ():
+        for row in self._reducer(*_key_and_values(packed)) or ():
             if isinstance(row, dict):
                 raise TypeError("reducer must yield a tuple of cells, in the order of `output`")
             yield row if isinstance(row, (tuple, list)) else (row,)
@@ -174,19 +178,26 @@ def describe_failure(error: BaseException, folder: Path) -> str:
     )
 
 
-def _map(job: PythonJob, inputs: dict[str, Any], lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+def _rows(inputs: dict[str, Any], lines: Iterable[str]) -> Iterator[dict[str, Any]]:
     types = inputs[Path(os.environ["mapreduce_map_input_file"]).stem]  # noqa: SIM112
     read = row_reader(types) if types else None
     for record in lines:
-        offset, _, line = record.partition("\t")
-        if read is None or offset != "0":  # a table's first line is its header
-            row = read(next(csv.reader([line]))) if read else {"line": line}
-            yield from job.mapper(row)
+        offset, _, line = record[:-1].partition("\t")
+        if read is None:
+            yield {"line": line}
+        elif offset != "0":  # a table's first line is its header
+            yield read(next(csv.reader([line])) if '"' in line else line.split(","))
+
+
+def _map(job: PythonJob, inputs: dict[str, Any], lines: Iterable[str]) -> Iterator[str]:
+    pairs = chain.from_iterable(map(job.mapper, _rows(inputs, lines)))
+    return map("\t".join, job.combined(pairs))
 
 
 def _reduce(job: PythonJob, lines: Iterable[str]) -> Iterator[str]:
-    for key, group in groupby((line.split("\t") for line in lines), lambda pair: pair[0]):
-        yield from map(format_line, job.reducer(key, (packed for _, packed in group)))
+    """Base64 passes over the end of a line."""
+    for key, group in groupby(map(methodcaller("split", "\t"), lines), _key):
+        yield from map(format_line, job.reducer(key, map(_value, group)))
 
 
 def main() -> None:
@@ -200,12 +211,8 @@ def main() -> None:
     try:
         description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
         job = PythonJob(folder / "job" / description["main"], description["settings"])
-        lines = (line[:-1] for line in source)
-        output = (
-            map("\t".join, job.combined(_map(job, description["inputs"], lines)))
-            if sys.argv[1] == "map"
-            else _reduce(job, lines)
-        )
+        maps = sys.argv[1] == "map"
+        output = _map(job, description["inputs"], source) if maps else _reduce(job, source)
         sink.writelines(f"{line}\n" for line in output)
         sink.close()
         note_imports()

@@ -19,6 +19,7 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
     title: str
     kind: Literal["bars", "lines", "heat"]
     query: str
+    full: float | None = None  # the value of a bar that fills the width, if not the largest
 
 
 class Reference(Struct, frozen=True):

@@ -15,6 +15,7 @@ class Figure:
     labels: list[str]
     series: list[str]
     values: dict[tuple[str, str], float]  # by label and series
+    full: float | None
 
     @property
     def lowest(self) -> float:
@@ -28,7 +29,7 @@ class Figure:
         return sum(self.values.get((label, series), 0) for series in self.series)
 
     def bar_percent(self, label: str, series: str) -> float:
-        longest = max(abs(self.total(other)) for other in self.labels)
+        longest = max(self.full or 0, *(abs(self.total(other)) for other in self.labels))
         return round(100 * abs(self.values.get((label, series), 0)) / (longest or 1), 2)
 
     def share(self, value: float) -> float:
@@ -49,4 +50,4 @@ def figure(db: sql.Database, chart: Chart) -> Figure | None:
     if not values:
         return None
     labels, series = (list(dict.fromkeys(names)) for names in zip(*values, strict=True))
-    return Figure(chart.title, chart.kind, labels, series, values)
+    return Figure(chart.title, chart.kind, labels, series, values, chart.full)

@@ -10,7 +10,7 @@ from snakedoop.files import read_json
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import FINDING, Finding
 from snakedoop.model.job import Job
-from snakedoop.model.output import Counters, JobRecord
+from snakedoop.model.output import GIVEN, Counters, JobRecord
 from snakedoop.model.plan import Check
 from snakedoop.model.quality import TableProfile
 from snakedoop.model.receipt import Receipt
@@ -23,6 +23,8 @@ from snakedoop.reports.flow import Flow, flows
 from snakedoop.reports.html import write_html
 
 _FIRST_ROWS = 8
+_MOST_UNFOLDED = 6  # of the failures, and again of the user's own passes
+_OURS = ("real", "full", layout.MASTER, "exact")  # in the order of their interest
 
 
 @dataclass
@@ -35,6 +37,10 @@ class _Section:
     differences: list[list[str]] = field(default_factory=list)
     counters: list[Counters] = field(default_factory=list)
     flows: list[Flow] = field(default_factory=list)
+
+    @property
+    def is_own(self) -> bool:
+        return self.verdict.dataset not in _OURS or self.job.folder.parent != layout.EXAMPLES
 
     def path(self, pattern: str) -> Path:
         return Path(Check(self.verdict.dataset, self.verdict.job).path(pattern))
@@ -49,7 +55,8 @@ def write_page(
     budget: Budget = Budget(),
 ) -> None:
     with sql.connect(budget) as db:
-        sections = [_Section(check, jobs[check.job]) for check in report.checks]
+        checks = sorted(report.checks, key=lambda check: _rank(check.dataset))
+        sections = [_Section(check, jobs[check.job]) for check in checks]
         sql.confine(db, [s.path(layout.RESULT) for s in sections if s.verdict.passed])
         for section in sections:
             _fill(db, section, budget)
@@ -61,14 +68,34 @@ def write_page(
         passed=report.passed,
         errors=report.errors,
         sections=sections,
-        engines=sorted({check.engine for check in report.checks}),
+        groups=_groups(sections),
+        engines=sorted({check.engine for check in report.checks} - {GIVEN}),
         rejected=sum(set_aside.values()),
+        ours=_OURS,
         no_rows=NO_ROWS,
         command=layout.COMMAND,
-        profiles=profiles,
+        profiles=sorted(profiles, key=lambda profile: _rank(profile.dataset)),
         graph=graph and step_graph.as_svg(graph),
         times=step_graph.times_by_kind(graph) if graph else [],
     )
+
+
+def _rank(dataset: str) -> int:
+    return _OURS.index(dataset) if dataset in _OURS else -1
+
+
+def _groups(sections: list[_Section]) -> list[tuple[str, list[_Section], int]]:
+    """Each with its heading, and how many of its sections are unfolded."""
+    failed = [section for section in sections if not section.verdict.passed]
+    failed.sort(key=lambda section: not section.is_own)
+    own = [section for section in sections if section.verdict.passed and section.is_own]
+    rest = [section for section in sections if section.verdict.passed and not section.is_own]
+    groups = [
+        ("What failed", failed, _MOST_UNFOLDED),
+        ("Your results", own, _MOST_UNFOLDED),
+        ("The built-in examples", rest, 0 if failed or own else 1),
+    ]
+    return [group for group in groups if group[1]]
 
 
 def _fill(db: sql.Database, section: _Section, budget: Budget) -> None:

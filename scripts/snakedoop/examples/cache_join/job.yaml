@@ -35,6 +35,7 @@ summary: |
 chart:
   title: Cache hit rate by airline, %
   kind: bars
+  full: 100
   query: |
     select coalesce(airline, case matched when 'true' then '(empty)' else '(no flight)' end) as label,
            round(100 * sum(hits) / sum(lookups), 1) as value

@@ -13,12 +13,14 @@ from statistics import geometric_mean, median
 from benchmarks import inputs, small_class
 from benchmarks.contenders import Snakedoop, Textbook, duckdb_copy, lines_of, sql_peer, timed
 from benchmarks.footprint import footprints
+from benchmarks.python_job import both_forms
 from benchmarks.small_job import SmallJob
 from snakedoop.layout import REPORT, TRIALS
 
 JOBS = ("time_slots", "cache_join", "peak_hour")
+OVER_DUCKDB = {"time_slots": 0.9, "cache_join": 2, "peak_hour": 1.4}
 TABLES = ("attendance", "cache", "flights", "sales")
-SECTIONS = ("jobs", "ingest", "words", "trials", "default", "grading")
+SECTIONS = ("jobs", "ingest", "files", "words", "python", "trials", "default", "grading")
 
 
 def report(what: str, figures: str, value: float, goal: str, unit: str = "x") -> None:
@@ -52,9 +54,9 @@ class Benchmark:
         folder = inputs.tables(self.root, self.rows, TABLES)
         sources = {table: folder / f"{table}.csv" for table in TABLES}
         fresh = partial(Snakedoop, self.root / "work", sources)
-        cold = self.medians(cold=lambda: fresh().run(REPORT))["cold"]
         ours = fresh()
-        ours.run("all")
+        stages = self.medians(cold=lambda: fresh().run(REPORT), rest=partial(ours.run, "all"))
+        cold, of_duckdb = stages["cold"], 0.0
         peers = ["duckdb", *(["spark"] if importlib.util.find_spec("pyspark") else [])]
         baseline, ratios = 0.0, []
         for job in JOBS:
@@ -69,6 +71,9 @@ class Benchmark:
             ratios.append(times["textbook"] / times["ours"])
             figures = "{ours:.2f} s; textbook {textbook:.2f}, DuckDB {duckdb:.2f}".format(**times)
             report(f"{job}: speed over the textbook job's", figures, ratios[-1], "at least 4")
+            of_duckdb += times["duckdb"]
+            limit = f"at most {OVER_DUCKDB[job]}"
+            report(f"{job}: time over DuckDB's", "", times["ours"] / times["duckdb"], limit)
             if "spark" in times:
                 figures = f"PySpark {times['spark']:.2f} s"
                 report(
@@ -80,6 +85,9 @@ class Benchmark:
         report("geometric mean over the textbook jobs'", "", geometric_mean(ratios), "at least 5")
         figures = f"{cold:.1f} s; the three textbook jobs {baseline:.1f}"
         report("files to report, cold, over the textbook's", figures, cold / baseline, "at most 1")
+        for what, stage, most in (("files to report", "cold", 5), ("the rest of all", "rest", 8)):
+            figures = f"{stages[stage]:.1f} s; its three queries {of_duckdb:.1f}"
+            report(f"{what}, over DuckDB's", figures, stages[stage] / of_duckdb, f"at most {most}")
         peak_mb, step = ours.hungriest_step()
         report("peak memory of any step", step, peak_mb / 1024, "at most 1.5", "GB")
 
@@ -107,6 +115,27 @@ class Benchmark:
                 times["ours"] / times["duckdb"],
                 f"at most {limit}",
             )
+
+    def files(self) -> None:
+        whole = inputs.tables(self.root, 10_000, ("attendance",)) / "attendance.csv"
+        sources = {"one": whole, "many": inputs.scattered(whole, 1000)}
+
+        def to_the_hub(name: str) -> float:
+            return Snakedoop(self.root / name, {"attendance": sources[name]}).run("hub")
+
+        times = self.medians(**{name: partial(to_the_hub, name) for name in sources})
+        one, many = (self.root / name / "data/hub/mine/attendance.csv" for name in sources)
+        require(filecmp.cmp(one, many, shallow=False), "the hub's table of many files")
+        figures = "{many:.2f} s; in one file {one:.2f}".format(**times)
+        report("1,000 files to the hub", figures, times["many"] / times["one"], "at most 4")
+
+    def python(self) -> None:
+        both = both_forms(self.root / "work", inputs.trips(self.root, self.rows // 10))
+        times = self.medians(**{job: partial(both.hadoop, job) for job in ("ours", "plain")})
+        figures = "{ours:.2f} s; plain scripts {plain:.2f}".format(**times)
+        report(
+            "a Python job, over Streaming's", figures, times["ours"] / times["plain"], "at most 1.5"
+        )
 
     def words(self) -> None:
         texts = inputs.texts(self.root, 100 * self.rows)
@@ -160,7 +189,7 @@ class Benchmark:
             "the default run, over a tiny textbook job",
             figures,
             times["ours"] / times["textbook"],
-            "at most 60",
+            "at most 25",
         )
 
         ours, empty = fresh(), self.root / "empty"

@@ -30,6 +30,19 @@ def trips(root: Path, rows: int) -> Path:
     return target
 
 
+def scattered(whole: Path, files: int) -> Path:
+    """Its rows in turn, in that many files."""
+    folder = whole.with_name(f"{whole.stem}-in-{files}")
+    if not folder.exists():
+        header, *rows = whole.read_bytes().splitlines(keepends=True)
+        each = len(rows) // files
+        with replacing(folder) as draft:
+            draft.mkdir()
+            for n in range(files):
+                (draft / f"{n:05}.csv").write_bytes(b"".join([header, *rows[n * each :][:each]]))
+    return folder
+
+
 def export(clean: Path) -> Path:
     """The same attendance with CRLF, semicolons and day-first dates."""
     target = clean.with_name("export.csv")

@@ -1,4 +1,5 @@
-"""Java, the simulator and the oracle agree, on any rows, split size and number of reducers."""
+"""Java, the simulator and the oracle agree: on three draws of awkward rows, slots, split sizes and
+reducers, each of which is two whole runs; and on every code point."""
 
 import csv
 import datetime
@@ -86,7 +87,7 @@ def parts(project, job):
     split=st.integers(150, 900),
     reducers=st.integers(1, 4),
 )
-def test_random_tables(both, tables, text, starts, split, reducers):
+def test_three_draws_of_every_table(both, tables, text, starts, split, reducers):
     slots = [
         {"name": f"${{user.name}} é{n}", "from": f"{s // 60}:{s % 60:02}"}
         for n, s in enumerate(starts)

@@ -31,7 +31,7 @@ def test_shrinking_drops_rows_that_can_only_go_in_pairs():
 
 
 def test_the_schedules_cover_every_pair_of_causes():
-    schedules = list(trial_schedules(Schedule(), [RoundTrace(1, 1, True)]))
+    schedules = list(trial_schedules(Schedule(), [RoundTrace(1, 1, True)], 100))
     covered = {pair for s in schedules for pair in combinations(differences(s, Schedule()), 2)}
     assert covered == set(combinations(PARTS_OF, 2))
 

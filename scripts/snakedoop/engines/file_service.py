@@ -45,9 +45,6 @@ class FileService:
     def __init__(self, server: Conversation) -> None:
         self._server = server
 
-    def home(self) -> str:
-        return self._ask("home", "")["uri"].decode()
-
     def exists(self, glob: str) -> bool:
         return bool(self._entries("glob", glob))
 
@@ -109,7 +106,7 @@ class FileService:
             raise UserError(f"{uri} cannot be read: {cause_in(self._server.last_words)}")
         if "error" in reply:
             cause = reply["error"].decode(errors="replace").partition("\n")[0]
-            raise UserError(f"{shown(uri, 300) or 'HDFS'} cannot be read: {shown(cause, 500)}")
+            raise UserError(f"{shown(uri, 300)} cannot be read: {shown(cause, 500)}")
         return reply
 
 

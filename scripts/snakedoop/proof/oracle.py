@@ -37,7 +37,7 @@ def answer(
             imported = create_answer(db, task, task.function, inputs, budget)
             author = task.function.files[task.function.main]
         else:
-            create_tables(db, task, inputs, scratch)
+            _create_tables(db, task, inputs, scratch)
             sql.confine(db, [*(given.file for given in inputs), draft], scratch)
             author = task.queries[-1]
         with sql.users_sql(db, budget, f"The oracle, {author},"):
@@ -51,7 +51,7 @@ def write_in_order(db: sql.Database, table: Table, rows: str, target: Path) -> N
     sql.copy_csv(db, table.names, f"from {rows} order by {sql.names(table.names)}", target)
 
 
-def create_tables(db: sql.Database, task: Task, inputs: Sequence[Input], scratch: Path) -> None:
+def _create_tables(db: sql.Database, task: Task, inputs: Sequence[Input], scratch: Path) -> None:
     for given in inputs:
         rows = scan(given.table, given.file, scratch)
         db.execute(f"create temp view {sql.name(given.table.name)} as {rows}")

@@ -1,7 +1,7 @@
 """Pieces of Spark's SQL, and among them the twins of `canonical_cells`."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from snakedoop import sql
 from snakedoop.model.tables import Column
@@ -16,10 +16,6 @@ def text(value: str) -> str:
 
 def name(identifier: str) -> str:
     return "`" + identifier.replace("`", "``") + "`"
-
-
-def names(identifiers: Iterable[str]) -> str:
-    return ", ".join(map(name, identifiers))
 
 
 def literal(value: object) -> str:

@@ -38,7 +38,7 @@ _TOGETHER: list[dict[str, Any]] = [
 
 
 def trial_schedules(
-    plain: Schedule, rounds: Sequence[RoundTrace], most_mappers: int = 100
+    plain: Schedule, rounds: Sequence[RoundTrace], most_mappers: int
 ) -> Iterator[Schedule]:
     """All are isolated, as on a cluster: many tasks in one JVM could fail a right job."""
     combines = any(round_.has_combiner for round_ in rounds)

@@ -24,7 +24,6 @@ import org.apache.hadoop.mapred.JobConf;
  * <pre>
  * glob: PATTERN, or list: FOLDER     gives each URI with "FOLDER? LENGTH MODIFIED"
  * read: URI, from: N, length: N      gives bytes
- * home:                              gives uri
  * </pre>
  *
  * A reply that has only `error` says why it could not.
@@ -65,11 +64,9 @@ public final class FileService {
       throws IOException, InterruptedException {
     String question = request.keySet().iterator().next();
     String uri = Messages.text(request.get(question));
-    Path path = new Path(question.equals("home") ? "/" : uri);
+    Path path = new Path(uri);
     FileSystem fs = reach(path);
-    if (question.equals("home")) {
-      reply.put("uri", Messages.bytes(fs.makeQualified(fs.getHomeDirectory())));
-    } else if (question.equals("read")) {
+    if (question.equals("read")) {
       byte[] bytes = new byte[Integer.parseInt(Messages.text(request.get("length")))];
       opened(fs, uri).seek(Long.parseLong(Messages.text(request.get("from"))));
       open.readFully(bytes);

@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 
 T = TypeVar("T")
+DEEPEST_FOLDER = 50  # of other people's making. Python cannot even remove a thousand levels.
 
 
 @contextmanager

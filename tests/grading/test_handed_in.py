@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import signal
 import stat
 import tarfile
 import tempfile
@@ -19,8 +20,8 @@ from snakedoop.config.job_folders import declaration_in, load_jobs
 from snakedoop.config.submissions import find_submissions
 from snakedoop.errors import UserError
 from snakedoop.grading.assignment import Assignment
-from snakedoop.grading.deadline import deadline
 from snakedoop.grading.finding import find_program
+from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import LimitError, Limits
@@ -224,3 +225,13 @@ def test_a_source_that_takes_for_ever_to_read_is_given_up(here):
     Path("A.java").write_text("/* " * 1_000_000)
     with pytest.raises(LimitError, match="Reading took more"), deadline(0.005, "Reading"):
         read_java(Path("A.java"))
+
+
+def test_ctrl_c_is_not_lost_in_what_catches_a_submissions_faults():
+    with pytest.raises(KeyboardInterrupt), heeding_the_user(), contextlib.suppress(BaseException):
+        signal.raise_signal(signal.SIGTERM)
+
+
+def test_a_file_whose_name_is_not_utf_8_can_go_into_the_jar(here):
+    program, _ = found_in(SCRIPTS | {os.fsdecode(b"\xdcbung.txt"): ""})
+    assert "job/?bung.txt" in program.recipe().files

@@ -32,6 +32,10 @@ GREEDY = {
     **piped("files", "open('big', 'wb').writelines([b'x' * (1 << 20)] * 100)"),
     "prints.java": java('while (args.length > 0) System.out.println("x".repeat(999));'),
     "holes.java": java(after='new RandomAccessFile(args[1] + "/more", "rw").setLength(1L << 40);'),
+    "packs.java": java(
+        after='var file = new FileOutputStream(args[1] + "/more.gz");'
+        "try (var out = new java.util.zip.GZIPOutputStream(file)) { out.write(new byte[1 << 25]); }"
+    ),
     "leaves_a_process.java": java(f'new ProcessBuilder("sleep", "{NAP}").inheritIO().start();'),
     "spoils_its_input.java": java('Files.writeString(Paths.get(args[0]), "header\\nAA,1\\n");'),
     "links_its_output.java": java(
@@ -47,6 +51,7 @@ NOTES = {
     "files": "sample: too much output.",
     "prints.java": "sample: too much output.",
     "holes.java": "sample: too much output.",
+    "packs.java": "sample: too much output.",
     "leaves_a_process.java": "",
     "spoils_its_input.java": "sample: wrong rows.",
     "links_its_output.java": "",

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, ClassVar
 
@@ -10,6 +10,8 @@ from snakedoop.engines.engine import Hadoop
 from snakedoop.engines.process import Finished
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.engines.workspace import Jdk, Workspace, private_folder
+from snakedoop.errors import UserError
+from snakedoop.hadoop_files import content_of, data_files
 from snakedoop.model.limits import Limits, Resource
 from snakedoop.model.task import Input
 
@@ -41,6 +43,17 @@ class LimitedWorkspace(Workspace):
         finished = self._run(command, stdin, within_room, timeout)
         self.require_within_limits()
         return finished
+
+    def vet(self, output: Path, most_bytes: int | None = None) -> None:
+        """A compressed file counts as large as it unpacks to."""
+        room = most_bytes or self.limits.output_mb << 20
+        for name, file in data_files(output).items():
+            with suppress(UserError):  # a damaged one is for the judge to tell of
+                for block in content_of(file, name):
+                    if (room := room - len(block)) < 0:
+                        break
+        if room < 0:
+            raise self.limits.passed("output")
 
     def require_within_limits(self) -> None:
         if resource := self._used_up():

@@ -20,6 +20,7 @@ from snakedoop.engines.process import Finished, run_logged
 from snakedoop.engines.shared_work import once_a_run
 from snakedoop.engines.workspace import LAUNCHER_NAME, Jdk, Workspace
 from snakedoop.errors import MachineError, UserError
+from snakedoop.files import DEEPEST_FOLDER
 from snakedoop.layout import PACKAGE
 from snakedoop.model.limits import Resource
 from snakedoop.programs import sandbox_keeper
@@ -80,6 +81,8 @@ class _InSandbox(LimitedWorkspace):
             (self.folder / name).mkdir(exist_ok=True)
         if sum(max(size, SMALLEST_FILE) for _, size in files or ()) > room:  # as files with holes
             raise self.limits.passed("output")
+        if any(path.count("/") > DEEPEST_FOLDER for path, _ in files or ()):
+            raise UserError(f"Its output has folders that are nested over {DEEPEST_FOLDER} deep.")
         for path, size in files or ():
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (self.folder / path).open("wb") as file:

@@ -104,6 +104,7 @@ def submit(
         kept = _left_at(output_path, storage, program, schedule, log) if keeps else None
         if not keeps:
             _fetch(storage, folder, log)
+            space.vet(folder)
         (folder / "_SUCCESS").touch()  # which a program need not write
         record = JobRecord(engine.name, watcher.counters, watcher.applications, kept)
         return Output(folder, record, noted_imports(space.folder))

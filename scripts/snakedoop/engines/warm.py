@@ -21,7 +21,7 @@ from snakedoop.engines.simulator import Simulated
 from snakedoop.engines.submit import Compiled, arguments, input_properties, job_properties, lay_out
 from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Jdk, Workspace, private_folder
 from snakedoop.errors import JobError
-from snakedoop.files import files_in
+from snakedoop.files import DEEPEST_FOLDER, files_in
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
 from snakedoop.model.output import JobRecord, Output
@@ -92,9 +92,14 @@ class Warm:
             raise TrialError(cause, rounds)
         for name, content in reply.items():
             top, *below = name.split("/")
-            if top == "output" and below and {"", ".", ".."}.isdisjoint(below):
+            if (
+                top == "output"
+                and 0 < len(below) <= DEEPEST_FOLDER
+                and {"", ".", ".."}.isdisjoint(below)
+            ):
                 (file := into.joinpath(*below)).parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
+        self._space.vet(into, self._space.longest_reply)
         (into / "_SUCCESS").touch()
         return Output(into, JobRecord("trial"), rounds=rounds)
 

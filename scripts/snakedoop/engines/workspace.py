@@ -110,6 +110,9 @@ class Workspace:
         """Bring back a folder that a program made."""
         return self.folder / name
 
+    def vet(self, output: Path, most_bytes: int | None = None) -> None:
+        """Refuse an output that is past a limit, before anything else reads it."""
+
     def run(
         self,
         command: Sequence[str],

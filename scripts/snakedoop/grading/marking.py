@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -27,8 +28,8 @@ from snakedoop.errors import (
     shown,
 )
 from snakedoop.grading.assignment import Assignment, Dataset
-from snakedoop.grading.deadline import deadline
 from snakedoop.grading.finding import find_program
+from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked, is_of_the_machine
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding
@@ -47,6 +48,7 @@ from snakedoop.scratch import scratch_folder
 _LEAST_MINUTES_TO_BUILD = 2
 _LEAST_MINUTES_OF_TRIALS = 10
 _MOST_LINES = 24
+_MOST_BYTES_TO_DRAW = 1 << 20
 _FOR_A_STUDENT = {  # who cannot change job.yaml, and has the fault's kind as a heading
     SUPPLY_A_LIBRARY: "There are only Hadoop's libraries, the assignment's, and JARs in lib/.",
     GIVE_THE_PATH: "Take that path from the program's arguments.",
@@ -64,7 +66,7 @@ class Grader(Struct, frozen=True):
 
 def mark(submission: Submission, assignment: Assignment, grader: Grader) -> Mark:
     """Whatever the submission does ends in its mark. Only a fault of the machine is raised."""
-    with scratch_folder() as folder:
+    with heeding_the_user(), scratch_folder() as folder:
         return _Marking(submission, assignment, grader, folder.absolute()).marked()
 
 
@@ -208,4 +210,8 @@ class _Marking:
 
 def _explain(fault: Fault, finding: Finding) -> None:
     fault.story = [headline(finding), *story(finding)]
-    fault.finding, fault.kinds = finding, [*finding.causes] or fault.kinds
+    fault.kinds = [*finding.causes] or fault.kinds
+    if len(msgspec.json.encode(finding)) <= _MOST_BYTES_TO_DRAW:
+        fault.finding = finding
+    else:
+        fault.lines, fault.story = [*fault.lines, *fault.story], []

@@ -14,7 +14,7 @@ from typing import IO
 
 from snakedoop.config.submissions import MOST_FILES, NO_PART_OF_A_PROGRAM
 from snakedoop.errors import shown
-from snakedoop.files import visible_files
+from snakedoop.files import DEEPEST_FOLDER, visible_files
 from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import Limits
 
@@ -22,9 +22,8 @@ _ARCHIVE = re.compile(r"(?is).*\.(zip|tar|tgz|tar\.gz)")
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, ValueError, RuntimeError)
 _OF_ODD_FILES = (
     *(errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR),
-    *(errno.EILSEQ, errno.EINVAL, errno.EACCES, None),
+    *(errno.EILSEQ, errno.EINVAL, errno.EACCES, errno.E2BIG, None),
 )
-_DEEPEST_FOLDER = 50
 
 Members = Iterator[tuple[str, int, IO[bytes] | None]]  # with their sizes. A link has no content.
 
@@ -92,8 +91,9 @@ class Unpacked:
 
 
 def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
-    if len(parts) > _DEEPEST_FOLDER:
-        raise ValueError(f"its folders are nested more than {_DEEPEST_FOLDER} deep")
+    if len(parts) > DEEPEST_FOLDER:
+        raise ValueError(f"its folders are nested more than {DEEPEST_FOLDER} deep")
+    parts = [part.encode(errors="replace").decode() for part in parts]  # as a JAR needs them
     (target := folder.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
     with target.open("wb") as file:
         shutil.copyfileobj(content, file)

@@ -1,4 +1,4 @@
-"""An end to work that a submission can draw out, whatever that work is doing."""
+"""Ending the work on a submission from outside it: by the clock, or by the user."""
 
 import signal
 from collections.abc import Iterator
@@ -34,3 +34,24 @@ def deadline(minutes: float, work: str) -> Iterator[None]:
         raise LimitError("time", f"{work} took more than {60 * minutes:g} seconds.") from None
     finally:
         signal.signal(signal.SIGALRM, before)
+
+
+@contextmanager
+def heeding_the_user() -> Iterator[None]:
+    """Ctrl-C ends it, even where that has been taken for the submission's fault."""
+    stopped = False
+
+    def stop(*_: object) -> None:
+        nonlocal stopped
+        stopped = True
+        raise KeyboardInterrupt
+
+    numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    before = {number: signal.signal(number, stop) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+    if stopped:
+        raise KeyboardInterrupt

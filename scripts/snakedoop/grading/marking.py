@@ -41,6 +41,7 @@ from snakedoop.proof.judge import DIFFERENCES, judge
 from snakedoop.proof.misshapen import without_advice
 from snakedoop.proof.near_miss import without_remedy
 from snakedoop.proof.oracle import Oracle
+from snakedoop.proof.trials.rows import sample
 from snakedoop.proof.trials.search import diagnose, run_trials
 from snakedoop.proof.trials.story import headline, story
 from snakedoop.scratch import scratch_folder
@@ -115,11 +116,8 @@ class _Marking:
         return Compiled(engine, program.call(), jar, launcher, classpath, program.python())
 
     def _run(self, program: Compiled, dataset: Dataset) -> Fault | None:
-        task, expected, schedule = (
-            self._assignment.task,
-            dataset.expected,
-            self._assignment.schedule,
-        )
+        task, schedule = self._assignment.task, self._assignment.schedule
+        expected = dataset.expected
         with scratch_folder() as folder, self._faults("crash", dataset) as faults:
             output = run(program, expected.inputs, schedule, folder / "output", self._budget)
             with deadline(max(self._limits.minutes, _LEAST_MINUTES_TO_BUILD), "Reading its output"):
@@ -158,7 +156,9 @@ class _Marking:
                     f"No trial can be run on {dataset.name}, because {trials.obstacle}\n"
                     "Correct that, or set `trials: none`."
                 )
-            if trials.obstacle:
+            if trials.obstacle and not sample(inputs).whole:  # it may need a row that they miss
+                self._mark.remarks.append(f"No trial could be run on a part of {dataset.name}.")
+            elif trials.obstacle:
                 raise UserError(f"No trial could be run, because {trials.obstacle}")
             if trials.finding:
                 fault = Fault(["in trials"], dataset.name, dataset.hidden)

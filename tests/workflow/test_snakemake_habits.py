@@ -161,11 +161,14 @@ def test_a_command_line_does_not_grow_with_the_datasets(project):
 def test_a_rule_shows_the_files_that_its_step_seals(here):
     """Else Snakemake could start a step before its input is made."""
     project = Project(here).with_totals(
-        "container", run=["exact", "real", "master", "mine"], master={"sources": ["real"]}
+        "container",
+        run=["exact", "real", "master", "mine"],
+        master={"sources": ["real"]},
+        grade={"job": "totals", "submissions": "handins"},
     )
-    dry = project.passes(
-        "all", "results/export/totals.csv", "results/export/mine.xlsx", "results/junit.xml", "-n"
-    ).stdout
+    project.write("handins/Group 2.1/job.py", "")
+    exports = ["results/export/totals.csv", "results/export/mine.xlsx"]
+    dry = project.passes("all", "grade", *exports, "results/junit.xml", "-n").stdout
     config = layers.as_config(layers.merge([]))
     pipeline = Pipeline(make_plan(config), choose(config, probe=False)[0])
     shown = re.findall(r"input: (.*)\n +output: (.*)\n +log: .*/steps/(.*)\.log", dry)

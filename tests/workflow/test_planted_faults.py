@@ -14,7 +14,7 @@ from harness import (
 )
 
 JAVA = "java/src/main/java/snakedoop"
-WRITE = "context.write(id, total.printTo(line.tab()).copyTo(cells));"
+WRITE = "context.write(id, line.copyTo(cells));"
 
 
 @pytest.fixture(scope="module")
@@ -67,13 +67,7 @@ def test_a_slot_boundary_off_by_one(proven, plant):
 
 def test_a_row_dropped_and_a_row_doubled(proven, plant):
     times = 'for (int n = id.find("007") == 0 ? 0 : id.find("FL-9") == 0 ? 2 : 1; n > 0; n--)'
-    plant(
-        f"{JAVA}/cache/CacheReducer.java",
-        WRITE,
-        WRITE.replace("context.", f"total.printTo(line.tab()); {times} context.").replace(
-            "total.printTo(line.tab()).", "line."
-        ),
-    )
+    plant(f"{JAVA}/cache/CacheReducer.java", WRITE, f"{times} {WRITE}")
     proven.fails()
     check = proven.check("cache_join")
     assert [error.partition(",")[0].partition(" (")[0] for error in check["errors"]] == [
@@ -92,7 +86,7 @@ def test_a_slot_in_the_wrong_part_file(proven, plant):
 
 
 def test_a_compile_error_is_a_failed_check_and_stops_no_other(proven, plant):
-    plant(f"{JAVA}/cache/CacheReducer.java", "total.clear();", "total.erase();")
+    plant(f"{JAVA}/cache/CacheReducer.java", "sums.clear();", "sums.erase();")
     proven.fails()
     assert "CacheReducer.java:" in proven.check("cache_join")["errors"][0]
     assert proven.table("time_slots") == TIME_SLOTS

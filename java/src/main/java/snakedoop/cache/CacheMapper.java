@@ -19,10 +19,10 @@ public final class CacheMapper extends CountingMapper<FlightLookups> {
   private static final int STATUS = 3;
   private static final int COLUMNS = 4;
 
-  private static final int LOOKUPS = 0;
-  private static final int HITS = 1;
-  private static final int MISSES = 2;
-  private static final int EXPIRED = 3;
+  static final int HITS = 0;
+  static final int MISSES = 1;
+  static final int EXPIRED = 2;
+  private static final int OTHERS = 3;
   private static final int SUMS = 4;
 
   private final Key key = new Key();
@@ -48,11 +48,14 @@ public final class CacheMapper extends CountingMapper<FlightLookups> {
 
   @Override
   protected void map(Rows lookup, Context context) throws IOException, InterruptedException {
-    Tally tally = tally(key.clear().add(lookup, FLIGHT_ID), context);
-    tally.add(LOOKUPS, 1);
-    tally.add(HITS, lookup.is(STATUS, "Hit") ? 1 : 0);
-    tally.add(MISSES, lookup.is(STATUS, "Miss") ? 1 : 0);
-    tally.add(EXPIRED, lookup.is(STATUS, "Expired") ? 1 : 0);
+    count(key.clear().add(lookup, FLIGHT_ID), outcome(lookup), context);
+  }
+
+  private static int outcome(Rows lookup) {
+    if (lookup.is(STATUS, "Hit")) {
+      return HITS;
+    }
+    return lookup.is(STATUS, "Miss") ? MISSES : lookup.is(STATUS, "Expired") ? EXPIRED : OTHERS;
   }
 
   @Override
@@ -60,11 +63,11 @@ public final class CacheMapper extends CountingMapper<FlightLookups> {
     byte[] details = flights.details(id, scratch);
     if (details == null) {
       joined.flight.set(unmatched);
-      withoutFlight.increment(sums.get(LOOKUPS));
+      withoutFlight.increment(sums.total());
     } else {
       joined.flight.set(matched);
       joined.flight.append(details, 0, details.length);
-      withFlight.increment(sums.get(LOOKUPS));
+      withFlight.increment(sums.total());
     }
     joined.lookups.clear();
     joined.lookups.add(sums);

@@ -8,18 +8,22 @@ import snakedoop.common.Key;
 
 /** Adds up what the mappers counted for a flight. The join is done by now. */
 public final class CacheReducer extends Reducer<Text, FlightLookups, Text, Text> {
-  private final Counts total = new Counts();
+  private final Counts sums = new Counts();
   private final Key line = new Key();
   private final Text cells = new Text();
 
   @Override
   protected void reduce(Text id, Iterable<FlightLookups> records, Context context)
       throws IOException, InterruptedException {
-    total.clear();
+    sums.clear();
     for (FlightLookups record : records) {
       line.clear().add(record.flight);
-      total.add(record.lookups);
+      sums.add(record.lookups);
     }
-    context.write(id, total.printTo(line.tab()).copyTo(cells));
+    line.tab().addNumber(sums.total());
+    line.tab().addNumber(sums.get(CacheMapper.HITS));
+    line.tab().addNumber(sums.get(CacheMapper.MISSES));
+    line.tab().addNumber(sums.get(CacheMapper.EXPIRED));
+    context.write(id, line.copyTo(cells));
   }
 }

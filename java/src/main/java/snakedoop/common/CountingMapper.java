@@ -13,6 +13,7 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
   public static final String TABLE_BYTES = "snakedoop.table.bytes";
 
   private final KeyTable table;
+  private final Batch waiting = new Batch();
   private final Tally tally = new Tally();
   private final Key flushedKey = new Key();
   private final Text text = new Text();
@@ -45,9 +46,27 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
     return tally;
   }
 
+  /** Adds 1 to one of the key's sums. With many keys, this is quicker than {@link #tally}. */
+  protected final void count(Key key, int column, Context context)
+      throws IOException, InterruptedException {
+    waiting.add(key, column);
+    if (waiting.size == Batch.ROWS) {
+      countWaiting(context);
+    }
+  }
+
   @Override
   protected void cleanup(Context context) throws IOException, InterruptedException {
+    countWaiting(context);
     flush(context);
+  }
+
+  private void countWaiting(Context context) throws IOException, InterruptedException {
+    table.readAhead(waiting);
+    for (int row = 0; row < waiting.size; row++) {
+      tally(waiting.keys[row], context).add(waiting.columns[row], 1);
+    }
+    waiting.size = 0;
   }
 
   private void flush(Context context) throws IOException, InterruptedException {

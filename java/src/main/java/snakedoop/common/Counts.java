@@ -15,6 +15,14 @@ public final class Counts implements Writable {
     return values[column];
   }
 
+  public long total() {
+    long total = 0;
+    for (long value : values) {
+      total = Math.addExact(total, value);
+    }
+    return total;
+  }
+
   public Counts set(Tally tally) {
     resize(tally.width);
     System.arraycopy(tally.page, tally.at + 1, values, 0, values.length);

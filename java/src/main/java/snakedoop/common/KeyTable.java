@@ -59,6 +59,34 @@ public final class KeyTable {
     }
   }
 
+  /**
+   * Brings the batch's entries into the processor's cache. A lookup in a large table waits twice
+   * for memory, and in these short loops the waits overlap.
+   */
+  void readAhead(Batch batch) {
+    int mask = slots.length - 1;
+    long read = 0;
+    for (int row = 0; row < batch.size; row++) {
+      batch.hashes[row] = hash(batch.keys[row]);
+    }
+    for (int row = 0; row < batch.size; row++) {
+      read += slots[batch.hashes[row] & mask];
+    }
+    for (int row = 0; row < batch.size; row++) {
+      int index = batch.hashes[row] & mask;
+      while (slots[index] != 0 && (int) (slots[index] >>> Integer.SIZE) != batch.hashes[row]) {
+        index = (index + 1) & mask;
+      }
+      if (slots[index] != 0) {
+        int place = (int) slots[index] - 1;
+        long[] page = pages[place >>> PAGE_BITS];
+        int at = place & (PAGE_LONGS - 1);
+        read += page[at] + page[at + 1 + batch.columns[row]] + page[at + 1 + width];
+      }
+    }
+    batch.read = read;
+  }
+
   /** Visits the entries in the order in which they were added. */
   public Cursor cursor() {
     return new Cursor();

@@ -47,7 +47,7 @@ public final class PeakHour extends JobDriver {
     protected void map(Rows sale, Context context) throws IOException, InterruptedException {
       key.clear().add(sale.bytes(), sale.start(TIMESTAMP), DATE_LENGTH);
       key.tab().add(sale, DEPARTMENT).tab().add(sale, PRODUCT);
-      tally(key, context).add(sale.hour(TIMESTAMP), 1);
+      count(key, sale.hour(TIMESTAMP), context);
     }
   }
 

@@ -7,7 +7,7 @@ from typing import Any
 import duckdb
 
 from snakedoop import sql
-from snakedoop.hub import short_years
+from snakedoop.hub import plain_rows, short_years
 from snakedoop.hub.cells import numbers, text
 from snakedoop.hub.cells.conversion import Conventions
 from snakedoop.hub.columns.wanted import Wanted, folder_cells
@@ -20,6 +20,11 @@ from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
 
+_NONE_IF_PLAIN = (
+    *("rejected", "blank", "filtered", "empty", "cells_with_breaks"),
+    *("dates_alone", "unread_dates", "short_years"),
+)
+
 
 @dataclass(frozen=True)
 class CountedFile:
@@ -27,6 +32,7 @@ class CountedFile:
     records: Records
     conventions: Conventions
     totals: dict[str, Any]  # by the names of `_totals`
+    plain: bool = False  # no cell needs converting
 
     @property
     def label(self) -> str:
@@ -34,6 +40,8 @@ class CountedFile:
 
     def rows(self, numbered: bool) -> str:
         records = self.records.numbered_query if numbered else self.records.query
+        if self.plain:
+            return plain_rows.unchanged(self.queries, records)
         return self.queries.converted(records, self.conventions)
 
     def good_rows(self, numbered: bool) -> str:
@@ -105,6 +113,10 @@ def count_file(
 
 def _at_a_glance(db: sql.Database, queries: RowQueries, records: Records) -> CountedFile | None:
     """By the conventions of its first rows. Nothing, if a quick reader is not to be believed."""
+    if (size := plain_rows.bytes_if_plain(db, queries, records)) is not None:
+        rows, changed = records.promised_rows, [0] * len(queries.table.columns)
+        totals = dict.fromkeys(_NONE_IF_PLAIN, 0) | {"rows": rows, "kept": rows, "bytes": size}
+        return CountedFile(queries, records, Conventions(), totals | {"changed": changed}, True)
     try:
         counted = count_by(
             db, queries, records, find_conventions(db, queries, records, whole=False)

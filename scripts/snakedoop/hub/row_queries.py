@@ -146,6 +146,9 @@ class RowQueries:
         kept = [text.is_among(text.tidy(f"c{at}"), cells) for at, cells in only]
         return f"not ({' and '.join(kept)})" if kept else "false"
 
+    def stray_cases(self) -> list[str]:
+        return [*header_again(self._present, self.grid.places), *total(self._present, self.source)]
+
     def _reason(self, conversions: dict[str, Conversion]) -> str:
         by_hand = self.grid.has_stray_rows
         cases = [

@@ -4,8 +4,8 @@ from snakedoop import sql
 from snakedoop.hub.cells.conversion import Conversion, DecimalMark, matches
 from snakedoop.model.tables import Column
 
-_CANONICAL_INTEGER = r"0|-?[1-9]\d{0,17}"
-_CANONICAL_DECIMAL = _CANONICAL_INTEGER + r"|-?(0|[1-9]\d{0,17})\.\d{0,8}[1-9]"
+CANONICAL_INTEGER = r"0|-?[1-9]\d{0,17}"
+CANONICAL_DECIMAL = CANONICAL_INTEGER + r"|-?(0|[1-9]\d{0,17})\.\d{0,8}[1-9]"
 _OTHER_GROUPERS = r" '’\x{a0}\x{202f}"
 # 1,234 is a thousand and more to some, and one and a bit to others.
 _EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
@@ -46,7 +46,7 @@ def convert_number(column: Column, cell: str, mark: DecimalMark | None, stored: 
     else:
         unclear = matches(cell, _EITHER_WAY)
     unclear = f"({unclear} and not {stored})"
-    canonical = _CANONICAL_DECIMAL if not whole and mark in (None, ".") else _CANONICAL_INTEGER
+    canonical = CANONICAL_DECIMAL if not whole and mark in (None, ".") else CANONICAL_INTEGER
     canonical = r"0\.0" if column.type == "double" else canonical
     exact = "decimal(38, 18)" if whole else sql.sql_type(column)
     readings = " ".join(_with_point(cell, m) for m in (".," if mark == "both" else mark or "."))

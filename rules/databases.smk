@@ -30,7 +30,7 @@ rule final_database:
         "results/bd_project.db",
     log:
         "results/logs/latest/steps/final_database.log",
-    threads: 2
+    threads: sizes.for_database
     resources:
         mem_mb=1000,
     params:

@@ -12,6 +12,7 @@ from pathlib import Path
 Stamp = tuple[int, ...]
 
 _SMALL_FILE_BYTES = 64 << 10  # as quick to read as a note of its digest would be
+_LARGE_FILE_BYTES = 64 << 20  # waiting for its stamp to settle is quicker than reading it twice
 _CLOCK_TICK_NS = 50_000_000  # two writes this close together may leave one stamp
 
 _known: dict[tuple[str, Stamp], str] = {}
@@ -51,7 +52,9 @@ def sha256(path: str | Path) -> str:
     note = _note_on(path) if before[0] > _SMALL_FILE_BYTES else None
     if note and (noted := _recalled(note, before)):
         return _known.setdefault(key, noted)
-    settled = time.time_ns() - before[-1] > _CLOCK_TICK_NS
+    if before[0] > _LARGE_FILE_BYTES:
+        time.sleep(min(max(before[-1] + _CLOCK_TICK_NS - time.time_ns(), 0), _CLOCK_TICK_NS) / 1e9)
+    settled = time.time_ns() - before[-1] >= _CLOCK_TICK_NS
     with open(path, "rb", buffering=0) as file:
         small = before[0] <= _SMALL_FILE_BYTES
         summed = hashlib.sha256(file.readall()) if small else hashlib.file_digest(file, "sha256")

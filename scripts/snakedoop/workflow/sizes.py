@@ -66,6 +66,10 @@ class Sizes:
         dataset = wildcards.get("small") or wildcards.dataset
         return self.for_tables(dataset, self._plan.tables_of(dataset))
 
+    def for_database(self, wildcards: Any) -> int:
+        """SQLite loads on one core. A second reads ahead for it, and helps to sort."""
+        return min(2, max((self._threads(p.dataset, [p.table]) for p in self._plan.hub), default=1))
+
     def for_job(self, wildcards: Any) -> int:
         dataset, job = (wildcards.get("check") or f"{wildcards.dataset}/{wildcards.job}").split("/")
         return self._threads(dataset, self._plan.jobs[job].tables)

@@ -6,7 +6,7 @@ import pytest
 from proving import NOTES, write_files
 from snakedoop.config.job_folders import load_job
 from snakedoop.engines.choice import choose
-from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.compile import make_jar, make_launcher
 from snakedoop.engines.running import run
 from snakedoop.engines.submit import Compiled
 from snakedoop.engines.toolchain import find_toolchain
@@ -29,7 +29,7 @@ class Local:
     def __init__(self, launcher):
         self.engine, self.launcher = choose(Config(engine="local"))[0], launcher
         self.classpath = find_toolchain(self.engine).classpath
-        make_jar(self.engine, launcher_recipe(), self.classpath, launcher)
+        make_launcher(self.engine, self.classpath, launcher)
 
     def _ready(self, folder, notes):
         job, jar = load_job(folder), Path("job.jar").absolute()

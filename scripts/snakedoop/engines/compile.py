@@ -8,8 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from snakedoop import digests
 from snakedoop.engines import maven
 from snakedoop.engines.engine import Hadoop
+from snakedoop.engines.machine_cache import cached_file, filling
 from snakedoop.engines.workspace import BRIEF_JVM, Workspace
 from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, UserError
 from snakedoop.files import replacing, visible_files
@@ -34,6 +36,20 @@ def launcher_recipe() -> JarRecipe:
     logging = JAVA_SOURCES.parent / "resources/log4j.properties"
     folders = [JAVA_SOURCES / "snakedoop/launch", JAVA_SOURCES / "snakedoop/trials"]
     return from_folders(folders, [logging], release=PORTABLE_RELEASE)
+
+
+def make_launcher(engine: Hadoop, classpath: list[str], target: Path) -> None:
+    """It is the same in every working directory, so the machine compiles it once."""
+    recipe = launcher_recipe()
+    kept = cached_file("jar", classpath, [digests.sha256(file) for file in recipe.sources])
+    if kept and kept.exists():
+        with replacing(target) as draft:
+            shutil.copyfile(kept, draft)
+        return
+    make_jar(engine, recipe, classpath, target)
+    if kept:
+        with filling(kept) as draft:
+            shutil.copyfile(target, draft)
 
 
 def make_jar(engine: Hadoop, recipe: JarRecipe, classpath: list[str], target: Path) -> None:

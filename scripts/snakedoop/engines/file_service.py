@@ -6,17 +6,14 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from snakedoop import digests, scratch
-from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.compile import make_launcher
 from snakedoop.engines.conversation import Conversation, Message
 from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.hadoop_log import cause_in
-from snakedoop.engines.machine_cache import cached_file, filling
 from snakedoop.engines.toolchain import find_toolchain
 from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME
 from snakedoop.errors import UserError, shown
@@ -161,7 +158,8 @@ def file_service(engine: Engine, properties: Properties) -> Iterator[FileService
         )
     classpath = find_toolchain(engine).classpath
     with engine.workspace() as space:
-        space.add(LAUNCHER_NAME, _launcher(engine, classpath))
+        # A listing is needed before any step has run, so this is not the workflow's own JAR.
+        make_launcher(engine, classpath, space.folder / LAUNCHER_NAME)
         (space.folder / "_job.properties").write_text(format_properties(properties), "utf-8")
         command = space.launch("FileService", classpath, ["-Xmx256m", *BRIEF_JVM])
         server = Conversation(space, command, greeting=b"snakedoop: files\n")
@@ -169,14 +167,3 @@ def file_service(engine: Engine, properties: Properties) -> Iterator[FileService
             yield FileService(server)
         finally:
             server.stop()
-
-
-def _launcher(engine: Hadoop, classpath: list[str]) -> Path:
-    """A listing is needed before any step has run, so this is not the workflow's own JAR."""
-    recipe = launcher_recipe()
-    sources = [digests.sha256(file) for file in recipe.sources]
-    jar = cached_file("jar", classpath, sources) or scratch.root() / LAUNCHER_NAME
-    if not jar.exists():
-        with filling(jar) as draft:
-            make_jar(engine, recipe, classpath, draft)
-    return jar

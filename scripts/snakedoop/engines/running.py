@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.compile import make_jar, make_launcher
 from snakedoop.engines.container import remove_if_started
 from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.simulator import Simulated, simulate
@@ -48,7 +48,7 @@ def built(program: Program, engine: Engine) -> Iterator[Compiled | Simulated]:
         jar, launcher = folder / "job.jar", folder / "launcher.jar"
         try:
             classpath = find_toolchain(engine).classpath
-            make_jar(engine, launcher_recipe(), classpath, launcher)
+            make_launcher(engine, classpath, launcher)
             make_jar(engine, program.recipe(), classpath, jar)
             yield Compiled(engine, program.call(), jar, launcher, classpath, program.python())
         finally:

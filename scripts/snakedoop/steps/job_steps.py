@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.compile import launcher_recipe, make_jar, make_launcher
 from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.image import Image, ensure_built
@@ -58,19 +58,18 @@ def _build_image(runtime: str, image: Image, context: Context) -> None:
 
 
 def hadoop(plan: Plan, engine: Engine) -> Step:
-    launcher = launcher_recipe()
     return Step(
-        partial(_prepare_hadoop, _hadoop(engine), launcher),
+        partial(_prepare_hadoop, _hadoop(engine)),
         [layout.TOOLCHAIN, layout.LAUNCHER],
         [layout.IMAGE] if isinstance(engine, Container) else [],
-        [layout.POM, *launcher.sources],
+        [layout.POM, *launcher_recipe().sources],
         settings=OF_THE_ENGINE,
     )
 
 
-def _prepare_hadoop(engine: Hadoop, launcher: JarRecipe, context: Context) -> Found:
+def _prepare_hadoop(engine: Hadoop, context: Context) -> Found:
     toolchain = find_toolchain(engine)
-    make_jar(engine, launcher, toolchain.classpath, Path(layout.LAUNCHER))
+    make_launcher(engine, toolchain.classpath, Path(layout.LAUNCHER))
     write_json(Path(layout.TOOLCHAIN), toolchain)
     return Found(fetched=map(Path, toolchain.on_host))
 

@@ -12,7 +12,7 @@ from snakedoop.config.job_files import job_files
 from snakedoop.config.job_folders import declaration_in
 from snakedoop.engines.choice import find_runtime, image_of
 from snakedoop.engines.cluster import Cluster
-from snakedoop.engines.compile import launcher_recipe, make_jar
+from snakedoop.engines.compile import launcher_recipe, make_launcher
 from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.image import Image
 from snakedoop.engines.limited import Limited
@@ -28,7 +28,6 @@ from snakedoop.model import config
 from snakedoop.model.grading import TRIALS, Submission
 from snakedoop.model.limits import Limits
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.program import JarRecipe
 from snakedoop.model.task import Expected, Input
 from snakedoop.programs.streaming import DRIVERS
 from snakedoop.steps.hub_steps import read_receipts
@@ -55,26 +54,24 @@ class Place(Struct, frozen=True):
 
 
 def grader(plan: Plan, engine: Engine) -> Step:
-    trusted, launcher = plan.require_course().settings.trusted, launcher_recipe()
+    trusted = plan.require_course().settings.trusted
     if trusted and not isinstance(engine, Hadoop):
         raise UserError("Submissions do not run on the simulator. They need a JDK or a container.")
     settings = plan.config.container
     on = engine.jdk if trusted and isinstance(engine, Local | Cluster) else image_of(settings)
     return Step(
-        partial(_prepare, on, settings, launcher),
+        partial(_prepare, on, settings),
         [layout.GRADER, layout.GRADERS_LAUNCHER],
-        sources=[layout.POM, *launcher.sources],
+        sources=[layout.POM, *launcher_recipe().sources],
         settings=[*OF_THE_ENGINE, *keys("grade.trusted")],
     )
 
 
-def _prepare(
-    on: Jdk | Image, settings: config.Container, launcher: JarRecipe, context: Context
-) -> Found:
+def _prepare(on: Jdk | Image, settings: config.Container, context: Context) -> Found:
     place = Place(jdk=on) if isinstance(on, Jdk) else Place((_runtime(settings), on))
     engine = place.engine(Limits())
     toolchain = find_toolchain(engine)
-    make_jar(engine, launcher, toolchain.classpath, Path(layout.GRADERS_LAUNCHER))
+    make_launcher(engine, toolchain.classpath, Path(layout.GRADERS_LAUNCHER))
     write_json(Path(layout.GRADER), replace(place, classpath=toolchain.classpath))
     return Found(fetched=map(Path, toolchain.on_host))
 

@@ -79,7 +79,7 @@ def _decompressed(stored: IO[bytes], ending: str) -> Iterator[bytes]:
     if ending in _STREAMS:
         stored = importlib.import_module(_STREAMS[ending]).open(stored)
     elif ending == ".zst":
-        stored = _zstd().open(stored)
+        stored = zstd().open(stored)
     if ending in _IN_BLOCKS:
         yield from _of_blocks(stored, ending)
     elif ending == ".deflate":
@@ -127,7 +127,7 @@ def compressed(content: bytes, name: str) -> bytes:
         return zlib.compress(content, wbits=31 if ending == ".gz" else 15)
     if ending in (".bz2", ".zst"):
         return bytes(
-            (_zstd() if ending == ".zst" else importlib.import_module("bz2")).compress(content)
+            (zstd() if ending == ".zst" else importlib.import_module("bz2")).compress(content)
         )
     return content
 
@@ -142,7 +142,8 @@ def _framed(block: bytes, ending: str) -> bytes:
     return struct.pack(">II", len(block), len(chunk)) + chunk
 
 
-def _zstd() -> Any:
+def zstd() -> Any:
+    """The module, which is slow to import."""
     return importlib.import_module(
         "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
     )

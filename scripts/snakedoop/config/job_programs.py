@@ -11,7 +11,7 @@ from snakedoop.config.job_tables import NAME
 from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Setting, Streaming
 from snakedoop.errors import UserError, suggestion
 from snakedoop.files import visible_files
-from snakedoop.model.program import JarCall, JarRecipe, Program, filled
+from snakedoop.model.program import JarCall, JarRecipe, Program, filled, path_arguments
 from snakedoop.model.schedule import Properties
 from snakedoop.model.task import Task
 from snakedoop.programs.java import JavaProgram, from_folders
@@ -51,12 +51,9 @@ def declared_program(
     return None
 
 
-def _paths(task: Task) -> list[str]:
-    return [*(f"{{{table.name}}}" for table in task.inputs), "{output}"]
-
-
 def java_arguments(java: Java, task: Task) -> list[str]:
-    return _paths(task) if java.args is None else _checked_arguments(java.args, _paths(task), task)
+    paths = path_arguments(task.inputs)
+    return paths if java.args is None else _checked_arguments(java.args, paths, task)
 
 
 def _java_program(
@@ -129,9 +126,8 @@ def _mrjob_program(name: str, folder: Path, given: Mrjob, task: Task) -> Streami
 
 
 def _piped_call(name: str, own: Mapping[str, Setting], task: Task) -> JarCall:
-    return JarCall(
-        name, DRIVER, [name, *_paths(task)], properties=_properties(own, task), piped=True
-    )
+    args = [name, *path_arguments(task.inputs)]
+    return JarCall(name, DRIVER, args, properties=_properties(own, task), piped=True)
 
 
 def _properties(own: Mapping[str, Setting], task: Task) -> Properties:

@@ -1,11 +1,11 @@
 """The submissions in a folder, as Moodle, Canvas and GitHub Classroom deliver them."""
 
-import hashlib
 import os
 import re
 from collections import Counter
 from pathlib import Path
 
+from snakedoop import digests
 from snakedoop.errors import UserError, shown
 from snakedoop.model.grading import Submission
 
@@ -54,7 +54,7 @@ def _by_student(entries: list[Path]) -> dict[str, dict[str, Path]]:
 
 def _safe_name(name: str) -> str:
     plain = _NOT_PLAIN.sub("_", name).encode()[:_LONGEST_NAME_BYTES].decode(errors="ignore")
-    return name if plain == name else f"{plain}~{hashlib.sha256(os.fsencode(name)).hexdigest()[:8]}"
+    return name if plain == name else f"{plain}~{digests.of_text(name)[:8]}"
 
 
 def _listed(name: str, entries: dict[str, Path], most_mb: int) -> Submission:

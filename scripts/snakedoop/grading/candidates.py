@@ -1,8 +1,8 @@
 """The programs that a submission's files could be."""
 
-import hashlib
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Streaming
+from snakedoop.digests import sha256
 from snakedoop.errors import listed, shown
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.program import JarRecipe
@@ -75,12 +76,8 @@ def _is_a_test(file: Path) -> bool:
 def _distinct(files: list[Path]) -> list[Path]:
     """Of copies with one name, that nearest to the top."""
     deepest_first = sorted(files, key=lambda file: -len(file.parts))
-    return sorted({(file.name, _digest(file)): file for file in deepest_first}.values())
-
-
-def _digest(file: Path) -> bytes:
-    with file.open("rb") as content:
-        return hashlib.file_digest(content, "sha256").digest()
+    names = Counter(file.name for file in files)
+    return sorted({(f.name, names[f.name] > 1 and sha256(f)): f for f in deepest_first}.values())
 
 
 def _is_named(main: str, assignment: Java) -> bool:

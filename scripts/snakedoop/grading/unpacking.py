@@ -37,6 +37,7 @@ class Unpacked:
     def __init__(self, submission: Submission, folder: Path, limits: Limits) -> None:
         self.folder, self.links = folder, [*submission.links]
         self._limits, self._bytes, self._files = limits, 0, 0
+        self._rewritten: set[Path] = set()
         folder.mkdir()
         for name, file in submission.files.items():
             with _reading(name), file.open("rb") as content:
@@ -62,6 +63,9 @@ class Unpacked:
 
     def rewrite_jar(self, jar: Path) -> None:
         """So that its entries are no larger than it says, whoever reads it next."""
+        if jar in self._rewritten:
+            return
+        self._rewritten.add(jar)
         with _reading(self.name_of(jar)), jar.open("rb") as archive:
             jar.unlink()
             with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as anew:

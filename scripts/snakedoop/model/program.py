@@ -8,10 +8,16 @@ from typing import Literal, Protocol
 from msgspec import Struct
 
 from snakedoop.model.schedule import Properties
+from snakedoop.model.tables import Table
 from snakedoop.model.task import Values
 
 # The oldest Java that clusters run.
 PORTABLE_RELEASE = 8
+
+
+def path_arguments(inputs: Sequence[Table]) -> list[str]:
+    """What a program is given unless its job says otherwise, before they are `filled`."""
+    return [*(f"{{{table.name}}}" for table in inputs), "{output}"]
 
 
 def filled(text: str, values: Mapping[str, object]) -> str:

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from snakedoop.files import visible_files
 from snakedoop.layout import PACKAGE
-from snakedoop.model.program import PORTABLE_RELEASE, JarCall, JarRecipe, Script
+from snakedoop.model.program import PORTABLE_RELEASE, JarCall, JarRecipe, Script, path_arguments
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Values
 from snakedoop.programs.streaming import DRIVERS
@@ -34,11 +34,10 @@ class PythonProgram(Struct, frozen=True):
         )
 
     def call(self) -> JarCall:
-        paths = [*(f"{{{table.name}}}" for table in self.inputs), "{output}"]
         return JarCall(
             self.name,
             "snakedoop.streaming.PythonDriver",
-            [self.name, *paths],
+            [self.name, *path_arguments(self.inputs)],
             side_files=self.code.side_files,
         )
 

@@ -71,8 +71,12 @@ def as_header(cell: str) -> str:
     return f"replace(replace(replace(lower({cell}), ' ', ''), '_', ''), '-', '')"
 
 
+def on_one_line(cell: str) -> str:
+    return cell.replace("\r\n", "\t").replace("\n", "\t").replace("\r", "\t")
+
+
 def literal(text: str) -> str:
-    return sql.text(text.replace("\r\n", "\t").replace("\n", "\t").replace("\r", "\t"))
+    return sql.text(on_one_line(text))
 
 
 def convert_boolean(cell: str) -> Conversion:

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import re
-import sys
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -12,12 +11,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from snakedoop.errors import UserError, listed, shown
+from snakedoop.hadoop_files import zstd
 from snakedoop.hub.formats.signatures import first_bytes, is_zip, refuse_unread_kinds
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _ALWAYS_ALLOWED = 256 << 20
 _MOST_GROWTH = 200
@@ -34,10 +29,10 @@ _OPENERS: dict[str, Callable[[Path], Any]] = {
     "gzip": gzip.open,
     "bzip2": bz2.open,
     "xz": lzma.open,
-    "zstd": zstd.open,
+    "zstd": zstd().open,
 }
 # zipfile raises RuntimeError for a password, and for a method that it lacks.
-_FAULTS = (zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile, RuntimeError)
+_FAULTS = (zlib.error, lzma.LZMAError, zstd().ZstdError, zipfile.BadZipFile, RuntimeError)
 
 
 def size_limit(path: Path) -> int:

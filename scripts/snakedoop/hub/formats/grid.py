@@ -51,10 +51,6 @@ def cell_names(width: int) -> list[str]:
     return [f"c{n}" for n in range(width)]
 
 
-def on_one_line(cell: str) -> str:
-    return cell.replace("\r\n", "\t").replace("\n", "\t").replace("\r", "\t")
-
-
 def number_positions(positions: Iterable[int]) -> str:
     return f",{','.join(map(str, positions))},"
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from snakedoop.hub.cells.text import on_one_line
 from snakedoop.hub.columns.wanted import MOST_COLUMNS, Places, loose, too_wide
 from snakedoop.hub.formats.grid import (
     Grid,
     Records,
     Unpacked,
     number_positions,
-    on_one_line,
     written,
 )
 from snakedoop.hub.formats.text import TextFile

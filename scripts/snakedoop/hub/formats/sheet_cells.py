@@ -8,7 +8,7 @@ from typing import Any
 from openpyxl.styles.numbers import is_datetime
 from openpyxl.utils.escape import unescape
 
-from snakedoop.hub.formats.grid import on_one_line
+from snakedoop.hub.cells.text import on_one_line
 
 _SIGNIFICANT_DIGITS = 15  # all that a spreadsheet shows of a number
 # A part of a number format: quoted text, an escaped character, what shows nothing, or a character.

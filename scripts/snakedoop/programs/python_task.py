@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import csv
 import faulthandler
+import functools
 import json
 import os
 import pickle
@@ -85,15 +86,16 @@ def load(program: Path, **given: Any) -> dict[str, Any]:
 
 def outside_modules(names: Iterable[str]) -> list[str]:
     """The files of those modules, without the standard library's."""
-    standard = os.path.join(os.path.realpath(sysconfig.get_path("stdlib")), "")
     files = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in names)
-    return [
-        os.path.abspath(file)
-        for file in files
-        if isinstance(file, str)
-        and os.path.isfile(file)
-        and ("-packages" in file or not os.path.realpath(file).startswith(standard))
-    ]
+    return [os.path.abspath(f) for f in files if isinstance(f, str) and _is_outside(f)]
+
+
+@functools.lru_cache(None)
+def _is_outside(file: str) -> bool:
+    standard = os.path.join(os.path.realpath(sysconfig.get_path("stdlib")), "")
+    return os.path.isfile(file) and (
+        "-packages" in file or not os.path.realpath(file).startswith(standard)
+    )
 
 
 def note_imports(but: Iterable[str] = ()) -> None:

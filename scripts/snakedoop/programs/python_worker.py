@@ -217,6 +217,7 @@ def _help(requests: IO[bytes], replies: IO[bytes]) -> None:
     with contextlib.suppress(EOFError):
         while True:
             tasks, method, arguments = pickle.load(requests)
+            python_task.outside_modules([*sys.modules])  # so that no task works them out again
             reading, writing = os.pipe()
             if (child := os.fork()) == 0:
                 try:

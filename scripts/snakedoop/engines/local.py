@@ -89,4 +89,5 @@ def _properties(work: Workload) -> dict[str, object]:
     }
     if work.fit_reducers:  # any other program may count on Hadoop's default of one
         properties["mapreduce.job.reduces"] = min(threads, 1 + input_bytes // (32 * _MIB))
+        properties["mapreduce.reduce.input.buffer.percent"] = 0.5  # a small shuffle skips the disk
     return properties

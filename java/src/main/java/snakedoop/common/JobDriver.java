@@ -20,8 +20,6 @@ public abstract class JobDriver extends Configured implements Tool {
   protected final Job newJob(String name, String input, String output) throws IOException {
     Job job = Job.getInstance(getConf(), name);
     job.setJarByClass(getClass());
-    // These reducers need little memory, so the shuffled sums may stay in it.
-    job.getConfiguration().setFloat("mapreduce.reduce.input.buffer.percent", 1);
     job.setInputFormatClass(HubInputFormat.class);
     job.setMapOutputKeyClass(Text.class);
     job.setMapOutputValueClass(Counts.class);

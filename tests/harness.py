@@ -66,6 +66,18 @@ def copy_of_checkout(target):
     return target
 
 
+class Saved:
+    """A folder as it is now. It is put back in its place, since seals may name whole paths."""
+
+    def __init__(self, folder):
+        self._folder, self._copy = folder, folder.with_name(f"{folder.name} saved")
+        shutil.copytree(folder, self._copy, symlinks=True)
+
+    def restore(self):
+        shutil.rmtree(self._folder)
+        shutil.copytree(self._copy, self._folder, symlinks=True)
+
+
 def edit(path, old, new):
     text = path.read_text(encoding="utf-8")
     assert old in text

@@ -15,7 +15,7 @@ import pytest
 
 from harness import ATTENDANCE, read_rows
 from ingesting import ingest, refusal
-from snakedoop.hub.formats import compression
+from snakedoop.hadoop_files import zstd
 from snakedoop.model.tables import Column, Table
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -52,7 +52,7 @@ PACKERS = {
     "gzip": gzip.compress,
     "bzip2": bz2.compress,
     "xz": lzma.compress,
-    "zstd": compression.zstd.compress,
+    "zstd": zstd().compress,
     "zip": lambda data: zipped({"in/": "", "in/a.csv": data, "__MACOSX/in/._a.csv": "\0"}),
 }
 
@@ -68,7 +68,7 @@ def test_a_compressed_file_is_read_whole_or_not_at_all(kind):
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(here):
-    (here / "source.csv").write_bytes(compression.zstd.compress(b"\n" * (16 << 20)) * 1000)
+    (here / "source.csv").write_bytes(zstd().compress(b"\n" * (16 << 20)) * 1000)
     assert "unpacks to over 256 MiB" in refusal(None)
 
 

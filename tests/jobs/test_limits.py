@@ -1,13 +1,6 @@
 """The jobs stay right where a table is full, a key is huge, or files are many."""
 
-import pytest
-
-from harness import CACHE, FLIGHTS, Project
-
-
-@pytest.fixture(scope="module")
-def project(tmp_path_factory):
-    return Project(tmp_path_factory.mktemp("limits"))
+from harness import CACHE, FLIGHTS
 
 
 def counter(project, job, name):

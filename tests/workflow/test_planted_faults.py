@@ -8,6 +8,7 @@ from harness import (
     FLIGHTS,
     TIME_SLOTS,
     Project,
+    Saved,
     copy_of_checkout,
     edit,
     read_rows,
@@ -18,31 +19,27 @@ WRITE = "context.write(id, line.copyTo(cells));"
 
 
 @pytest.fixture(scope="module")
-def proven(tmp_path_factory):
+def saved(tmp_path_factory):
     root = tmp_path_factory.mktemp("faults")
     project = Project(root / "work", copy_of_checkout(root / "checkout"))
     project.supply(attendance=ATTENDANCE, flights=FLIGHTS, cache=CACHE)
     project.passes("validate", "databases")
-    return project
+    return project, Saved(root)
+
+
+@pytest.fixture
+def proven(saved):
+    project, state = saved
+    yield project
+    state.restore()
 
 
 @pytest.fixture
 def plant(proven):
-    """Edits the workflow's code for one test."""
-    originals = {}
-
-    def planted(file, old, new):
-        path = proven.workflow / file
-        originals.setdefault(path, path.read_bytes())
-        edit(path, old, new)
-
-    yield planted
-    for path, content in originals.items():
-        path.write_bytes(content)
-    proven.supply(attendance=ATTENDANCE, flights=FLIGHTS, cache=CACHE)
+    return lambda file, old, new: edit(proven.workflow / file, old, new)
 
 
-def test_a_slot_boundary_off_by_one(proven, plant):
+def test_a_slot_boundary_off_by_one_until_it_is_mended(proven, plant):
     database = (proven / "results/bd_project.db").read_bytes()
     plant(f"{JAVA}/slots/Slots.java", "[minuteOfDay]", "[(minuteOfDay + 1439) % 1440]")
     run = proven.fails("validate", "databases")
@@ -63,6 +60,11 @@ def test_a_slot_boundary_off_by_one(proven, plant):
     assert not (proven / "results/summaries/mine/time_slots.txt").exists()
     assert proven.check("cache_join")["passed"]
     assert (proven / "results/bd_project.db").read_bytes() == database
+
+    plant(f"{JAVA}/slots/Slots.java", "[(minuteOfDay + 1439) % 1440]", "[minuteOfDay]")
+    proven.passes()
+    assert proven.report()["passed"]
+    assert not list((proven / "results/validation/mine").glob("*.diff.csv"))
 
 
 def test_a_row_dropped_and_a_row_doubled(proven, plant):
@@ -102,9 +104,3 @@ def test_an_oracle_that_agrees_with_a_wrong_job_is_caught_on_exact(proven, plant
     assert check["mismatching_rows"] == 0
     assert all("the oracle, against the constructed answers" in error for error in check["errors"])
     assert check["errors"][0].startswith("time_slot=Afternoon: total_records is ")
-
-
-def test_it_passes_again_once_mended(proven):
-    proven.passes()
-    assert proven.report()["passed"]
-    assert not list((proven / "results/validation/mine").glob("*.diff.csv"))

@@ -1,11 +1,21 @@
-"""Only what is stale runs again. The tests share one directory, and each leaves it up to date."""
+"""Only what is stale runs again. Each test starts from a directory that is up to date."""
 
 import os
 import shutil
 
 import pytest
 
-from harness import ATTENDANCE, CACHE, FLIGHTS, REPORT, TIME_SLOTS, Project, copy_of_checkout, edit
+from harness import (
+    ATTENDANCE,
+    CACHE,
+    FLIGHTS,
+    REPORT,
+    TIME_SLOTS,
+    Project,
+    Saved,
+    copy_of_checkout,
+    edit,
+)
 
 SLOT_JOBS = ("time_slots", "department_slots")
 JOBS = (*SLOT_JOBS, "cache_join", "word_count", "filtered_word_count", "inverted_index")
@@ -31,7 +41,7 @@ def rerun(project, *targets):
 
 
 @pytest.fixture(scope="module")
-def built(libraries, tmp_path_factory):
+def saved(libraries, tmp_path_factory):
     root = tmp_path_factory.mktemp("reruns")
     project = Project(root / "My data [é], 2", copy_of_checkout(root / "the {checkout} [1]"))
     project.libraries = libraries
@@ -42,7 +52,14 @@ def built(libraries, tmp_path_factory):
     configure(project)
     project.passes("validate", *GENERATED)
     assert project.table("time_slots") == TIME_SLOTS
-    return project
+    return project, Saved(root)
+
+
+@pytest.fixture
+def built(saved):
+    project, state = saved
+    yield project
+    state.restore()
 
 
 def test_nothing(built):
@@ -88,8 +105,6 @@ def test_changed_settings(built):
     assert rerun(built) == steps("run oracle check", [*SLOT_JOBS, "word_count"])
     assert built.table("time_slots")[0] == ["All", "5", "3", "1"]
     assert built.table("word_count")[:2] == [["be", "2"], ["to", "2"]]
-    configure(built)
-    built.passes()
 
 
 def test_a_source_replaced_by_an_older_file_of_its_size(built):
@@ -152,7 +167,6 @@ def test_a_missing_link_hides_nothing_stale_behind_it(built):
 def test_forcing_a_rule_runs_all_that_follows_it(built):
     run = rerun(built, "results/tables/mine/word_count.csv", "--forcerun", "ingest")
     assert steps("run oracle check", ["word_count"]) <= run
-    built.passes()
 
 
 @pytest.mark.parametrize("option", [["--force"], ["--forcerun", "check"]])

@@ -8,7 +8,7 @@ import sys
 import pygraphviz
 import pytest
 
-from harness import ATTENDANCE, CHECKOUT, REPORT, TIME_SLOTS, Project
+from harness import ATTENDANCE, CHECKOUT, REPORT, TIME_SLOTS, Project, Saved
 from snakedoop.config import layers
 from snakedoop.config.planning import make_plan
 from snakedoop.engines.choice import choose
@@ -17,11 +17,18 @@ from snakedoop.steps.step import nudge_file
 
 
 @pytest.fixture(scope="module")
-def built(tmp_path_factory):
+def saved(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("habits"))
     project.supply("simulator", attendance=ATTENDANCE)
     project.passes("all")
-    return project
+    return project, Saved(project.folder)
+
+
+@pytest.fixture
+def built(saved):
+    project, state = saved
+    yield project
+    state.restore()
 
 
 def plain_snakemake(project, *arguments):
@@ -124,7 +131,6 @@ def test_snakemakes_own_report(built):
 
 
 def test_a_config_file_that_is_no_yaml_voids_the_report(built):
-    built.passes()
     built.write("broken.yaml", "datasets:\n  a: {attendance: [x}\n")
     assert "broken.yaml, line 2" in built.fails("validate", "--configfile", "broken.yaml").output
     assert "Failed" in (built / "results/report.html").read_text()
@@ -141,7 +147,6 @@ def test_deleting_all_output_spares_the_sources(built):
 
 @pytest.mark.parametrize("source", ["data/hub/mine/attendance.csv", "data/input", "link.csv", "."])
 def test_a_source_where_the_workflow_writes_is_refused(built, source):
-    (built / "link.csv").unlink(missing_ok=True)
     (built / "link.csv").symlink_to("data/hub/mine/attendance.csv")
     datasets = f"datasets={{mine: {{attendance: '{source}'}}}}"
     for mode in ("validate", "--delete-all-output"):

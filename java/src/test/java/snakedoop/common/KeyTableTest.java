@@ -46,8 +46,12 @@ class KeyTableTest {
     KeyTable table = new KeyTable(2);
     Key key = new Key();
     Tally tally = new Tally();
+    Batch batch = new Batch();
     Map<String, Long> expected = new LinkedHashMap<>();
     for (String text : keys) {
+      batch.size = 0;
+      batch.add(key.clear().add(new Text(text)), 1);
+      table.readAhead(batch);
       assertEquals(expected.containsKey(text), table.find(key.clear().add(new Text(text)), tally));
       table.findOrAdd(key, tally);
       tally.add(1, 1);

@@ -18,6 +18,13 @@ def test_more_keys_than_the_mappers_table_holds(project):
     assert len(project.table("cache_join")) == 20_001
 
 
+def test_keys_of_a_megabyte_in_a_small_heap(project):
+    lookups = f"C,{'x' * (1 << 20)},,Hit\n" * 130
+    project.supply(settings={"hadoop": {"memory_mb": 128}}, flights=FLIGHTS, cache=CACHE + lookups)
+    project.passes()
+    assert counter(project, "cache_join", "Lookups without a flight") == 1 + 130
+
+
 def test_more_flights_than_fit_name_the_setting_to_raise(project):
     flights = "".join(f"X-{n},{'an airline ' * 40},,,,,\n" for n in range(100_000))
     project.supply(settings={"hadoop": {"memory_mb": 128}}, flights=FLIGHTS + flights, cache=CACHE)

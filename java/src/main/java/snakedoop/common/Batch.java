@@ -3,6 +3,7 @@ package snakedoop.common;
 /** Rows that wait to be counted: the key of each, and which of the key's numbers it counts in. */
 final class Batch {
   static final int ROWS = 128;
+  static final int LONGEST_KEY = 1024; // so that a batch takes no memory to speak of
 
   final Key[] keys = new Key[ROWS];
   final int[] columns = new int[ROWS];

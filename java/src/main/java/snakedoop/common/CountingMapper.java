@@ -49,6 +49,10 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
   /** Adds 1 to one of the key's sums. With many keys, this is quicker than {@link #tally}. */
   protected final void count(Key key, int column, Context context)
       throws IOException, InterruptedException {
+    if (key.length() > Batch.LONGEST_KEY) {
+      tally(key, context).add(column, 1);
+      return;
+    }
     waiting.add(key, column);
     if (waiting.size == Batch.ROWS) {
       countWaiting(context);

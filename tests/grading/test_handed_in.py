@@ -221,6 +221,12 @@ def test_a_large_folder_is_refused_before_it_is_read(here):
     assert (large.files, large.obstacle[0]) == ({}, "size")
 
 
+def test_a_jar_beside_an_archive_counts_once_towards_the_size(here):
+    files = {"data.jar": zipped({"rows": bytes(600_000)}), "a.zip": zipped({"notes.txt": ""})}
+    with pytest.raises(SubmissionError, match=r"It has a.zip/notes.txt and data.jar"):
+        found_in(files)
+
+
 def test_a_source_that_takes_for_ever_to_read_is_given_up(here):
     Path("A.java").write_text("/* " * 1_000_000)
     with pytest.raises(LimitError, match="Reading took more"), deadline(0.005, "Reading"):

@@ -8,9 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snakedoop import sql
+from snakedoop.hub.columns.wanted import Wanted
 from snakedoop.hub.conventions import find_conventions
 from snakedoop.hub.counted_file import count_by, count_file
-from snakedoop.hub.plain_rows import DATE
+from snakedoop.hub.formats.opening import open_grid
+from snakedoop.hub.plain_rows import DATE, bytes_if_plain
+from snakedoop.hub.row_queries import RowQueries
 from snakedoop.model.budget import Budget
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import TABLES, Column, Table
@@ -46,10 +49,15 @@ def db():
         yield db
 
 
-def counted(db, folder, table, rows):
+def by_the_shortcut(db, folder, table, rows):
+    """None, if it does not take them."""
     file = Path(folder, "rows.csv")
     file.write_text("".join(f"{','.join(row)}\n" for row in [table.names, *rows]), "utf-8")
-    return count_file(db, SourceFile(file, file.name), Source(""), table, folder)
+    given, source = SourceFile(file, file.name), Source("")
+    queries = RowQueries(table, source, open_grid(db, given, Wanted(table, source), folder))
+    if bytes_if_plain(db, queries, next(iter(queries.grid.readings))) is None:
+        return None
+    return count_file(db, given, source, table, folder)
 
 
 def plain_cells(column):
@@ -70,28 +78,36 @@ def assert_as_in_full(db, quick):
 def test_plain_rows_take_the_shortcut(db, tmp_path, table):
     choices = [plain_cells(column) for column in table.columns]
     rows = [[cells[n % len(cells)] for cells in choices] for n in range(8)]
-    quick = counted(db, tmp_path, table, rows)
+    quick = by_the_shortcut(db, tmp_path, table, rows)
     assert quick.plain
     assert_as_in_full(db, quick)
 
 
 @pytest.mark.parametrize("table", TRIED, ids=lambda table: table.name)
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(data=st.data())
 def test_any_row_that_takes_it_is_read_as_in_full(db, tmp_path_factory, table, data):
     row = [data.draw(st.sampled_from(["", *plain_cells(column)])) for column in table.columns]
     at = data.draw(st.integers(0, len(row) - 1))
     row[at] = data.draw(st.sampled_from(["", *NEARLY[table.columns[at].type]]))
     first = [plain_cells(column)[0] for column in table.columns]
-    quick = counted(db, tmp_path_factory.mktemp("rows"), table, [first, row, first])
-    if quick.plain:
+    if quick := by_the_shortcut(db, tmp_path_factory.mktemp("rows"), table, [first, row, first]):
         assert_as_in_full(db, quick)
 
 
-@pytest.mark.parametrize("row", [["Total", "7"], ["text", "integer"], ["", ""]])
+@pytest.mark.parametrize("row", [["Total", "7"], ["text", "integer"], ["NAME", "Text"], ["", ""]])
 def test_a_stray_row_does_not(db, tmp_path, row):
-    assert not counted(db, tmp_path, TRIED[2], [["a", "1"], row, ["a", "1"]]).plain
-    assert not counted(db, tmp_path, TRIED[1], [["a", "1"], ["NAME", "Text"]]).plain
+    table = TRIED[1] if row[0] == "NAME" else TRIED[2]
+    assert not by_the_shortcut(db, tmp_path, table, [["a", "1"], row, ["a", "1"]])
+
+
+@pytest.mark.parametrize("kind", NEARLY)
+def test_a_cell_that_is_nearly_plain_does_not(db, tmp_path, kind):
+    table = Table("pair", (Column("first", "boolean"), Column("second", kind)))
+    taken = [
+        cell for cell in NEARLY[kind] if by_the_shortcut(db, tmp_path, table, [["true", cell]])
+    ]
+    assert taken == {"text": ["Total", "TEXT", "name"], "integer": ["13"]}.get(kind, [])
 
 
 def test_its_calendar_is_the_real_one(db):

@@ -13,7 +13,14 @@ from snakedoop import news
 from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine
 from snakedoop.engines.workspace import LAUNCHER_NAME, Workspace
-from snakedoop.engines.yarn import Hdfs, Yarn, application_tag, folder_for, place_told_in
+from snakedoop.engines.yarn import (
+    QUICK_FAILOVER,
+    Hdfs,
+    Yarn,
+    application_tag,
+    folder_for,
+    place_told_in,
+)
 from snakedoop.files import files_in, size_of
 from snakedoop.model.budget import Budget
 from snakedoop.model.schedule import Properties
@@ -62,8 +69,7 @@ def on_yarn(
         "spark.yarn.tags": tag,
         "spark.yarn.stagingDir": f"{place}/{folder}",
         "spark.yarn.maxAppAttempts": "1",
-        "spark.hadoop.yarn.client.failover-sleep-base-ms": "200",
-        "spark.hadoop.yarn.client.failover-sleep-max-ms": "200",
+        **{f"spark.hadoop.{name}": value for name, value in QUICK_FAILOVER.items()},
         "spark.hadoop.yarn.timeline-service.enabled": "false",  # whose client it lacks
     }
     if isinstance(engine, Container):

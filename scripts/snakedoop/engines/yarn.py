@@ -22,6 +22,7 @@ from snakedoop.files import files_in, size_of, visible_files
 from snakedoop.model.task import Input
 from snakedoop.scratch import scratch_folder
 
+QUICK_FAILOVER = {f"yarn.client.failover-sleep-{end}-ms": "200" for end in ("base", "max")}
 _BYTES_A_REDUCER = 1 << 30
 
 
@@ -42,8 +43,7 @@ class Yarn(Hadoop, frozen=True):
         properties: dict[str, object] = {
             "mapreduce.framework.name": "yarn",
             "snakedoop.application.tag": application_tag(work.label),
-            "yarn.client.failover-sleep-base-ms": 200,
-            "yarn.client.failover-sleep-max-ms": 200,
+            **QUICK_FAILOVER,
             "mapreduce.client.completion.pollinterval": 500,
             "mapreduce.client.progressmonitor.pollinterval": 500,
         }

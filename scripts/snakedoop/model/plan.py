@@ -119,7 +119,7 @@ class Plan:
     def checks(self) -> list[Check]:
         return [check for dataset in self.selected for check in self.checks_of(dataset)]
 
-    @property
+    @cached_property
     def spark_checks(self) -> list[Check]:
         """Of every dataset, since a target may name one that is not selected."""
         datasets = self.datasets if self.config.oracle == "spark" else []

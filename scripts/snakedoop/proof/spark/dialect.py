@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from snakedoop import sql
 from snakedoop.model.tables import Column
+from snakedoop.proof import canonical_cells
 from snakedoop.proof.canonical_cells import DATE, FINE, NO_NUMBER, NUMBER, TIME
 
 _OWN_TYPES = {"varchar": "string", "timestamp": "timestamp_ntz"}
@@ -60,11 +61,8 @@ def as_text(value: str, kind: str) -> str:
 
 def canonical(column: Column, cell: str) -> str:
     """Null if the cell is not of the column's type."""
-    if column.type == "text":
-        return cell
-    if column.type == "boolean":
-        return f"""case when lower({cell}) in ('true', '1') then 'true'
-            when lower({cell}) in ('false', '0') then 'false' end"""
+    if column.type in ("text", "boolean"):  # their SQL is the same in both
+        return canonical_cells.canonical(column, cell)
     if column.type == "date":
         return f"if({fits(cell, DATE)}, cast(try_cast(left({cell}, 10) as date) as string), null)"
     if column.type == "double":

@@ -38,6 +38,14 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def built(saved):
+    """The project of a module's `saved` fixture. It is put back as it was after each test."""
+    project, state = saved
+    yield project
+    state.restore()
+
+
+@pytest.fixture
 def opened():
     """Loads a page as a phone would, and fails on any error, dialog or request."""
     from playwright.sync_api import sync_playwright  # slow to import

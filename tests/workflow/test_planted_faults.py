@@ -28,25 +28,18 @@ def saved(tmp_path_factory):
 
 
 @pytest.fixture
-def proven(saved):
-    project, state = saved
-    yield project
-    state.restore()
+def plant(built):
+    return lambda file, old, new: edit(built.workflow / file, old, new)
 
 
-@pytest.fixture
-def plant(proven):
-    return lambda file, old, new: edit(proven.workflow / file, old, new)
-
-
-def test_a_slot_boundary_off_by_one_until_it_is_mended(proven, plant):
-    database = (proven / "results/bd_project.db").read_bytes()
+def test_a_slot_boundary_off_by_one_until_it_is_mended(built, plant):
+    database = (built / "results/bd_project.db").read_bytes()
     plant(f"{JAVA}/slots/Slots.java", "[minuteOfDay]", "[(minuteOfDay + 1439) % 1440]")
-    run = proven.fails("validate", "databases")
+    run = built.fails("validate", "databases")
 
     difference = "time_slot=Morning: present_count is 0, expected 1"
     assert difference in run.output
-    check = proven.check("time_slots")
+    check = built.check("time_slots")
     assert difference in check["errors"]
     assert [check[f"{n}_rows"] for n in ("expected", "actual", "matching", "mismatching")] == [
         4,
@@ -54,24 +47,24 @@ def test_a_slot_boundary_off_by_one_until_it_is_mended(proven, plant):
         2,
         2,
     ]
-    kept = read_rows(proven / "results/validation/mine/time_slots.diff.csv")
+    kept = read_rows(built / "results/validation/mine/time_slots.diff.csv")
     assert ["changed", "time_slot=Morning", "present_count", "0", "1"] in kept
-    assert not (proven / "results/tables/mine/time_slots.csv").exists()
-    assert not (proven / "results/summaries/mine/time_slots.txt").exists()
-    assert proven.check("cache_join")["passed"]
-    assert (proven / "results/bd_project.db").read_bytes() == database
+    assert not (built / "results/tables/mine/time_slots.csv").exists()
+    assert not (built / "results/summaries/mine/time_slots.txt").exists()
+    assert built.check("cache_join")["passed"]
+    assert (built / "results/bd_project.db").read_bytes() == database
 
     plant(f"{JAVA}/slots/Slots.java", "[(minuteOfDay + 1439) % 1440]", "[minuteOfDay]")
-    proven.passes()
-    assert proven.report()["passed"]
-    assert not list((proven / "results/validation/mine").glob("*.diff.csv"))
+    built.passes()
+    assert built.report()["passed"]
+    assert not list((built / "results/validation/mine").glob("*.diff.csv"))
 
 
-def test_a_row_dropped_and_a_row_doubled(proven, plant):
+def test_a_row_dropped_and_a_row_doubled(built, plant):
     times = 'for (int n = id.find("007") == 0 ? 0 : id.find("FL-9") == 0 ? 2 : 1; n > 0; n--)'
     plant(f"{JAVA}/cache/CacheReducer.java", WRITE, f"{times} {WRITE}")
-    proven.fails()
-    check = proven.check("cache_join")
+    built.fails()
+    check = built.check("cache_join")
     assert [error.partition(",")[0].partition(" (")[0] for error in check["errors"]] == [
         "flight_id=007: the row is missing",
         "flight_id=FL-9: the row is extra",
@@ -79,28 +72,28 @@ def test_a_row_dropped_and_a_row_doubled(proven, plant):
     assert (check["actual_rows"], check["matching_rows"], check["mismatching_rows"]) == (3, 2, 1)
 
 
-def test_a_slot_in_the_wrong_part_file(proven, plant):
+def test_a_slot_in_the_wrong_part_file(built, plant):
     plant(f"{JAVA}/slots/TimeSlotPartitioner.java", ".get(slot);", ".get(slot) ^ 1;")
-    proven.fails()
-    check = proven.check("time_slots")
+    built.fails()
+    check = built.check("time_slots")
     assert check["mismatching_rows"] == 0
     assert "time_slot=Morning: is in part-r-00001, expected in part-r-00000" in check["errors"]
 
 
-def test_a_compile_error_is_a_failed_check_and_stops_no_other(proven, plant):
+def test_a_compile_error_is_a_failed_check_and_stops_no_other(built, plant):
     plant(f"{JAVA}/cache/CacheReducer.java", "sums.clear();", "sums.erase();")
-    proven.fails()
-    assert "CacheReducer.java:" in proven.check("cache_join")["errors"][0]
-    assert proven.table("time_slots") == TIME_SLOTS
+    built.fails()
+    assert "CacheReducer.java:" in built.check("cache_join")["errors"][0]
+    assert built.table("time_slots") == TIME_SLOTS
 
 
-def test_an_oracle_that_agrees_with_a_wrong_job_is_caught_on_exact(proven, plant):
+def test_an_oracle_that_agrees_with_a_wrong_job_is_caught_on_exact(built, plant):
     plant(f"{JAVA}/slots/Slots.java", "[minuteOfDay]", "[(minuteOfDay + 1439) % 1440]")
     minute = "60 * hour(check_in) + minute(check_in)"
     plant("scripts/snakedoop/examples/time_slots/slots.sql", minute, f"({minute} + 1439) % 1440")
-    proven.configure(engine="local", run=["exact"])
-    proven.fails("results/tables/exact/time_slots.csv")
-    check = proven.check("time_slots", "exact")
+    built.configure(engine="local", run=["exact"])
+    built.fails("results/tables/exact/time_slots.csv")
+    check = built.check("time_slots", "exact")
     assert check["mismatching_rows"] == 0
     assert all("the oracle, against the constructed answers" in error for error in check["errors"])
     assert check["errors"][0].startswith("time_slot=Afternoon: total_records is ")

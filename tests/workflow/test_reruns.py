@@ -55,13 +55,6 @@ def saved(libraries, tmp_path_factory):
     return project, Saved(root)
 
 
-@pytest.fixture
-def built(saved):
-    project, state = saved
-    yield project
-    state.restore()
-
-
 def test_nothing(built):
     before = {file: time for file, time in built.snapshot().items() if "logs" not in file.parts}
     os.utime(built / "flights.csv")
@@ -105,6 +98,8 @@ def test_changed_settings(built):
     assert rerun(built) == steps("run oracle check", [*SLOT_JOBS, "word_count"])
     assert built.table("time_slots")[0] == ["All", "5", "3", "1"]
     assert built.table("word_count")[:2] == [["be", "2"], ["to", "2"]]
+    configure(built)
+    built.passes()
 
 
 def test_a_source_replaced_by_an_older_file_of_its_size(built):
@@ -167,6 +162,7 @@ def test_a_missing_link_hides_nothing_stale_behind_it(built):
 def test_forcing_a_rule_runs_all_that_follows_it(built):
     run = rerun(built, "results/tables/mine/word_count.csv", "--forcerun", "ingest")
     assert steps("run oracle check", ["word_count"]) <= run
+    built.passes()
 
 
 @pytest.mark.parametrize("option", [["--force"], ["--forcerun", "check"]])

@@ -24,13 +24,6 @@ def saved(tmp_path_factory):
     return project, Saved(project.folder)
 
 
-@pytest.fixture
-def built(saved):
-    project, state = saved
-    yield project
-    state.restore()
-
-
 def plain_snakemake(project, *arguments):
     command = [sys.executable, "-m", "snakemake", *arguments, "--directory", project.folder]
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}

@@ -78,6 +78,7 @@ def _java_program(
         java.fit_reducers,
         task.settings,
         task.resources,
+        java.share_jvm,
     )
     if not java.simulation:
         return JavaProgram(recipe, call)

@@ -22,6 +22,7 @@ class Java(Struct, forbid_unknown_fields=True):
     release: int | None = None
     cached: list[str] = []
     fit_reducers: bool = False
+    share_jvm: bool = False
     simulation: str | None = None
 
 

@@ -4,7 +4,7 @@ import os
 import re
 import shutil
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from snakedoop import digests
 from snakedoop.engines import maven
 from snakedoop.engines.engine import Hadoop
 from snakedoop.engines.machine_cache import cached_file, filling
-from snakedoop.engines.workspace import BRIEF_JVM, Workspace
+from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Workspace
 from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, UserError
 from snakedoop.files import replacing, visible_files
 from snakedoop.layout import JAVA_SOURCES
@@ -41,7 +41,8 @@ def launcher_recipe() -> JarRecipe:
 def make_launcher(engine: Hadoop, classpath: list[str], target: Path) -> None:
     """It is the same in every working directory, so the machine compiles it once."""
     recipe = launcher_recipe()
-    kept = cached_file("jar", classpath, [digests.sha256(file) for file in recipe.sources])
+    sources = [digests.sha256(file) for file in recipe.sources]
+    kept = cached_file("jar", classpath, recipe.release, sources)
     if kept and kept.exists():
         with replacing(target) as draft:
             shutil.copyfile(kept, draft)
@@ -52,8 +53,17 @@ def make_launcher(engine: Hadoop, classpath: list[str], target: Path) -> None:
             shutil.copyfile(target, draft)
 
 
-def make_jar(engine: Hadoop, recipe: JarRecipe, classpath: list[str], target: Path) -> None:
-    """Libraries go into its own lib/, which Hadoop puts on every classpath."""
+def make_jar(
+    engine: Hadoop,
+    recipe: JarRecipe,
+    classpath: list[str],
+    target: Path,
+    launcher: Path | None = None,
+) -> None:
+    """Libraries go into its own lib/, which Hadoop puts on every classpath.
+
+    With the launcher, `javac` can run in a JVM that stands by.
+    """
     if not recipe.java and not recipe.ready_jar:
         raise UserError("There is no .java file in `java.sources`.")
     sources = [read_java(file) for file in recipe.java]
@@ -68,7 +78,10 @@ def make_jar(engine: Hadoop, recipe: JarRecipe, classpath: list[str], target: Pa
     entries |= {name: text.encode() for name, text in recipe.texts.items()}
     entries |= recipe.generator.entries(partial(_ask_python, engine)) if recipe.generator else {}
     if sources:
-        entries |= _classes(engine, recipe, sources, classpath, [*recipe.libjars, *libraries])
+        jars, release = [*recipe.libjars, *libraries], recipe.release or engine.release
+        entries |= _classes(
+            recipe, sources, partial(_compile, engine, launcher, classpath, jars, release)
+        )
     with replacing(target) as draft:
         if recipe.ready_jar:
             shutil.copyfile(recipe.ready_jar, draft)
@@ -101,28 +114,37 @@ def _code(recipe: JarRecipe, sources: Sequence[JavaFile]) -> Iterator[bytes]:
 
 
 def _classes(
-    engine: Hadoop,
     recipe: JarRecipe,
     sources: list[JavaFile],
-    classpath: list[str],
-    jars: list[Path],
+    compiled: Callable[[list[JavaFile]], dict[str, bytes]],
 ) -> dict[str, bytes]:
     """Of all the sources, as a class may be loaded by its name. Failing that, of those needed."""
-    release = recipe.release or engine.release
     try:
-        with engine.workspace() as space:
-            return _compile(space, sources, classpath, jars, release)
+        return compiled(sources)
     except _CompileError:
         settings = (file for name, file in recipe.files.items() if _OF_SETTINGS.search(name))
         mentions = [*recipe.mentions, *(f.read_text("utf-8", errors="replace") for f in settings)]
         fewer = needed(sources, recipe.main, mentions)
         if len(fewer) in (0, len(sources)):
             raise
-    with engine.workspace() as space:
-        return _compile(space, fewer, classpath, jars, release)
+    return compiled(fewer)
 
 
 def _compile(
+    engine: Hadoop,
+    launcher: Path | None,
+    classpath: list[str],
+    jars: list[Path],
+    release: int | None,
+    sources: list[JavaFile],
+) -> dict[str, bytes]:
+    with engine.shared_workspace("javac") if launcher else engine.workspace() as space:
+        if launcher:
+            space.add(LAUNCHER_NAME, launcher)
+        return _compile_in(space, sources, classpath, jars, release)
+
+
+def _compile_in(
     space: Workspace,
     sources: list[JavaFile],
     classpath: list[str],
@@ -139,13 +161,12 @@ def _compile(
     (space.folder / "classes").mkdir()
     space.send()
 
-    options = ["-J-Duser.language=en", "-encoding", "UTF-8", "-proc:none", "-nowarn"]
+    options = ["-encoding", "UTF-8", "-proc:none", "-nowarn"]
     options += ["-d", "classes", "-cp", os.pathsep.join([*classpath, *libjars])]
     if release and space.jdk.version != 8:  # which lacks the option
         options += ["--release", str(release)]
     with space.quick_start("javac") as archive:
-        jvm = [f"-J{option}" for option in (*BRIEF_JVM, *archive)]
-        compiled = space.run([space.jdk.program("javac"), *jvm, *options, *names])
+        compiled = space.javac(["-Duser.language=en", *BRIEF_JVM, *archive], [*options, *names])
         if compiled.status != 0:
             raise _CompileError(_in_users_terms(compiled.output, sources))
     classes = space.receive("classes")

@@ -38,7 +38,7 @@ class Conversation:
         process = self._process
         assert process.stdin
         assert process.stdout
-        timer = threading.Timer(seconds or 0, kill_family, [process])
+        timer = threading.Timer(seconds or 0, kill_family, [process.pid])
         timer.daemon = True
         if seconds:
             timer.start()
@@ -56,7 +56,7 @@ class Conversation:
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
             self._process.stdin.close()  # it ends by itself, in a container too
             self._process.wait(patience_seconds)
-        kill_family(self._process)
+        kill_family(self._process.pid)
         self._process.wait()
 
     def _listen(self) -> None:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from msgspec import Struct
 
+from snakedoop.engines.standby import Kind
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.engines.workspace import Workspace
 from snakedoop.model.budget import Budget
@@ -38,6 +39,10 @@ class Hadoop(Engine, frozen=True):
         raise NotImplementedError
 
     def trial_workspace(self) -> AbstractContextManager[Workspace]:
+        return self.workspace()
+
+    def shared_workspace(self, kind: Kind) -> AbstractContextManager[Workspace]:
+        """For Hadoop's client or `javac`, where a JVM that others have used will do."""
         return self.workspace()
 
     def storage(self, space: Workspace, classpath: list[str], label: str) -> LocalStorage:

@@ -1,13 +1,15 @@
 """The local engine: Hadoop's LocalJobRunner, on this machine's JDK and the granted cores."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import ClassVar
+from typing import IO, ClassVar
 
+from snakedoop.engines import standby
 from snakedoop.engines.engine import Hadoop, Tuning, Workload
 from snakedoop.engines.machine_cache import class_archive
+from snakedoop.engines.process import Finished
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.engines.workspace import BRIEF_JVM, Jdk, Workspace, private_folder
 from snakedoop.model.budget import Budget
@@ -35,6 +37,15 @@ class Local(Hadoop, frozen=True):
         with private_folder() as folder:
             yield LocalWorkspace(folder, self.jdk)
 
+    @contextmanager
+    def shared_workspace(self, kind: standby.Kind) -> Iterator[Workspace]:
+        with standby.turn(kind) as jvm:
+            if jvm:
+                yield _SharedWorkspace(jvm, self.jdk)
+                return
+        with self.workspace() as space:
+            yield space
+
     def storage(self, space: Workspace, classpath: list[str], label: str) -> LocalStorage:
         return LocalStorage(space)
 
@@ -49,6 +60,30 @@ class LocalWorkspace(Workspace):
         self, program: str, classpath: Sequence[str] = ()
     ) -> AbstractContextManager[list[str]]:
         return class_archive(self.jdk.program("java"), program, classpath, self.folder)
+
+
+class _SharedWorkspace(LocalWorkspace):
+    """It runs only `javac` and the launcher's Submit, and has to hold the launcher."""
+
+    def __init__(self, jvm: standby.Standby, jdk: Jdk) -> None:
+        super().__init__(jvm.folder, jdk)
+        self._jvm = jvm
+
+    def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
+        return [*super().launch("Standby", classpath, options), main]
+
+    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> Finished:
+        return self.run([*self.launch("javac", [], jvm_options), *arguments])
+
+    def run(
+        self,
+        command: Sequence[str],
+        stdin: IO[bytes] | None = None,
+        watch: Callable[[str], None] = lambda line: None,
+        timeout: float | None = None,
+    ) -> Finished:
+        end = command.index("snakedoop.launch.Standby") + 1
+        return self._jvm.run(command[:end], command[end:], self._environment(), watch, timeout)
 
 
 def embedded_tuning(work: Workload, python: str) -> Tuning:

@@ -7,7 +7,7 @@ import subprocess
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -45,8 +45,6 @@ def run_logged(
 ) -> Finished:
     """With `ask_where`, a JVM or a task of ours prints its stacks before a time-out ends it."""
     news.transcript.info(f"$ {' '.join(command)}\n")
-    lines: deque[str] = deque(maxlen=_KEPT_LINES)
-    timed_out = threading.Event()
     with subprocess.Popen(
         command,
         cwd=cwd,
@@ -56,30 +54,45 @@ def run_logged(
         stderr=subprocess.STDOUT,
     ) as process:
         assert process.stdout is not None
-
-        def time_out() -> None:
-            timed_out.set()
-            if ask_where:
-                _signal_family(process, signal.SIGQUIT)
-                time.sleep(_SECONDS_FOR_STACKS)
-            kill_family(process)
-
-        timer = threading.Timer(timeout or threading.TIMEOUT_MAX, time_out)
-        timer.daemon = True
-        timer.start()
-        try:
-            for line in _transcribed(process.stdout.fileno()):
-                lines.append(line)
-                watch(line)
-        except BaseException:
-            kill_family(process)
-            raise
-        finally:
-            timer.cancel()
-    return Finished(process.returncode, "".join(lines), timed_out.is_set())
+        lines = transcribed(process.stdout.fileno())
+        output, timed_out = follow(process.pid, lines, watch, timeout, ask_where)
+    return Finished(process.returncode, output, timed_out)
 
 
-def _transcribed(descriptor: int) -> Iterator[str]:
+def follow(
+    process: int,
+    lines: Iterable[str],
+    watch: Callable[[str], None],
+    timeout: float | None,
+    ask_where: bool,
+) -> tuple[str, bool]:
+    """Returns the last of its lines, and whether it was ended for taking too long."""
+    kept: deque[str] = deque(maxlen=_KEPT_LINES)
+    timed_out = threading.Event()
+
+    def time_out() -> None:
+        timed_out.set()
+        if ask_where:
+            _signal_family(process, signal.SIGQUIT)
+            time.sleep(_SECONDS_FOR_STACKS)
+        kill_family(process)
+
+    timer = threading.Timer(timeout or threading.TIMEOUT_MAX, time_out)
+    timer.daemon = True
+    timer.start()
+    try:
+        for line in lines:
+            kept.append(line)
+            watch(line)
+    except BaseException:
+        kill_family(process)
+        raise
+    finally:
+        timer.cancel()
+    return "".join(kept), timed_out.is_set()
+
+
+def transcribed(descriptor: int) -> Iterator[str]:
     blocks = iter(lambda: os.read(descriptor, 1 << 16), b"")
     begun = ""
     for text in codecs.iterdecode(blocks, "utf-8", errors="replace"):
@@ -91,19 +104,16 @@ def _transcribed(descriptor: int) -> Iterator[str]:
         yield begun
 
 
-def kill_family(process: "subprocess.Popen[bytes]") -> None:
+def kill_family(process: int) -> None:
     """With the programs that it started, such as Streaming's tasks."""
     _signal_family(process, signal.SIGKILL)
 
 
-def _signal_family(process: "subprocess.Popen[bytes]", number: int) -> None:
+def _signal_family(process: int, number: int) -> None:
     import psutil  # slow to import, and seldom needed
 
     try:
-        family = [
-            psutil.Process(process.pid),
-            *psutil.Process(process.pid).children(recursive=True),
-        ]
+        family = [psutil.Process(process), *psutil.Process(process).children(recursive=True)]
     except psutil.NoSuchProcess:
         return
     for member in family:

@@ -22,6 +22,8 @@ from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.properties import format_properties
 
+_SHARING_BYTES = 32 << 20  # a larger job gains more from a JVM that is tuned to it
+
 
 class Compiled(Struct, frozen=True):
     """A program that is ready for one of the Hadoop engines."""
@@ -90,7 +92,9 @@ def submit(
     label, keeps = f"{dataset}/{call.name}", program.keeps_output
     inputs = [given.handed(as_rows=bool(program.python)) for given in inputs]
     size = sum(i.bytes for i in inputs if i.table.name not in call.cached)
-    with engine.workspace() as space:
+    small = budget.threads == 1 and sum(given.bytes for given in inputs) < _SHARING_BYTES
+    shares = call.share_jvm and small
+    with engine.shared_workspace("hadoop") if shares else engine.workspace() as space:
         tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
         fitted = format_properties({**tuning.properties, **input_properties(inputs)})
         lay_out(space, program, {"engine": fitted, "job": job_properties(call, schedule)})

@@ -146,6 +146,10 @@ class Workspace:
         entries = [*self.site_folders, *classpath, LAUNCHER_NAME]
         return [self.jdk.program("java"), *options, "-cp", os.pathsep.join(entries), main]
 
+    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> Finished:
+        jvm = [f"-J{option}" for option in jvm_options]
+        return self.run([self.jdk.program("javac"), *jvm, *arguments])
+
     def quick_start(
         self, program: str, classpath: Sequence[str] = ()
     ) -> AbstractContextManager[list[str]]:

@@ -79,6 +79,7 @@ class JarCall(Struct, frozen=True):
     fit_reducers: bool = False  # their number follows the size of the input, and is not just one
     settings: Values = {}  # which stand in `args` too
     side_files: Sequence[Path] = ()  # in the working directory of the driver and of each task
+    share_jvm: bool = False  # it leaves nothing behind but its own classes
     piped: bool = False  # each task starts a process, so trials have fewer
 
 

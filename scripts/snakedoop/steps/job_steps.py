@@ -79,7 +79,7 @@ def compile(plan: Plan, engine: Engine, job: str) -> Step:
     return Step(
         partial(_compile, _hadoop(engine), recipe, jar),
         [jar],
-        [layout.TOOLCHAIN],
+        [layout.TOOLCHAIN, layout.LAUNCHER],
         recipe.sources,
         settings=OF_THE_ENGINE,
         declared_in=[plan.jobs[job.partition("+")[0]].folder / "job.yaml"],
@@ -87,7 +87,7 @@ def compile(plan: Plan, engine: Engine, job: str) -> Step:
 
 
 def _compile(engine: Hadoop, recipe: JarRecipe, jar: str, context: Context) -> None:
-    make_jar(engine, recipe, classpath(), Path(jar))
+    make_jar(engine, recipe, classpath(), Path(jar), Path(layout.LAUNCHER))
 
 
 def upload(plan: Plan, engine: Engine, dataset: str, table: str) -> Step:

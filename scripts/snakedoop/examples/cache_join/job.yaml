@@ -20,6 +20,7 @@ java:
   release: 8
   cached: [flights]
   fit_reducers: true
+  share_jvm: true
   simulation: simulate.py
 answers: answers.py
 canonical_text: true

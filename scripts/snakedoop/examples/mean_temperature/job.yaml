@@ -7,6 +7,7 @@ java:
   sources: ["{java}/snakedoop/temperatures", "{java}/snakedoop/common"]
   release: 8
   fit_reducers: true
+  share_jvm: true
   simulation: simulate.py
 answers: answers.py
 canonical_text: true

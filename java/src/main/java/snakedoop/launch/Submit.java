@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
 import org.apache.hadoop.util.RunJar;
 
@@ -33,13 +34,47 @@ public final class Submit {
   private Submit() {}
 
   public static void main(String[] args) throws Throwable {
-    Path jar = Paths.get("job.jar").toAbsolutePath();
-    List<URL> classpath = programsClasspath();
-    Path settingsFolder = Files.createDirectories(Paths.get(SETTINGS_FOLDER));
-    classpath.add(settingsFolder.toUri().toURL());
     ClassLoader loader =
-        new URLClassLoader(classpath.toArray(new URL[0]), Submit.class.getClassLoader());
+        new URLClassLoader(programsClasspath().toArray(new URL[0]), Submit.class.getClassLoader());
+    applySettings(loader);
+    try {
+      callMain(args, loader);
+    } catch (InvocationTargetException thrownByMain) {
+      thrownByMain.getCause().printStackTrace();
+      System.exit(1);
+    }
+  }
 
+  /** The same in a JVM that other programs have used, and will use. Returns the exit status. */
+  static int inTurn(String[] args) throws Exception {
+    new File(".")
+        .toURI()
+        .toURL()
+        .openConnection()
+        .setDefaultUseCaches(false); // each job.jar has the same path
+    try (ProgramLoader loader = new ProgramLoader(programsClasspath())) {
+      applySettings(loader);
+      return loader.runMain(args);
+    } catch (InvocationTargetException thrownByMain) {
+      thrownByMain.getCause().printStackTrace();
+      return 1;
+    }
+  }
+
+  /** What Hadoop keeps of a job for as long as the JVM lasts. */
+  static void forget() throws IOException {
+    FileSystem.closeAll();
+    FileSystem.clearStatistics();
+  }
+
+  static void callMain(String[] args, ClassLoader loader) throws ReflectiveOperationException {
+    Class.forName(args[0], true, loader)
+        .getMethod("main", String[].class)
+        .invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
+  }
+
+  private static void applySettings(ClassLoader loader) throws Exception {
+    Path jar = Paths.get("job.jar").toAbsolutePath();
     Configuration settings = addSettings(new Configuration(false));
     settings.setIfUnset("mapreduce.job.jar", jar.toUri().toString());
     for (File libjar : jarsIn("lib")) {
@@ -59,7 +94,7 @@ public final class Submit {
     if (tag != null) {
       append(settings, "mapreduce.job.tags", tag);
     }
-    try (OutputStream out = Files.newOutputStream(settingsFolder.resolve(SETTINGS))) {
+    try (OutputStream out = Files.newOutputStream(Paths.get(SETTINGS_FOLDER, SETTINGS))) {
       settings.writeXml(out);
     }
 
@@ -67,23 +102,16 @@ public final class Submit {
     ConfigUtil.loadResources(); // the site's own files come first, so that these settings win
     Configuration.addDefaultResource(SETTINGS);
     WatchedCluster.install(WatchedCluster.class);
-    try {
-      Class.forName(args[0], true, loader)
-          .getMethod("main", String[].class)
-          .invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
-    } catch (InvocationTargetException thrownByMain) {
-      thrownByMain.getCause().printStackTrace();
-      System.exit(1);
-    }
   }
 
-  /** The JAR, the libjars, and the JAR's own classes/ and lib/, which this unpacks. */
+  /** The JAR, the libjars, the JAR's own classes/ and lib/, which this unpacks, and settings. */
   public static List<URL> programsClasspath() throws IOException {
     File jar = new File("job.jar");
     RunJar.unJar(jar, new File("unpacked"), Pattern.compile("classes/.*|lib/[^/]*\\.jar"));
     List<File> entries = new ArrayList<>(Arrays.asList(jar, new File("unpacked/classes")));
     entries.addAll(jarsIn("lib"));
     entries.addAll(jarsIn("unpacked/lib"));
+    entries.add(Files.createDirectories(Paths.get(SETTINGS_FOLDER)).toFile());
     List<URL> classpath = new ArrayList<>();
     for (File entry : entries) {
       if (entry.exists()) {

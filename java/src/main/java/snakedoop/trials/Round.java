@@ -29,6 +29,8 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.ReflectionUtils;
+import snakedoop.launch.Globals;
+import snakedoop.launch.ProgramLoader;
 import snakedoop.trials.Pairs.Pair;
 import snakedoop.trials.Splits.Split;
 

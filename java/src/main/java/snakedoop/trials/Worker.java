@@ -17,17 +17,17 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
+import snakedoop.launch.Globals;
 import snakedoop.launch.Messages;
+import snakedoop.launch.ProgramLoader;
 import snakedoop.launch.Submit;
 import snakedoop.launch.WatchedCluster;
 
@@ -49,10 +49,8 @@ public final class Worker {
     DataInputStream requests = new DataInputStream(new BufferedInputStream(System.in));
     System.setIn(new ByteArrayInputStream(new byte[0]));
     System.setOut(System.err);
-    Files.createDirectories(new File(Submit.SETTINGS_FOLDER).toPath());
     CLASSPATH.addAll(Submit.programsClasspath());
     List<String> laidOut = namesLaidOut();
-    CLASSPATH.add(new File(Submit.SETTINGS_FOLDER).toURI().toURL());
     ConfigUtil.loadResources();
     Configuration.addDefaultResource(SETTINGS);
     WatchedCluster.install(TrialCluster.class);
@@ -119,31 +117,18 @@ public final class Worker {
   }
 
   private static int runDriver(String[] args, Trial trial) throws Exception {
-    Set<Thread> before = new HashSet<>(Thread.getAllStackTraces().keySet());
-    ExitError.status = null;
     try (ProgramLoader classes = new ProgramLoader(CLASSPATH)) {
       Thread.currentThread().setContextClassLoader(classes);
-      try {
-        useOurFileSystem();
-        Class.forName(args[0], true, classes)
-            .getMethod("main", String[].class)
-            .invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
-        for (Thread thread : Thread.getAllStackTraces().keySet()) {
-          boolean awaited = !before.contains(thread) && !thread.isDaemon(); // as by a JVM
-          while (awaited && thread.isAlive() && ExitError.status == null) {
-            thread.join(20);
-          }
-        }
-      } catch (ReflectiveOperationException | LinkageError thrown) {
-        Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
-        if (trial.failure == null && ExitError.status == null) {
-          trial.failure = cause;
-        }
+      useOurFileSystem();
+      return classes.runMain(args);
+    } catch (ReflectiveOperationException | LinkageError thrown) {
+      if (trial.failure == null) {
+        trial.failure = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
       }
+      return 1;
     } finally {
       Globals.AT_START.restore();
     }
-    return ExitError.status == null ? 0 : ExitError.status;
   }
 
   /** Hadoop keeps the first that it makes, so the program cannot choose another. */
@@ -173,7 +158,8 @@ public final class Worker {
   }
 
   /**
-   * For an exit that {@link ExitError} could not stand in for, such as Runtime's or Hadoop's own.
+   * For an exit that {@link ProgramLoader} could not stand in for, such as Runtime's or Hadoop's
+   * own.
    */
   private static void replyAtExit() {
     Trial trial = Trial.current;

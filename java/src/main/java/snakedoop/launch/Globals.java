@@ -1,18 +1,21 @@
-package snakedoop.trials;
+package snakedoop.launch;
 
 import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
 
 /** What a JVM has beside its classes, and a program can change. */
-final class Globals {
-  static final Globals AT_START = new Globals();
+public final class Globals {
+  public static final Globals AT_START = new Globals();
 
   private final Properties properties = (Properties) System.getProperties().clone();
   private final Locale locale = Locale.getDefault();
   private final TimeZone zone = TimeZone.getDefault();
 
-  void restore() {
+  /** As they are now. */
+  public Globals() {}
+
+  public void restore() {
     System.setProperties((Properties) properties.clone());
     Locale.setDefault(locale);
     TimeZone.setDefault(zone);

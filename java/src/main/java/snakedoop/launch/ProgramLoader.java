@@ -1,4 +1,4 @@
-package snakedoop.trials;
+package snakedoop.launch;
 
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
@@ -12,11 +12,13 @@ import java.nio.charset.StandardCharsets;
 import java.security.CodeSigner;
 import java.security.CodeSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.io.IOUtils;
 
 /** Loads the program's classes afresh, with their static fields unset, as a new JVM would. */
-final class ProgramLoader extends URLClassLoader {
+public final class ProgramLoader extends URLClassLoader {
   // The bytes after the tag of each kind of constant. Text has its own length.
   private static final int[] CONSTANT_BYTES = {
     0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2
@@ -26,8 +28,34 @@ final class ProgramLoader extends URLClassLoader {
   private static final int METHOD = 10;
   private static final int COUNT_AT = 8;
 
-  ProgramLoader(List<URL> classpath) {
+  public ProgramLoader(List<URL> classpath) {
     super(classpath.toArray(new URL[0]), ProgramLoader.class.getClassLoader());
+  }
+
+  /** Runs MAIN_CLASS ARGUMENT... for as long as a JVM would, and returns its exit status. */
+  public int runMain(String[] args) throws ReflectiveOperationException, InterruptedException {
+    Set<Thread> before = Thread.getAllStackTraces().keySet();
+    ExitError.status = null;
+    try {
+      Submit.callMain(args, this);
+      for (Thread thread : startedSince(before)) {
+        while (thread.isAlive() && ExitError.status == null) {
+          thread.join(20);
+        }
+      }
+    } catch (ReflectiveOperationException | LinkageError thrown) {
+      if (ExitError.status == null) {
+        throw thrown;
+      }
+    }
+    return ExitError.status == null ? 0 : ExitError.status;
+  }
+
+  /** Those that a JVM would wait for. */
+  static Set<Thread> startedSince(Set<Thread> before) {
+    Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
+    threads.removeIf(thread -> before.contains(thread) || thread.isDaemon());
+    return threads;
   }
 
   @Override

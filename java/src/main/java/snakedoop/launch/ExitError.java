@@ -1,6 +1,6 @@
-package snakedoop.trials;
+package snakedoop.launch;
 
-/** Stands in for System.exit in the program's classes, so that the worker outlives them. */
+/** Stands in for System.exit in the program's classes, so that the JVM outlives them. */
 public final class ExitError extends Error {
   private static final long serialVersionUID = 1;
 

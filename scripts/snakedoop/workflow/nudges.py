@@ -7,6 +7,7 @@ when it does not. Every rerun trigger of Snakemake's honours an input that is ne
 import os
 import time
 from functools import cache
+from pathlib import Path
 
 from snakedoop.layout import DATABASE
 from snakedoop.steps import kept
@@ -45,8 +46,10 @@ class Nudges:
         if reason or _date(str(file)) != 0:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(str(time.time_ns()), encoding="ascii")
-            latest = max([time.time() - 1, *map(_date, self._pipeline.step(name).outputs)])
-            os.utime(file, (latest + 1, latest + 1) if reason else (0, 0))
+            if reason:
+                _date_after(file, max(map(_date, self._pipeline.step(name).outputs), default=0))
+            else:
+                os.utime(file, (0, 0))
         return str(file)
 
     def _keep_outputs(self, name: str, forced: bool) -> None:
@@ -56,6 +59,15 @@ class Nudges:
             kept.spare_database()
         if outputs and not forced and self.is_due(name) and (not reason or reason.may_pass):
             kept.keep(name, outputs)
+
+
+def _date_after(file: Path, moment: float) -> None:
+    """No later than it must be. Snakemake fails a step that ends before the date of an input."""
+    for margin in (0.001, 2):  # some file systems keep only even seconds
+        date = max(time.time(), moment + margin)
+        os.utime(file, (date, date))
+        if _date(str(file)) > moment:
+            return
 
 
 def _date(path: str) -> float:

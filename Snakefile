@@ -24,11 +24,12 @@ from snakedoop.steps.proof_steps import master_files
 from snakedoop.steps.store_steps import exportable
 from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_in_form
 from snakedoop.workflow.session import open_session
-from snakedoop.workflow.sizes import Sizes
+from snakedoop.workflow.sizes import COMPILER_MB, Sizes
 
 session = open_session(workflow, config)
 plan, engine = session.plan, session.engine
-parts, sizes = RuleParts(session), Sizes(plan, engine)
+parts = RuleParts(session)
+sizes = Sizes(plan, engine, workflow.resource_settings.cores, session.is_due)
 nudge, read_by, setting = parts.nudge, parts.read_by, parts.setting
 
 # For each rule's own wildcard_constraints. Global ones would bind the rules of a host too.

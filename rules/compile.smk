@@ -41,6 +41,7 @@ rule compile_job:
     """Compile one job into a JAR of its own."""
     input:
         libraries="results/jars/hadoop.json",
+        launcher="results/jars/snakedoop-launcher.jar",
         nudge=nudge("compile/{program}"),
     output:
         "results/jars/{program}.jar",
@@ -49,7 +50,7 @@ rule compile_job:
     wildcard_constraints:
         program=one_of(plan.programs),
     resources:
-        mem_mb=400,
+        mem_mb=COMPILER_MB,
     params:
         step=step_command,
     shell:

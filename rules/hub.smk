@@ -39,7 +39,7 @@ rule ingest:
         "results/logs/latest/steps/ingest/{source}.log",
     wildcard_constraints:
         source=f"{INGESTED}/{tables_in_form(plan, 'rows', 'documents')}",
-    threads: sizes.for_table
+    threads: sizes.for_ingest
     resources:
         mem_mb=sizes.sql_memory,
     params:

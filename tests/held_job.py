@@ -31,6 +31,13 @@ def with_slow_job(project, engine="simulator", **settings):
     project.supply(engine, {"job_folders": ["slow"], "trials": "none"} | settings, numbers="n\n1\n")
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
 def start_and_hold(project):
     """Returns the run and the process of its job."""
     project.write("hold", "")

@@ -3,18 +3,10 @@
 import os
 import signal
 
-import psutil
 import pytest
 
 from harness import ATTENDANCE, REPORT, TIME_SLOTS, edit, wait_for
-from held_job import start_and_hold, with_slow_job
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from held_job import has_ended, start_and_hold, with_slow_job
 
 
 @pytest.mark.parametrize(

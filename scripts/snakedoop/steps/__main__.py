@@ -1,41 +1,56 @@
 """What every rule calls: `python -m snakedoop.steps NAME THREADS MEGABYTES`.
 
-It looks the step up in the plan that the run has saved. What it prints goes to the step's log, and
-the cause of a failure to a file beside that.
+It hands the step to the run's server if there is one, and else does it itself. Every import here
+is paid for by every step.
 """
 
-import gc
+import _socket
+import marshal
 import os
-import signal
 import sys
-import threading
 import time
 
+from snakedoop.steps import SERVER_VARIABLE
 
-def _stop_with_parent() -> None:
-    """After `kill -9` of Snakemake, its steps would live on and keep writing."""
-    parent = os.getppid()
-    while parent != 1 and os.getppid() == parent:
-        time.sleep(0.2)
-    os.kill(os.getpid(), signal.SIGTERM)
+
+def _by_the_server(address: str) -> int | None:
+    """None if it has not taken the step. It stops the step when this process ends."""
+    connection = _socket.socket(_socket.AF_UNIX)
+    try:
+        connection.connect(address)
+        connection.sendall(marshal.dumps((sys.argv[1:], dict(os.environ))))
+        if not connection.recv(1):
+            return None
+    except OSError:
+        return None
+    status = connection.recv(1)
+    return status[0] if status else 1
+
+
+def _here() -> int:
+    import gc
+
+    parent, began_ns = os.getppid(), time.time_ns()
+    gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
+    from snakedoop.steps.attempt import attempt  # only now, so that `began_ns` comes first
+
+    def await_orphaning() -> None:
+        while parent == 1 or os.getppid() == parent:
+            time.sleep(0.2)
+
+    try:
+        return attempt(sys.argv[1:], began_ns, began_ns, await_orphaning)
+    finally:
+        gc.freeze()  # or Python would collect every library's objects on its way out
 
 
 def main() -> int:
-    began_ns = time.time_ns()
-    gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
-    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, signal.default_int_handler)
-    if os.getppid() != 1:
-        threading.Thread(target=_stop_with_parent, daemon=True).start()
     try:
-        from snakedoop.steps.attempt import attempt  # only now, so that `began_ns` comes first
-
-        _, name, threads, megabytes = sys.argv
-        return attempt(name, int(threads), int(megabytes), began_ns)
+        address = os.environ.pop(SERVER_VARIABLE, None)
+        status = _by_the_server(address) if address else None
+        return _here() if status is None else status
     except KeyboardInterrupt:
         return 130
-    finally:
-        gc.freeze()  # or Python would collect every library's objects on its way out
 
 
 if __name__ == "__main__":

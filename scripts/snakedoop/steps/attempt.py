@@ -1,8 +1,11 @@
-"""A step's process: its log, its share in the lock, and the cause if it fails."""
+"""A step's process: its log, its share in the lock, its stopping, and the cause if it fails."""
 
 import fcntl
 import os
+import signal
+import threading
 import traceback
+from collections.abc import Callable
 
 from snakedoop import digests, scratch
 from snakedoop.errors import UserError
@@ -23,13 +26,37 @@ def share_state() -> None:
     digests.remember_in(DIGESTS)
 
 
-def attempt(name: str, threads: int, megabytes: int, began_ns: int) -> int:
+def _stop_at_a_signal_or_after(awaited: Callable[[], object]) -> None:
+    signalled = threading.Event()
+
+    def interrupt(number: int, frame: object) -> None:
+        signalled.set()
+        raise KeyboardInterrupt
+
+    def watch() -> None:
+        awaited()
+        if not signalled.is_set():  # a second interruption would cut its tidying short
+            os.kill(os.getpid(), signal.SIGTERM)
+
+    for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, interrupt)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def attempt(
+    words: list[str], code_read_ns: int, began_ns: int, await_callers_end: Callable[[], object]
+) -> int:
+    """It ends with its caller. After `kill -9` of Snakemake it would live on and keep writing."""
+    name, threads, megabytes = words
+    _stop_at_a_signal_or_after(await_callers_end)
     log = take_over_output(name, log_file(name))
     fcntl.flock(os.open(STEPS_LOCK, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
     share_state()
     cause_file(name).unlink(missing_ok=True)  # of an earlier try, under --retries
     try:
-        perform(Pipeline.saved(), name, Budget(threads, megabytes), began_ns)
+        perform(
+            Pipeline.saved(), name, Budget(int(threads), int(megabytes)), code_read_ns, began_ns
+        )
     except UserError as error:
         cause = str(error)
     except KeyboardInterrupt:

@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from snakedoop import digests, news
+from snakedoop.engines import standby
 from snakedoop.errors import UserError, shown
 from snakedoop.files import remove
 from snakedoop.layout import PACKAGE
@@ -28,8 +29,10 @@ from snakedoop.steps.seal import (
 from snakedoop.steps.step import Context, Found, Step, nudge_file
 
 
-def perform(pipeline: Pipeline, name: str, budget: Budget, began_ns: int) -> None:
-    """`began_ns` is a moment before this process read any of its code."""
+def perform(
+    pipeline: Pipeline, name: str, budget: Budget, code_read_ns: int, began_ns: int
+) -> None:
+    """`code_read_ns` is a moment before this process read any of our code."""
     step, ledger = pipeline.step(name), Ledger(pipeline)
     with contextlib.suppress(FileNotFoundError):
         os.utime(nudge_file(name), (0, 0))
@@ -54,12 +57,13 @@ def perform(pipeline: Pipeline, name: str, budget: Budget, began_ns: int) -> Non
         if step.explain:
             step.explain(failure, context)
         raise
-    loaded = {*_own_modules(), *map(str, found.imported)}
+    loaded = dict.fromkeys(map(str, found.imported), began_ns)
+    loaded |= dict.fromkeys(_own_modules(), code_read_ns)
     others = source_digests(sorted({*loaded, *map(str, found.fetched)}))
 
     now = _stamps(step)
     edited = [path for path in stamps | now if stamps.get(path) != now.get(path)]
-    edited += [path for path in loaded if digests.changed_since(path, began_ns)]
+    edited += [path for path, read_ns in loaded.items() if digests.changed_since(path, read_ns)]
     if edited:
         raise UserError(f"{shown(edited[0], 300)} changed while it was being read. Run again.")
     package = f"{PACKAGE}{os.sep}"
@@ -95,4 +99,4 @@ def _own_modules() -> list[str]:
 def _peak_megabytes() -> int:
     usages = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     peak = max(resource.getrusage(who).ru_maxrss for who in usages)
-    return peak // (1 << 20 if sys.platform == "darwin" else 1 << 10)
+    return max(peak << (0 if sys.platform == "darwin" else 10), *standby.resident_bytes) >> 20

@@ -42,7 +42,7 @@ def await_steps() -> bool:
         while not _try_lock(steps.fileno()):
             if time.monotonic() > deadline:
                 return False
-            time.sleep(0.1)
+            time.sleep(0.02)
     return True
 
 

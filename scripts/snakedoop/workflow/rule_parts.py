@@ -2,25 +2,22 @@
 
 import re
 import shlex
-import sys
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-from snakedoop.layout import PACKAGE
 from snakedoop.model.plan import Plan
 from snakedoop.workflow.session import Session
+from snakedoop.workflow.step_server import PYTHON
 
 Wildcards: TypeAlias = Any
 # Snakemake leaves a param out of its own comparisons if its function takes `input`. The seals
 # compare them, and Snakemake would import pandas on every run to do it again.
 Param: TypeAlias = Callable[[Wildcards, Any], object]
 
-_PYTHON = [f"PYTHONPATH={PACKAGE.parent}", "PYTHONUTF8=1", sys.executable, "-B", "-P"]
-_STEP_COMMAND = f"exec env {shlex.join(_PYTHON)} -m snakedoop.steps"
+_STEP_COMMAND = f"exec {shlex.join(PYTHON)} -m snakedoop.steps"
 
 
 def step_command(wildcards: Wildcards, input: Any) -> str:
-    """It runs this copy of the package, and nothing of the user's folder."""
     return _STEP_COMMAND
 
 

@@ -29,6 +29,7 @@ from snakedoop.workflow.nudges import Nudges
 from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.sizes import limit_memory
 from snakedoop.workflow.snakemake_events import Events
+from snakedoop.workflow.step_server import serving_steps
 from snakedoop.workflow.withdrawal import forget_failures, withdraw_untrue
 
 
@@ -44,6 +45,9 @@ class Session:
 
     def nudge(self, name: str) -> str:
         return str(nudge_file(name))
+
+    def is_due(self, name: str) -> bool:
+        return False
 
     def refuse_target(self, cause: str) -> NoReturn:
         raise UserError(cause)
@@ -79,8 +83,8 @@ class _MainSession(Session):
                 self.pipeline.save()
         except (UserError, OSError) as error:
             self._refuse(str(error))
-        if not self.hosted:
-            limit_memory(workflow, plan)
+        self._jvms = 0 if self.hosted else limit_memory(workflow, plan)
+        self._helpers = contextlib.ExitStack()
 
         self._ledger = Ledger(self.pipeline)  # of the files as they are before any step
         self._nudges, self._console = Nudges(self._ledger), Console()
@@ -93,6 +97,12 @@ class _MainSession(Session):
             return super().step(name)
         except UserError as refusal:
             self.refuse_target(str(refusal))
+
+    def is_due(self, name: str) -> bool:
+        try:
+            return self._nudges.is_due(name)
+        except UserError:  # it cannot be done at all
+            return False
 
     def refuse_target(self, cause: str) -> NoReturn:
         self._events.refusal = cause
@@ -120,6 +130,7 @@ class _MainSession(Session):
                     if self._workflow.scheduler is not None:
                         self._conclude()
                 finally:
+                    self._helpers.close()
                     directory.tidy()
 
     @property
@@ -142,6 +153,9 @@ class _MainSession(Session):
     def _begin(self) -> None:
         if not (self._runs_steps and self._is_executing):
             return
+        # A host may put our rules in a container or an environment, and a cluster sends them away.
+        if self._events.began and self._workflow.local_exec and not self.hosted:
+            self._helpers.enter_context(serving_steps(self._jvms))
         wanted = self._wanted(self.pipeline)
         # Now, since `kill -9` gives no later chance.
         withdraw_untrue(self._ledger, wanted)

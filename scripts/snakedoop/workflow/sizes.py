@@ -1,7 +1,8 @@
 """The cores and memory that a step is granted, by the size of the tables that it reads."""
 
+import math
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -15,25 +16,40 @@ from snakedoop.model.limits import Limits
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable, Plan
 
+COMPILER_MB = 400
+_MOST_STANDING_BY = 2
 _BYTES_A_THREAD = 32 << 20
 _BYTES_A_ROW = 50
 # The generated tables that grow row for row with `generate.full_rows`. The others stay far smaller.
 _LARGEST_GENERATED = ("cache", "attendance", "sales")
 
 
-def limit_memory(workflow: Any, plan: Plan) -> None:
-    """Unless told otherwise, steps that run side by side keep to most of the machine's memory."""
-    if "mem_mb" not in workflow.global_resources:
-        machine_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20
-        asked_mb = (plan.config.hadoop.memory_mb or 0) + JVM_OVERHEAD_MB
-        workflow.register_resource("mem_mb", max(machine_mb * 2 // 3, asked_mb, 1300))
+def limit_memory(workflow: Any, plan: Plan) -> int:
+    """Unless told otherwise, steps that run side by side keep to most of the machine's memory.
+
+    Returns how many JVMs of each kind may stand by. Their room comes out of that share.
+    """
+    if "mem_mb" in workflow.global_resources:
+        return 0
+    share_mb = (os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20) * 2 // 3
+    job_mb = _java_memory(plan, 1)
+    pair_mb = job_mb + COMPILER_MB
+    jvms = min(_MOST_STANDING_BY, share_mb // 3 // pair_mb)
+    workflow.register_resource("mem_mb", max(share_mb - jvms * pair_mb, job_mb, 1300))
+    return jvms
+
+
+def _java_memory(plan: Plan, threads: int) -> int:
+    return (plan.config.hadoop.memory_mb or 512 * max(threads, 2)) + JVM_OVERHEAD_MB
 
 
 class Sizes:
     """Small steps get one core each and run side by side. Snakemake caps these at --cores."""
 
-    def __init__(self, plan: Plan, engine: Engine) -> None:
-        self._plan, self._engine = plan, engine
+    def __init__(
+        self, plan: Plan, engine: Engine, cores: int | None, is_due: Callable[[str], bool]
+    ) -> None:
+        self._plan, self._engine, self._cores, self._is_due = plan, engine, cores, is_due
         self._bytes = cache(self._estimate)
 
     def _estimate(self, dataset: str, table: str) -> int:
@@ -57,6 +73,23 @@ class Sizes:
         subject = wildcards.get("source") or f"{MASTER}/{wildcards.table}"
         dataset, table = subject.split("/")
         return self._threads(dataset, [table])
+
+    def for_ingest(self, wildcards: Any) -> int:
+        """Half of its time is on one core, so large tables share the cores and go side by side."""
+        own = HubTable(*wildcards.source.split("/"))
+        threads = self._threads(own.dataset, [own.table])
+        if threads == 1 or not self._cores:
+            return threads
+        others = sum(
+            self._bytes(*place)
+            for place in self._plan.hub
+            if place != own
+            and place.dataset != MASTER
+            and self._bytes(*place) >= _BYTES_A_THREAD
+            and self._is_due(f"ingest/{place.dataset}/{place.table}")
+        )
+        size = self._bytes(*own)
+        return min(threads, math.ceil(self._cores * size / (size + others)))
 
     def for_tables(self, dataset: str, tables: Iterable[str]) -> int:
         """They are taken one after another."""
@@ -95,4 +128,4 @@ class Sizes:
         return 700 + 300 * threads
 
     def java_memory(self, wildcards: Any, threads: int) -> int:
-        return (self._plan.config.hadoop.memory_mb or 512 * max(threads, 2)) + JVM_OVERHEAD_MB
+        return _java_memory(self._plan, threads)

@@ -1,11 +1,14 @@
 """Building a SQLite database from hub tables, results and verdicts."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import adbc_driver_sqlite
 from adbc_driver_manager import AdbcConnection, AdbcStatement
+from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.files import replacing
@@ -20,6 +23,13 @@ FORMAT_VERSION = 1
 _DOUBLE_DIGITS = 15
 # A primary key is written all over. An index is sorted sooner in many small runs.
 _KB_TO_LOAD, _KB_TO_SORT = 131_072, 4096
+
+
+class _Survey(NamedTuple):
+    """What only its rows can tell of a table's schema."""
+
+    types: dict[str, str]
+    unique: bool
 
 
 class _Sqlite:
@@ -62,15 +72,41 @@ def write_database(
     contents: list[Stored], by_dataset: bool, verdicts: list[Verdict], budget: Budget, target: Path
 ) -> None:
     tables = {stored.table.name: stored.table for stored in contents}
+    prefix = ["dataset"] if by_dataset else []
     with (
         sql.connect(budget) as db,
         scratch_folder() as scratch,
         _new_database(target, budget.threads) as sqlite,
     ):
-        for stored in contents:
-            _store(db, sqlite, stored.table, _rows(stored, scratch), tables, by_dataset)
-        if verdicts:
-            _store(db, sqlite, CHECKS, _check_rows(verdicts), tables, by_dataset)
+        sources = [(stored.table, _rows(stored, scratch)) for stored in contents]
+        sources += [(CHECKS, _check_rows(verdicts))] if verdicts else []
+        # Those with no key to look into go first, so that the others are surveyed meanwhile.
+        sources.sort(key=lambda source: bool(source[0].key) and not source[0].unique)
+        with _surveys(db, sources, prefix, ahead=budget.threads > 1) as surveys:
+            for (table, rows), survey in zip(sources, surveys, strict=True):
+                _store(db, sqlite, table, rows, survey, tables, prefix)
+
+
+@contextmanager
+def _surveys(
+    db: sql.Database, sources: list[tuple[Table, str]], prefix: list[str], ahead: bool
+) -> Iterator[Iterator[_Survey]]:
+    """`ahead` makes them on a second core, while SQLite loads on the first."""
+    with db.cursor() as other, ThreadPoolExecutor(1) as pool:
+        other.execute("set enable_progress_bar = false")
+        mapped = pool.map if ahead else map
+        try:
+            yield mapped(lambda source: _survey(other, prefix, *source), sources)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+            other.interrupt()
+
+
+def _survey(db: sql.Database, prefix: list[str], table: Table, rows: str) -> _Survey:
+    return _Survey(
+        {column.name: _sqlite_type(db, column, rows) for column in table.columns},
+        table.unique or _is_unique(db, key_of(table, prefix), rows),
+    )
 
 
 def _check_rows(verdicts: list[Verdict]) -> str:
@@ -83,10 +119,21 @@ def _check_rows(verdicts: list[Verdict]) -> str:
 
 
 def _rows(stored: Stored, scratch: Path) -> str:
+    """With times as text. In the hub they are that already."""
+    columns = stored.table.columns
+    times = [column for column in columns if column.type in ("date", "timestamp")]
+    as_written = tuple(replace(c, type="text") if c in times else c for c in columns)
+
     def source(file: Path) -> str:
-        if file.suffix == ".parquet":
-            return f"from {sql.scan_parquet(file)}"
-        return scan(stored.table, file, scratch)
+        if file.suffix != ".parquet":
+            return scan(replace(stored.table, columns=as_written), file, scratch)
+        cells = (
+            f"{sql.printed(c, sql.name(c.name))} as {sql.name(c.name)}"
+            if c in times
+            else sql.name(c.name)
+            for c in columns
+        )
+        return f"select {', '.join(cells)} from {sql.scan_parquet(file)}"
 
     return " union all ".join(
         f"select {sql.text(dataset)} as dataset, * from ({source(Path(file))})"
@@ -99,12 +146,11 @@ def _store(
     sqlite: _Sqlite,
     table: Table,
     rows: str,
+    survey: _Survey,
     tables: dict[str, Table],
-    by_dataset: bool,
+    prefix: list[str],
 ) -> None:
-    prefix = ["dataset"] if by_dataset else []
-    types = {column.name: _sqlite_type(db, column, rows) for column in table.columns}
-    unique = table.unique or _is_unique(db, key_of(table, prefix), rows)
+    types, unique = survey
     sqlite.execute(create_table(table, types, prefix, unique, tables))
     cells = [
         f"{_cell(column, types[column.name])} as {sql.name(column.name)}"
@@ -132,7 +178,9 @@ def _cell(column: Column, sqlite_type: str) -> str:
     name = sql.name(column.name)
     if sqlite_type == "REAL":
         return f"{name}::varchar::double"  # by way of text, which gives the nearest double
-    return f"{name}::bigint" if sqlite_type == "INTEGER" else sql.printed(column, name)
+    if sqlite_type == "INTEGER":
+        return f"{name}::bigint"
+    return sql.printed(column, name) if column.type == "decimal" else name
 
 
 def _is_unique(db: sql.Database, key: list[str], rows: str) -> bool:

@@ -27,36 +27,53 @@ def profile_table(
     account = hub.account
     with sql.connect(budget) as db, scratch_folder() as scratch:
         db.execute(f"create temp table hub as {scan(table, Path(hub.path), scratch)}")
+        columns, orphans = [], []
+        for column in table.columns:
+            _count_values(db, column)
+            columns.append(_column(db, column, hub.rows, account.changed_cells.get(column.name, 0)))
+            orphans += [_orphans(db, r, scratch) for r in references if r.column == column.name]
+        db.execute("drop table counts")
         return TableProfile(
             hub.dataset,
             hub.table,
             RowCounts(*(getattr(account, count) for count in RowCounts.__struct_fields__)),
             sum(account.changed_cells.values()),
             account.cells_with_breaks,
-            _duplicate_keys(db, table),
-            [_orphans(db, reference, scratch) for reference in references],
+            _duplicate_keys(db, table, columns),
+            orphans,
             account.notes,
-            [_column(db, c, hub.rows, account.changed_cells.get(c.name, 0)) for c in table.columns],
+            columns,
         )
 
 
-def _duplicate_keys(db: sql.Database, table: Table) -> int:
+def _count_values(db: sql.Database, column: Column) -> None:
+    name = sql.name(column.name)
+    db.execute(f"""
+        create or replace temp table counts as
+        select {name} as value, count(*) as n from hub where {name} is not null group by all""")
+
+
+def _duplicate_keys(db: sql.Database, table: Table, columns: list[ColumnProfile]) -> int:
     if table.unique or not table.key:
         return 0
+    if len(table.key) == 1:
+        key = columns[table.names.index(table.key[0])]
+        return sum(key.value_types.values()) - key.distinct
     complete = sql.all_filled(table.key)
     groups = f"select count(*) as n from hub where {complete} group by {sql.names(table.key)}"
     return int(sql.one(db, f"select coalesce(sum(n - 1), 0) from ({groups})"))
 
 
 def _orphans(db: sql.Database, reference: Reference, scratch: Path) -> Orphans:
-    column, parent, rows = sql.name(reference.column), reference.parent, "hub"
+    """Among the values that were last counted."""
+    parent, values = reference.parent, "counts"
     if reference.file:
         keys = scan(parent, Path(reference.file), scratch)
-        rows = (
-            f"hub anti join ({keys}) as parent on hub.{column} = parent.{sql.name(parent.key[0])}"
+        values += (
+            f" anti join ({keys}) as parent on counts.value = parent.{sql.name(parent.key[0])}"
         )
-    count = sql.one(db, f"select count(hub.{column}) from {rows}")
-    return Orphans(reference.column, parent.name, count, reference.file is not None)
+    count = sql.one(db, f"select coalesce(sum(counts.n), 0) from {values}")
+    return Orphans(reference.column, parent.name, int(count), reference.file is not None)
 
 
 def _looks_like(column: Column) -> str:
@@ -76,10 +93,6 @@ def _column(db: sql.Database, column: Column, rows: int, changed: int) -> Column
     def shown(value: str) -> str:
         return f"left({sql.printed(column, value)}, {_LONGEST_VALUE})"
 
-    name = sql.name(column.name)
-    db.execute(f"""
-        create or replace temp table counts as
-        select {name} as value, count(*) as n from hub where {name} is not null group by all""")
     kinds = f"select {_looks_like(column)} as kind, n from counts"
     by_kind = f"select kind, sum(n)::bigint from ({kinds}) group by kind order by kind"
     value_types = dict(db.execute(by_kind).fetchall())

@@ -12,10 +12,12 @@ from pathlib import Path
 
 import yaml
 
+from forked import run_forked
 from snakedoop.starters import write_job
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 REPORT = "results/VALIDATION_REPORT.json"
+LONGEST_RUN = 900  # seconds
 
 NO_ROWS = dict.fromkeys(
     ["read", "kept", "rejected", "blank", "repeated", "filtered", "title_rows"], 0
@@ -126,14 +128,17 @@ class Project:
         datasets = {"mine": {table: f"{table}.csv" for table in tables}}
         self.configure(engine=engine, datasets=datasets, **settings or {})
 
-    def start(self, *arguments):
+    def _whole_environment(self):
         ours = [self.workflow / "scripts"] if self.module == "snakedoop" else []
         path = os.pathsep.join(map(str, [*self.libraries, *ours])) or None
         environment = os.environ | {"PYTHONPATH": path} | self.environment
+        return {name: value for name, value in environment.items() if value is not None}
+
+    def start(self, *arguments):
         return subprocess.Popen(
             [*self.prefix, sys.executable, "-B", "-P", "-m", self.module, *arguments],
             cwd=self.folder,
-            env={name: value for name, value in environment.items() if value is not None},
+            env=self._whole_environment(),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -142,17 +147,23 @@ class Project:
 
     def finish(self, process):
         try:
-            stdout, stderr = process.communicate(timeout=900)
+            stdout, stderr = process.communicate(timeout=LONGEST_RUN)
         finally:
             process.kill()
+        return self._ended(process.returncode, stdout, stderr)
+
+    def _ended(self, status, stdout, stderr):
         folder = self / "results/logs/latest/steps"
         # A step that finds its seal holding writes nothing.
         logs = [log.relative_to(folder) for log in folder.rglob("*.log") if log.stat().st_size]
         steps = {".".join(log.with_suffix("").parts) for log in logs}
-        return Run(process.returncode, stdout + stderr, stdout, steps)
+        return Run(status, stdout + stderr, stdout, steps)
 
     def run(self, *arguments):
-        return self.finish(self.start(*arguments))
+        if self.prefix or self.environment or self.libraries or self.module != "snakedoop":
+            return self.finish(self.start(*arguments))
+        scripts, environment = self.workflow / "scripts", self._whole_environment()
+        return self._ended(*run_forked(scripts, arguments, self.folder, environment, LONGEST_RUN))
 
     def passes(self, *arguments):
         run = self.run(*arguments or ["validate"])

@@ -33,14 +33,11 @@ def create_table(
 def create_indexes(
     table: Table, prefix: list[str], unique: bool, tables: dict[str, Table]
 ) -> list[str]:
-    """On a key that cannot be primary, and on each reference that the key does not start with.
-
-    The dataset comes second. SQLite sorts far sooner where the first column tells rows apart.
-    """
+    """On a key that cannot be primary, and on each reference that the key does not start with."""
     indexed = [] if unique or not table.key else [table.key]
     indexed += [(column,) for column in _references(table, tables) if (column,) != table.key[:1]]
     return [
         f"CREATE INDEX {sql.name(f'{table.name} by {columns[0]}')}"
-        f" ON {sql.name(table.name)} ({sql.names([columns[0], *prefix, *columns[1:]])})"
+        f" ON {sql.name(table.name)} ({sql.names([*prefix, *columns])})"
         for columns in indexed
     ]

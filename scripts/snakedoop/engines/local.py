@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, ClassVar
 
@@ -39,7 +39,9 @@ class Local(Hadoop, frozen=True):
 
     @contextmanager
     def shared_workspace(self, kind: standby.Kind) -> Iterator[Workspace]:
-        with standby.turn(kind) as jvm:
+        # Where `java` is of a bare runtime, it has no compiler to call.
+        able = kind != "javac" or Path(self.jdk.home, "bin/javac").exists()
+        with standby.turn(kind) if able else nullcontext() as jvm:
             if jvm:
                 yield _SharedWorkspace(jvm, self.jdk)
                 return

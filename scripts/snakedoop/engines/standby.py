@@ -46,9 +46,10 @@ def turn(kind: Kind) -> Iterator["Standby | None"]:
         yield standby
     finally:
         if standby.is_fit:
-            for entry in standby.folder.iterdir():
-                remove(entry)
-            (place / "taken").rmdir()
+            with suppress(OSError):  # if its folder cannot be emptied, it stays taken
+                for entry in standby.folder.iterdir():
+                    remove(entry)
+                (place / "taken").rmdir()
 
 
 def _take(place: Path) -> bool:

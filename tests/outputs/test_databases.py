@@ -8,7 +8,7 @@ from contextlib import closing
 import openpyxl
 import pytest
 
-from harness import NO_ROWS, read_rows
+from harness import ATTENDANCE, CACHE, FLIGHTS, NO_ROWS, read_rows
 from snakedoop import sql
 from snakedoop.errors import UserError
 from snakedoop.model.budget import Budget
@@ -154,3 +154,16 @@ def test_a_result_that_a_sheet_would_cut_is_refused(here, rows, words):
             [Table("big", (Column("x"),))], [here / "result.parquet"], here / "book.xlsx"
         )
     assert not (here / "book.xlsx").exists()
+
+
+def test_a_database_is_the_same_on_two_cores_as_on_one(project):
+    project.supply("simulator", attendance=ATTENDANCE, flights=FLIGHTS, cache=CACHE)
+    dumps = []
+    for threads in (1, 2):
+        options = ["--cores", "2", "--set-threads", f"final_database={threads}"]
+        project.passes("results/bd_project.db", "--force", *options)
+        assert f"with {threads} of the cores" in project.log("final_database")
+        with closing(sqlite3.connect(project / "results/bd_project.db")) as db:
+            dumps.append(list(db.iterdump()))
+    assert dumps[0] == dumps[1]
+    assert query(project, "select count(*) from attendance") == [(6,)]

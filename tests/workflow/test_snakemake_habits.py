@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import time
 
 import pygraphviz
 import pytest
@@ -154,6 +155,27 @@ def test_a_command_line_does_not_grow_with_the_datasets(project):
     commands = re.findall(r"-m snakedoop.steps (.*)", project.passes("-n", "-p").output)
     assert len(commands) > 60 * 8
     assert all(re.fullmatch(r"[\w/]{1,50} \d+ \d+", command) for command in commands)
+
+
+def test_large_tables_share_the_cores_while_they_are_taken_in(project):
+    def threads():
+        dry = project.passes("hub", "-n", "--cores", "8").stdout
+        return dict(re.findall(r"source=mine/(\w+)\n +threads: (\d+)", dry))
+
+    project.supply("simulator", attendance="", sales="")
+    os.truncate(project / "attendance.csv", 300 << 20)
+    assert threads() == {"attendance": "8"}
+    os.truncate(project / "sales.csv", 100 << 20)
+    assert threads() == {"attendance": "6", "sales": "2"}
+
+
+def test_a_nudge_is_newer_than_the_outputs_and_not_in_the_future(built):
+    built.write("attendance.csv", ATTENDANCE + "E7,,,Absent,Sales\n")
+    almost_now = time.time() + 0.1
+    for file in (built / "data/hub").rglob("attendance.*"):
+        os.utime(file, (almost_now, almost_now))
+    built.passes("-n")
+    assert almost_now < (built / nudge_file("ingest/mine/attendance")).stat().st_mtime < time.time()
 
 
 def test_a_rule_shows_the_files_that_its_step_seals(here):

@@ -11,6 +11,7 @@ import duckdb
 from snakedoop import sql
 from snakedoop.hub.cells import numbers
 from snakedoop.hub.cells.conversion import matches
+from snakedoop.hub.cells.times import TIME_OF_DAY
 from snakedoop.hub.formats.grid import Records
 from snakedoop.hub.row_queries import RowQueries
 from snakedoop.model.tables import Column, Table
@@ -26,7 +27,7 @@ _CELLS = {
     "decimal": numbers.CANONICAL_DECIMAL,
     "boolean": "true|false",
     "date": DATE,
-    "timestamp": DATE + r"T([01]\d|2[0-3]):[0-5]\d:[0-5]\d",
+    "timestamp": f"{DATE}T{TIME_OF_DAY}",
 }
 _MOST_COLUMNS = 40  # the pattern's automaton has to stay small
 

@@ -29,7 +29,7 @@ from snakedoop.workflow.nudges import Nudges
 from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.sizes import limit_memory
 from snakedoop.workflow.snakemake_events import Events
-from snakedoop.workflow.step_server import serving_steps
+from snakedoop.workflow.step_server import FEWEST_STEPS, serving_steps
 from snakedoop.workflow.withdrawal import forget_failures, withdraw_untrue
 
 
@@ -154,7 +154,8 @@ class _MainSession(Session):
         if not (self._runs_steps and self._is_executing):
             return
         # A host may put our rules in a container or an environment, and a cluster sends them away.
-        if self._events.began and self._workflow.local_exec and not self.hosted:
+        here = self._workflow.local_exec and not self.hosted
+        if here and self._events.began and self._jobs_left() >= FEWEST_STEPS:
             self._helpers.enter_context(serving_steps(self._jvms))
         wanted = self._wanted(self.pipeline)
         # Now, since `kill -9` gives no later chance.

@@ -11,6 +11,7 @@ from snakedoop.engines.workspace import private_folder
 from snakedoop.layout import PACKAGE
 from snakedoop.steps import SERVER_VARIABLE
 
+FEWEST_STEPS = 3  # for which its own start pays
 # It runs this copy of the package, and nothing of the user's folder.
 PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "PYTHONUTF8=1", sys.executable, "-B", "-P"]
 

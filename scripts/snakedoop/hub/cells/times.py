@@ -27,7 +27,8 @@ _OFFSET = r"(?:(?:[+-](?:0?\d|1[01])|\+1[23])(?::?[0-5]\d)?|(?:-12|\+14)(?::?00)
 _ZONE = rf" *(z|(?:utc|gmt)?{_OFFSET}(?: utc| gmt)?|utc|gmt)"
 _PARTS = ["a", "b", "c", "hour", "minute", "second", "fraction", "half", "zone"]
 _ISO_BASIC = r"^(\d{4})(\d\d)(\d\d)[t ](\d\d):?(\d\d):?(\d\d)?"
-_ISO = r"[1-9]\d{3}-\d\d-\d\d{}(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d"
+TIME_OF_DAY = r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d"
+_ISO = r"[1-9]\d{3}-\d\d-\d\d{}" + TIME_OF_DAY
 _NUMERIC = r"\d\d?([-/.])\d\d?\1\d{4}(,? )\d\d?:\d\d(:\d\d)?( ?[AP]M)?"
 
 

@@ -83,7 +83,7 @@ class _MainSession(Session):
                 self.pipeline.save()
         except (UserError, OSError) as error:
             self._refuse(str(error))
-        self._jvms = 0 if self.hosted else limit_memory(workflow, plan)
+        self._jvms = 0 if self.hosted else limit_memory(workflow, plan, engine)
         self._helpers = contextlib.ExitStack()
 
         self._ledger = Ledger(self.pipeline)  # of the files as they are before any step

@@ -9,7 +9,7 @@ from typing import Any
 from snakedoop import digests
 from snakedoop.engines.cluster import Cluster
 from snakedoop.engines.engine import Engine
-from snakedoop.engines.local import JVM_OVERHEAD_MB
+from snakedoop.engines.local import JVM_OVERHEAD_MB, Local
 from snakedoop.engines.spark import DRIVER_MB
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.limits import Limits
@@ -24,7 +24,7 @@ _BYTES_A_ROW = 50
 _LARGEST_GENERATED = ("cache", "attendance", "sales")
 
 
-def limit_memory(workflow: Any, plan: Plan) -> int:
+def limit_memory(workflow: Any, plan: Plan, engine: Engine) -> int:
     """Unless told otherwise, steps that run side by side keep to most of the machine's memory.
 
     Returns how many JVMs of each kind may stand by. Their room comes out of that share.
@@ -34,7 +34,7 @@ def limit_memory(workflow: Any, plan: Plan) -> int:
     share_mb = (os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20) * 2 // 3
     job_mb = _java_memory(plan, 1)
     pair_mb = job_mb + COMPILER_MB
-    jvms = min(_MOST_STANDING_BY, share_mb // 3 // pair_mb)
+    jvms = min(_MOST_STANDING_BY, share_mb // 3 // pair_mb) if isinstance(engine, Local) else 0
     workflow.register_resource("mem_mb", max(share_mb - jvms * pair_mb, job_mb, 1300))
     return jvms
 

@@ -47,11 +47,8 @@ public final class Submit {
 
   /** The same in a JVM that other programs have used, and will use. Returns the exit status. */
   static int inTurn(String[] args) throws Exception {
-    new File(".")
-        .toURI()
-        .toURL()
-        .openConnection()
-        .setDefaultUseCaches(false); // each job.jar has the same path
+    // Each job.jar has the same path, so Java must not remember what one of them held.
+    new File(".").toURI().toURL().openConnection().setDefaultUseCaches(false);
     try (ProgramLoader loader = new ProgramLoader(programsClasspath())) {
       applySettings(loader);
       return loader.runMain(args);

@@ -38,10 +38,10 @@ def has_ended(process):
         return True
 
 
-def start_and_hold(project):
+def start_and_hold(project, *options):
     """Returns the run and the process of its job."""
     project.write("hold", "")
     project.write("begun", "")
     project.write("numbers.csv", "n\n1\n2\n")
-    process = project.start("validate")
+    process = project.start("validate", *options)
     return process, psutil.Process(int(wait_for((project / "begun").read_text)))

@@ -4,6 +4,9 @@ import pytest
 
 from harness import edit, wait_for
 from held_job import start_and_hold, with_slow_job
+from snakedoop.layout import EXPECTED, SUCCESS
+
+ORACLES_SEAL = ".snakemake/snakedoop/steps/oracle/mine/slow/seal.json"
 
 
 def release(project, process):
@@ -19,7 +22,7 @@ def test_an_oracle_that_was_wrong_only_while_it_ran(project):
     edit(project / "slow/job.py", "sum(ones)", "7")
     edit(project / "slow/expected.sql", "count(*)", "7")
     process, _ = start_and_hold(project)
-    wait_for((project / ".snakemake/snakedoop/steps/oracle/mine/slow/seal.json").exists)
+    wait_for((project / ORACLES_SEAL).exists)
     edit(project / "slow/expected.sql", "7", "count(*)")
     assert "slow/expected.sql has changed" in release(project, process)
     assert "uses is 7, expected 1" in project.run("validate").output
@@ -38,7 +41,6 @@ def test_an_edit_that_is_undone_while_its_step_runs(project):
     ("file", "old", "new", "words"),
     [
         ("numbers.csv", "2", "3", "numbers.csv has changed"),
-        ("slow/job.yaml", "uses: integer", "uses: text", "slow/job.yaml has changed"),
         (
             "config.yaml",
             "engine:",
@@ -52,6 +54,20 @@ def test_an_edit_to_what_has_been_read_already(project, file, old, new, words):
     process, _ = start_and_hold(project)
     edit(project / file, old, new)
     assert words in release(project, process)
+
+
+@pytest.mark.parametrize(
+    ("first", "oracle_is_done"),
+    [(EXPECTED, True), (SUCCESS, False)],
+    ids=["after the oracle", "before the oracle"],
+)
+def test_an_edit_to_a_declaration_is_named_whenever_it_comes(project, first, oracle_is_done):
+    with_slow_job(project)
+    in_turn = ("--cores", "1", "--prioritize", first.format(dataset="mine", job="slow"))
+    process, _ = start_and_hold(project, *in_turn)
+    assert (project / ORACLES_SEAL).exists() == oracle_is_done
+    edit(project / "slow/job.yaml", "uses: integer", "uses: text")
+    assert "slow/job.yaml has changed" in release(project, process)
 
 
 def test_a_configuration_that_has_been_broken(project):

@@ -4,6 +4,7 @@ import dataclasses
 from functools import partial
 from pathlib import Path
 
+from snakedoop import digests
 from snakedoop.config.course import planned_course
 from snakedoop.config.datasets import checked_datasets
 from snakedoop.config.documents import known_names
@@ -22,6 +23,7 @@ def make_plan(config: Config) -> Plan:
     examples, own_folders = example_folders(), listed_folders(config.job_folders)
     graded = config.grade.job if config.grade else None
     jobs, tables = load_jobs([*examples, *own_folders], config.jobs, graded)
+    declarations = {job.declared_in: digests.sha256(job.declared_in) for job in jobs.values()}
     sources = checked_datasets(config, tables)
     own, known = list(sources), [*GENERATED, MASTER, *sources]
     named = [config.run] if isinstance(config.run, str) else config.run
@@ -45,7 +47,9 @@ def make_plan(config: Config) -> Plan:
         for dataset, outputs in config.given.items()
         for job, folder in outputs.items()
     }
-    plan = Plan(config, jobs, listed, tables, sources, files, selected, master_sources, given)
+    plan = Plan(
+        config, jobs, listed, tables, sources, files, selected, master_sources, given, declarations
+    )
     for check in given:
         if lacking := plan.lacking(check.dataset, jobs[check.job]):
             raise UserError(

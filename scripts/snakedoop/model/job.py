@@ -59,6 +59,10 @@ class Job(Struct, frozen=True):
         return replace(offered, reducers=reducers)
 
     @property
+    def declared_in(self) -> Path:
+        return self.folder / "job.yaml"
+
+    @property
     def tables(self) -> list[str]:
         return [table.name for table in self.task.inputs]
 
@@ -78,7 +82,7 @@ class Job(Struct, frozen=True):
     @property
     def files(self) -> list[Path]:
         """All of the user's that it is made of."""
-        files = [self.folder / "job.yaml", *self.task.sources]
+        files = [self.declared_in, *self.task.sources]
         for program in self.programs:
             script = program.script()
             files += [*program.recipe().sources, *(script.files.values() if script else ())]

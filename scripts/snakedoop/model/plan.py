@@ -52,6 +52,7 @@ class Plan:
     selected: list[str]
     master_sources: list[str]
     given: dict[Check, Path | Listing | UserError]  # outputs that were made elsewhere
+    declarations: dict[Path, str]  # the digest of each job.yaml when the plan was made from it
     # The outputs that earlier runs have left in HDFS, by their URIs, as they are now.
     kept_outputs: dict[str, Listing] = field(default_factory=dict)
     course: Course | None = None  # if there is one to grade

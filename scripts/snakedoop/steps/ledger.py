@@ -92,11 +92,13 @@ class Ledger:
             yield "the engine, or what it is asked to do, has changed"
 
     def origins(self, step: Step) -> Digests:
-        setting = self.pipeline.plan.config.setting
+        """As the plan has them. A step may begin long after that was made."""
+        plan = self.pipeline.plan
+        setting = plan.config.setting
         named = {f"the setting `{'.'.join(key)}`": repr(setting(*key)) for key in step.settings}
         return {
             **{words: digests.of_text(value) for words, value in named.items()},
-            **source_digests(step.declared_in),
+            **{str(file): plan.declarations[file] for file in step.declared_in},
         }
 
     def graph(self, names: Iterable[str], failed: Callable[[str], bool]) -> StepGraph:

@@ -23,9 +23,9 @@ def piped(name, first):
     }
 
 
+ENDLESS = java("while (args.length > 0) Thread.sleep(100);")
 GREEDY = {
     "right.java": java(),
-    "endless.java": java("while (args.length > 0) Thread.sleep(100);"),
     "fills_the_heap.java": java("for (Object[] all = {}; all != null; ) all = new Object[] {all};"),
     **piped("memory", "import time; held = b'x' * (1600 << 20); time.sleep(5)"),
     **piped("processes", f"[subprocess.Popen(['sleep', '{NAP}']) for _ in range(150)]"),
@@ -44,7 +44,6 @@ GREEDY = {
 }
 NOTES = {
     "right.java": "",
-    "endless.java": "sample: out of time.",
     "fills_the_heap.java": "sample: out of memory.",
     "memory": "sample: out of memory.",
     "processes": "sample: too many processes.",
@@ -69,15 +68,25 @@ def naps():
 
 @pytest.mark.parametrize("trusted", [True, pytest.param(False, marks=pytest.mark.sandbox)])
 def test_a_greedy_submission_gets_a_note_and_costs_no_other_anything(project, trusted):
-    hadoop, limits = {"timeout_minutes": 0.3, "memory_mb": 200}, {"processes": 100, "output_mb": 20}
+    hadoop, limits = {"memory_mb": 200}, {"processes": 100, "output_mb": 20}
     set_up(project, GREEDY, hadoop, trials="none", trusted=trusted, limits=limits)
     project.passes("grade", "--config", "run=[sample]")
     assert {name: row["note"] for name, row in grades(project).items()} == NOTES
     assert {name for name, row in grades(project).items() if row["score"] == "1"} == {
         name for name, note in NOTES.items() if not note
     }
-    assert "It was at MeanMinutes.main" in all_feedback(project, "endless.java")
     wait_for(lambda: not naps(), seconds=5)
+
+
+# Apart from the others, which on a busy machine would run out of so short a time first.
+@pytest.mark.parametrize("trusted", [True, pytest.param(False, marks=pytest.mark.sandbox)])
+def test_an_endless_submission_is_stopped_and_told_where_it_was(project, trusted):
+    handins = {"endless.java": ENDLESS, "right.java": java()}
+    set_up(project, handins, {"timeout_minutes": 0.3}, trials="none", trusted=trusted)
+    project.passes("grade", "--config", "run=[sample]")
+    marks = {name: (row["score"], row["note"]) for name, row in grades(project).items()}
+    assert marks == {"endless.java": ("0", "sample: out of time."), "right.java": ("1", "")}
+    assert "It was at MeanMinutes.main" in all_feedback(project, "endless.java")
 
 
 def spy(project):
@@ -154,7 +163,7 @@ def test_a_submission_writes_neither_its_verdict_nor_a_file_of_the_teachers(proj
 @pytest.mark.sandbox
 def test_no_container_outlives_a_run_that_is_killed(project):
     runtime = find_runtime(Container())
-    set_up(project, {"endless/Main.java": GREEDY["endless.java"]}, trusted=False)
+    set_up(project, {"endless/Main.java": ENDLESS}, trusted=False)
     process = project.start("grade")
     started = re.compile(r"(snakedoop-\S+) env .*launch\.Submit")
     (ours,) = wait_for(lambda: started.findall(project.log("mark.endless")))

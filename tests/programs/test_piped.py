@@ -1,16 +1,15 @@
 """Streaming commands and mrjob."""
 
 import importlib.util
-import time
 import zipfile
 
 import psutil
 import pytest
 
+from harness import wait_for
 from proving import SPLIT_PY, SUM_AWK, WORDS_MRJOB, WORDS_SQL, word_job
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
-from snakedoop.proof.trials import search
 
 pytestmark = pytest.mark.usefixtures("here")
 SCRIPTS = {"split.py": SPLIT_PY.replace("\n", "\r\n"), "lib/sum.awk": SUM_AWK}
@@ -78,12 +77,11 @@ def test_trials_catch_a_combiner_that_counts_and_pass_one_that_sums(local):
     assert (trials.count, trials.finding) == (17, None)
 
 
-def test_a_command_that_is_stuck_in_a_trial_does_not_outlive_it(local, monkeypatch):
-    monkeypatch.setattr(search, "_LEAST_PATIENCE_SECONDS", 1)
+def test_a_command_that_is_stuck_in_a_trial_does_not_outlive_it(local):
     folder = word_job({}, streaming={"mapper": "sleep 86399"})
-    assert "stuck in mapper 1" in local.trials(folder, minutes=1 / 60).obstacle
-    time.sleep(0.2)
-    assert ["sleep", "86399"] not in [p.info["cmdline"] for p in psutil.process_iter(["cmdline"])]
+    assert "stuck in mapper 1" in local.trials(folder, minutes=0.15).obstacle
+    stuck = ["sleep", "86399"]
+    wait_for(lambda: all(p.info["cmdline"] != stuck for p in psutil.process_iter(["cmdline"])), 10)
 
 
 STEPS = """

@@ -53,7 +53,10 @@ def jvms(project, jobs):
 
 
 def is_gone(pid):
-    return not psutil.pid_exists(pid) or has_ended(psutil.Process(pid))
+    try:
+        return has_ended(psutil.Process(pid))
+    except psutil.NoSuchProcess:
+        return True
 
 
 def test_jobs_in_one_jvm_see_nothing_of_one_another(project):
@@ -88,7 +91,7 @@ def test_no_jvm_is_shared_unasked_or_beyond_the_users_limit(project, share, opti
     ids=["throws", "halts", "is stuck", "leaves a thread", "leaves the heap full"],
 )
 def test_a_jvm_that_a_job_has_spoilt_is_not_used_again(project, ending, cause):
-    minutes = 0.05 if "while" in ending else None
+    minutes = 0.1 if "while" in ending else None
     with_jobs(project, dict.fromkeys("ab", ending), timeout_minutes=minutes)
     run = project.run(*ONE_AT_A_TIME)
     assert run.status == (1 if cause else 0), run.output

@@ -23,7 +23,7 @@ def make_plan(config: Config) -> Plan:
     examples, own_folders = example_folders(), listed_folders(config.job_folders)
     graded = config.grade.job if config.grade else None
     jobs, tables = load_jobs([*examples, *own_folders], config.jobs, graded)
-    declarations = {job.declared_in: digests.sha256(job.declared_in) for job in jobs.values()}
+    declarations = {f: digests.sha256(f) for job in jobs.values() for f in job.declarations}
     sources = checked_datasets(config, tables)
     own, known = list(sources), [*GENERATED, MASTER, *sources]
     named = [config.run] if isinstance(config.run, str) else config.run

@@ -59,8 +59,9 @@ class Job(Struct, frozen=True):
         return replace(offered, reducers=reducers)
 
     @property
-    def declared_in(self) -> Path:
-        return self.folder / "job.yaml"
+    def declarations(self) -> list[Path]:
+        """Its own, and that of its reference."""
+        return [job.folder / "job.yaml" for job in (self, self.reference) if job]
 
     @property
     def tables(self) -> list[str]:
@@ -82,7 +83,7 @@ class Job(Struct, frozen=True):
     @property
     def files(self) -> list[Path]:
         """All of the user's that it is made of."""
-        files = [self.declared_in, *self.task.sources]
+        files = [*self.declarations, *self.task.sources]
         for program in self.programs:
             script = program.script()
             files += [*program.recipe().sources, *(script.files.values() if script else ())]

@@ -38,7 +38,7 @@ def feedback(plan: Plan, engine: Engine, submission: str) -> Step:
         _templates(),
         vouches=True,
         settings=keys("grade.points", "grade.hidden"),
-        declared_in=[job.declared_in],
+        declared_in=job.declarations,
     )
 
 

@@ -52,7 +52,7 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
         remote=files if isinstance(files, Listing) else None,
         by_products=[place.path(layout.REJECTED), place.path(layout.DATES)],
         settings=[("datasets", dataset, table), ("on_bad_rows",)],
-        declared_in=[j.declared_in for j in plan.jobs.values() if table in j.tables],
+        declared_in=[f for j in plan.jobs.values() if table in j.tables for f in j.declarations],
     )
 
 
@@ -120,7 +120,7 @@ def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) ->
         work,
         outputs,
         [check.path(layout.OUTPUT), check.path(layout.VERDICT), *receipts],
-        declared_in=[plan.jobs[check.job].declared_in],
+        declared_in=plan.jobs[check.job].declarations,
     )
 
 

@@ -82,7 +82,7 @@ def compile(plan: Plan, engine: Engine, job: str) -> Step:
         [layout.TOOLCHAIN, layout.LAUNCHER],
         recipe.sources,
         settings=OF_THE_ENGINE,
-        declared_in=[plan.jobs[job.partition("+")[0]].declared_in],
+        declared_in=plan.jobs[job.partition("+")[0]].declarations,
     )
 
 
@@ -135,7 +135,7 @@ def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
         left_elsewhere=_left_elsewhere(plan, check),
         explain=partial(_explain_crash, inquiry(plan, engine, check)),
         settings=run_settings(declared),
-        declared_in=[declared.declared_in],
+        declared_in=declared.declarations,
     )
 
 

@@ -118,7 +118,7 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
             *visible_files(layout.PACKAGE / "programs", "__pycache__"),  # some go with a script
         ],
         settings=[*run_settings(job), *keys("hadoop", "trials", "grade.hidden", "grade.limits")],
-        declared_in=[job.declared_in],
+        declared_in=job.declarations,
     )
 
 

@@ -42,7 +42,7 @@ def answers(plan: Plan, engine: Engine, job: str) -> Step:
         [target],
         sources=[declared.answers, *task.resources],
         settings=job_settings(declared),
-        declared_in=[declared.declared_in],
+        declared_in=declared.declarations,
     )
 
 
@@ -74,7 +74,7 @@ def oracle(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
         [*(file for place in plan.inputs_of(check) for file in plan.hub_files(place)), *made],
         [*task.sources, *sources],
         settings=job_settings(plan.jobs[job]),
-        declared_in=[plan.jobs[job].declared_in],
+        declared_in=plan.jobs[job].declarations,
     )
 
 
@@ -126,7 +126,7 @@ def check(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
         vouches=True,
         explain=partial(_explain_failure, inquiry(plan, engine, subject), task, minutes),
         settings=[*job_settings(declared), *keys("trials", "oracle")],
-        declared_in=[declared.declared_in],
+        declared_in=declared.declarations,
     )
 
 

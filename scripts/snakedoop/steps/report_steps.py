@@ -104,7 +104,7 @@ def page(plan: Plan, engine: Engine) -> Step:
         [file for file in sorted(layout.TEMPLATES.iterdir()) if file.suffix != ".typ"],
         vouches=True,
         settings=OF_THE_CHECKS,
-        declared_in=[job.declared_in for job in jobs.values()],
+        declared_in=[file for job in jobs.values() for file in job.declarations],
     )
 
 

@@ -120,7 +120,7 @@ def trials(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
         ],
         [*(file for program in programs for file in program.sources), *task.sources],
         settings=run_settings(declared),
-        declared_in=[declared.declared_in],
+        declared_in=declared.declarations,
     )
 
 

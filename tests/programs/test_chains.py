@@ -89,6 +89,7 @@ def test_a_rewrite_is_proven_against_the_old_job_which_needs_no_sql(project):
     assert project.check("new")["trials"] == 17
     edit(project / "old/job.yaml", "python:", "reducers: 2\npython:")
     assert "old/job.yaml has changed" in project.passes("-n", "validate").output
+    edit(project / "old/job.yaml", "reducers: 2\n", "")  # so that only the next edit is a change
     edit(project / "old/job.py", "sum(minutes)", "max(minutes)")
     assert project.run("validate").status == 1
     assert project.check("new")["errors"] == ["carrier=AA: total is 75, expected 45"]

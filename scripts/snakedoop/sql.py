@@ -156,11 +156,6 @@ def time_text(value: str) -> str:
     return f"case when {whole} then strftime({value}, {TIME_FORMAT}) else {with_fraction} end"
 
 
-def spreadsheet_text(value: str) -> str:
-    """Text that a spreadsheet will not run as a formula."""
-    return f"case when ascii({value}) in (61, 43, 45, 64) then '''' || {value} else {value} end"
-
-
 def scan_csv(path: Path, types: Mapping[str, str], delimiter: str = ",", quote: str = '"') -> str:
     """A file with one header line. DuckDB is told everything."""
     columns = ", ".join(f"{text(column)}: {text(kind)}" for column, kind in types.items())

@@ -14,6 +14,7 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.tables import TABLES, Column, Table
 from snakedoop.model.task import Expected, Input, Promises, Task
 from snakedoop.proof import judge as judging
+from snakedoop.proof.differences import read_differences
 from snakedoop.store.publish import write_table
 
 pytestmark = pytest.mark.usefixtures("here")
@@ -116,3 +117,10 @@ def test_a_table_sorts_by_code_point_and_guards_text_but_not_numbers():
     assert judge([(word, -1) for word in words], "".join(f"{word}\t-1\n" for word in words)).passed
     write_table(COUNTS, EVIDENCE / judging.RESULT, Budget(), Path("table.csv"))
     assert read_rows("table.csv") == [[w, "-1"] for w in ["", "'-x", "'=1+1", "Z", "a", "ｚ", "𠮷"]]
+
+
+def test_differences_are_guarded_in_their_file_and_exact_when_read_back():
+    assert not judge([("a;=1", -1)], "a;=1\t2\n").passed
+    file = EVIDENCE / judging.DIFFERENCES
+    assert read_rows(file) == [["changed", "word=a;'=1", "n", "2", "-1"]]
+    assert read_differences(file) == [["changed", "word=a;=1", "n", "2", "-1"]]

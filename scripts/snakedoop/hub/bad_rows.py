@@ -7,6 +7,7 @@ from pathlib import Path
 from snakedoop import sql
 from snakedoop.errors import UserError, counted, shown
 from snakedoop.files import replacing
+from snakedoop.formulas import guarded_in_sql
 from snakedoop.hub.cells.numbers import TWO_WAYS
 from snakedoop.hub.cells.text import as_header
 from snakedoop.hub.columns.wanted import loose
@@ -96,9 +97,8 @@ class BadRows:
 
     def _write(self, target: Path) -> None:
         query = f"""
-            select {sql.spreadsheet_text(self.label("file"))} as file,
-                line::varchar as line, reason,
-                {sql.spreadsheet_text("row")} as row
+            select {guarded_in_sql(self.label("file"))} as file, line::varchar as line,
+                {guarded_in_sql("reason")} as reason, {guarded_in_sql("row")} as row
             from bad order by bad.file, bad.line"""
         with replacing(target) as draft:
             sql.copy_csv(self._db, ["file", "line", "reason", "row"], query, draft)

@@ -6,6 +6,7 @@ from pathlib import Path
 from snakedoop import sql
 from snakedoop.errors import counted
 from snakedoop.files import append_csv, replacing
+from snakedoop.formulas import guarded_in_sql
 from snakedoop.hub import dates_alone
 from snakedoop.hub.accounting import account_for
 from snakedoop.layout import MASTER
@@ -31,8 +32,9 @@ def merge(
         with replacing(conflicts) as draft:
             datasets = f"[{', '.join(sql.text(source.dataset) for source in receipts)}]"
             named = f"""
-                select {sql.text(table.name)} as "table", key, {datasets}[kept] as kept_source,
-                    {datasets}[other] as other_source, differences
+                select {sql.text(table.name)} as "table", {guarded_in_sql("key")} as key,
+                    {datasets}[kept] as kept_source, {datasets}[other] as other_source,
+                    {guarded_in_sql("differences")} as differences
                 from conflicts order by place"""
             sql.copy_csv(db, CONFLICT_COLUMNS, named, draft)
         set_aside = {file: rows for source in receipts for file, rows in source.set_aside.items()}

@@ -1,12 +1,12 @@
 """The table `differences` for people: its first rows as sentences, and a file of them."""
 
 import csv
-import re
 from itertools import islice
 from pathlib import Path
 
 from snakedoop import sql
 from snakedoop.files import replacing
+from snakedoop.formulas import guarded_in_sql, unguarded
 from snakedoop.model.tables import Table
 from snakedoop.model.verdict import MOST_ERRORS
 from snakedoop.proof.near_miss import near_miss
@@ -23,7 +23,7 @@ def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[st
 
 def write_differences(db: sql.Database, target: Path) -> None:
     guarded = ", ".join(
-        f"if(regexp_full_match({cell}, '-[0-9.]+'), {cell}, {sql.spreadsheet_text(cell)}) as {cell}"
+        f"if(regexp_full_match({cell}, '-[0-9.]+'), {cell}, {guarded_in_sql(cell)}) as {cell}"
         for cell in map(sql.name, _HEADER)
     )
     with replacing(target) as draft:
@@ -35,7 +35,7 @@ def read_differences(file: Path) -> list[list[str]]:
     csv.field_size_limit(sql.LONGEST_LINE)
     with file.open(encoding="utf-8", newline="") as lines:
         rows = islice(csv.reader(lines), 1, 1 + MOST_ERRORS)
-        return [[re.sub(r"^'(?=[-=+@])", "", cell)[:1000] for cell in row] for row in rows]
+        return [[unguarded(cell)[:1000] for cell in row] for row in rows]
 
 
 def sentence(

@@ -1,11 +1,11 @@
 """What a teacher gets: grades.csv and a page on the class."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 
 from snakedoop.files import write_rows
+from snakedoop.formulas import guarded
 from snakedoop.grading.scores import KINDS, Score, named, plain, title_of
 from snakedoop.model.grading import OTHER_COLUMNS, Kind
 from snakedoop.reports.flow import flows
@@ -19,18 +19,13 @@ def write_grades(target: Path, parts: list[str], scores: Mapping[str, Score]) ->
     *first, last = OTHER_COLUMNS
     rows = [
         [
-            _as_text(score.mark.submission),
+            guarded(score.mark.submission),
             *map(plain, [score.total, score.out_of, *(part.score for part in score.parts)]),
-            _as_text(score.note),
+            guarded(score.note),
         ]
         for score in scores.values()
     ]
     write_rows(target, [*first, *parts, last], rows)
-
-
-def _as_text(cell: str) -> str:
-    """Where the decimal mark is a comma, a spreadsheet starts a cell at a semicolon too."""
-    return re.sub(r"(^|;)(?=[\s\"]*[-=+@])", r"\1'", cell)
 
 
 def write_class_page(

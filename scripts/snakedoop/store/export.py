@@ -7,6 +7,7 @@ from pathlib import Path
 
 from snakedoop import sql
 from snakedoop.files import write_rows
+from snakedoop.formulas import guarded
 from snakedoop.model.tables import Column, Table
 
 
@@ -16,8 +17,8 @@ def _cell(column: Column, value: str | int | float | None) -> object:
     if isinstance(value, float) and column.type == "decimal":
         exact = Decimal(repr(value))
         return f"{exact.normalize():f}" if column.places is None else f"{exact:.{column.places}f}"
-    if column.type == "text" and isinstance(value, str) and value.startswith(("=", "+", "-", "@")):
-        return f"'{value}"
+    if column.type == "text" and isinstance(value, str):
+        return guarded(value)
     return value
 
 

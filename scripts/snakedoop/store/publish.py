@@ -5,6 +5,7 @@ from pathlib import Path
 from snakedoop import sql
 from snakedoop.errors import counted, shown
 from snakedoop.files import replacing, write_text
+from snakedoop.formulas import guarded_in_sql
 from snakedoop.model.budget import Budget
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Expected, Task
@@ -16,7 +17,7 @@ _FIRST_ROWS = 5
 
 def write_table(output: Table, result: Path, budget: Budget, target: Path) -> None:
     cells = [
-        sql.csv_cell(sql.spreadsheet_text(sql.name(column.name)))
+        sql.csv_cell(guarded_in_sql(sql.name(column.name)))
         if column.type == "text"
         else sql.printed(column, sql.name(column.name))
         for column in output.columns

@@ -210,6 +210,7 @@ class Project:
         return file.read_text(encoding="utf-8") if file.exists() else ""
 
     def snapshot(self):
-        """Every file under data/ and results/, with its time."""
+        """Every file under data/ and results/, with its time, but for the lists of our files."""
         files = (file for top in ("data", "results") for file in (self / top).rglob("*"))
+        files = (file for file in files if file.name != ".snakedoop-files")
         return {file: file.lstat().st_mtime_ns for file in files if not file.is_dir()}

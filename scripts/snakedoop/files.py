@@ -1,6 +1,7 @@
-"""Writing files so that nobody ever sees half of one."""
+"""Writing files so that nobody ever sees half of one, and no file of the user's is lost."""
 
 import csv
+import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,19 +11,26 @@ from typing import TypeVar
 
 import msgspec
 
+from snakedoop import ownership
+
 T = TypeVar("T")
 DEEPEST_FOLDER = 50  # of other people's making. Python cannot even remove a thousand levels.
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yield a private name beside `target`, and rename it to `target` if all goes well."""
+    """Yield a private name beside `target`, and rename it to `target` if all goes well.
+
+    In `data` and `results`, only a target that is ours is replaced, and the new one is recorded.
+    """
     target.parent.mkdir(parents=True, exist_ok=True)
     # One run at a time writes here, so a fixed name is private, and a killed run's is reused.
     draft = target.with_name(f".{target.name}.part")
     remove(draft)
     try:
         yield draft
+        ownership.require_room([target])
+        ownership.claim(target / file.relative_to(draft) for file in ownership.files_at(draft))
         if draft.is_dir() and not draft.is_symlink():
             remove(target)
         draft.replace(target)
@@ -31,10 +39,14 @@ def replacing(target: Path) -> Iterator[Path]:
 
 
 def remove(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
+    """Remove a file or a folder. In `data` and `results`, files that are not ours stay."""
+    if foreign := ownership.foreign_files([path]):
+        for file in {*ownership.files_at(path)} - {*foreign}:
+            file.unlink()
+    elif path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
-    else:
-        path.unlink(missing_ok=True)
+    elif os.path.lexists(path):
+        path.unlink()
 
 
 def write_text(target: Path, text: str) -> None:

@@ -80,6 +80,8 @@ LATEST_LOGS = LOGS / "latest"
 STEP_LOGS = LATEST_LOGS / "steps"
 PIPELINE_LOG = LATEST_LOGS / "pipeline.log"
 
+OWNERSHIP_RECORDS = (Path("data/.snakedoop-files"), Path("results/.snakedoop-files"))
+
 STATE = Path(".snakemake/snakedoop")
 SCRATCH = STATE / "scratch"
 STEPS = STATE / "steps"

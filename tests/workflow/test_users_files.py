@@ -19,13 +19,16 @@ def test_init_and_new_job_overwrite_nothing(project):
     assert not (project / "elsewhere").exists()
 
 
-def test_a_real_folder_in_the_place_of_the_latest_logs_is_kept(project):
+def test_a_folder_in_the_place_of_the_latest_logs(project):
     project.supply("simulator", attendance=ATTENDANCE)
     project.write("results/logs/latest/notes.txt", "mine")
+    assert "results/logs/latest/notes.txt lies where" in project.run("hub").output
+    assert [file.name for file in (project / "results/logs/latest").iterdir()] == ["notes.txt"]
+
+    for name in ("pipeline.log", "steps/manifest.log"):  # as a copy that follows links leaves it
+        project.write(f"results/logs/latest/{name}", "")
     project.passes("hub")
-    assert [file.read_text() for file in project.folder.glob("results/logs/*/notes.txt")] == [
-        "mine"
-    ]
+    assert [f.read_text() for f in project.folder.glob("results/logs/*/notes.txt")] == ["mine"]
     assert (project / "results/logs/latest").is_symlink()
 
 
@@ -69,7 +72,7 @@ def test_a_source_of_a_dataset_that_is_not_run_and_lacks_a_file(project, also_wr
 
 def test_the_failing_report_does_not_replace_a_source(project):
     project.write("results/report.html", "my words")
-    project.write(REPORT, '{"passed": true}')
+    project.write(REPORT, '{"format": 1, "passed": true, "checks": []}')
     project.configure(engine="simulator", datasets={"mine": {"documents": "results/report.html"}})
     refused(project, "results/report.html", "my words")
     assert not project.claims_a_pass()

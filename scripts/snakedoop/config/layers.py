@@ -31,14 +31,6 @@ def merge(layers: Iterable[Settings], shared: bool = False) -> dict[str, Any]:
     return settings
 
 
-def readable_settings() -> dict[str, Any]:
-    """Those of the two files, for when another layer cannot be read."""
-    try:
-        return merge([])
-    except UserError:
-        return {}
-
-
 def as_config(settings: Settings) -> Config:
     datasets, given = settings.get("datasets"), {}
     if isinstance(datasets, dict):

@@ -45,13 +45,6 @@ class UsersFiles:
         for folder in filter(Path.is_dir, self._sources):  # no link in a submission is followed
             _refuse_within(written, "source", visible_files(folder, HIDDEN))
 
-    def spares(self, target: str | Path) -> bool:
-        """Whether that file can be replaced. A folder that holds all of the work does not count."""
-        named = (*self._sources, *self._jobs, *self._submissions)
-        theirs = (place for path in named for place in _places(path))
-        here, place = _places(Path())[-1], _places(Path(target))[0]
-        return not any(place.startswith(their) and not here.startswith(their) for their in theirs)
-
 
 def refuse_written(kind: str, files: Iterable[Path]) -> None:
     _refuse_within(_written_folders(), kind, files)

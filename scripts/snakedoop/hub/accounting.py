@@ -11,6 +11,7 @@ from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable
 from snakedoop.model.receipt import Account, Receipt
 from snakedoop.model.tables import Table
+from snakedoop.ownership import is_ours
 
 SAMPLE_ROWS = 100
 
@@ -29,7 +30,7 @@ def account_for(
         draft.write_bytes(b"".join(islice(file, SAMPLE_ROWS if lines else 1 + SAMPLE_ROWS)))
     size, columns, digest = hub.stat().st_size, len(table.columns), sha256(hub)
     write_text(Path(place.path(layout.DIGEST)), f"{digest}  {hub.name}\n")
-    dates = sha256(beside(hub)) if table.time_of_key and beside(hub).exists() else None
+    dates = sha256(beside(hub)) if table.time_of_key and is_ours(beside(hub)) else None
     write_json(
         Path(place.path(layout.RECEIPT)),
         Receipt(

@@ -6,7 +6,7 @@ The file has `row`, counted from 1 below the table's header, and `date`.
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.files import replacing
+from snakedoop.files import remove, replacing
 from snakedoop.model.tables import Table
 
 COLUMNS = {"row": "bigint", "date": "varchar"}
@@ -28,7 +28,7 @@ def key_cells(table: Table, of: str = "") -> list[str]:
 
 def write(db: sql.Database, rows: str, target: Path) -> None:
     """Only if the query has rows."""
-    target.unlink(missing_ok=True)
+    remove(target)
     if sql.one(db, f"select exists ({rows})"):
         with replacing(target) as draft:
             ordered = f"select row::varchar as row, date from ({rows}) as dated order by dated.row"

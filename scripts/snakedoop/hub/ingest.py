@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from snakedoop import sql
-from snakedoop.files import replacing
+from snakedoop.files import remove, replacing
 from snakedoop.hadoop_files import data_files
 from snakedoop.hub.accounting import account_for
 from snakedoop.hub.dates_alone import beside
@@ -29,7 +29,7 @@ def ingest(
     hub: Path,
 ) -> None:
     rejected = Path(REJECTED.format(dataset=dataset, table=table.name))
-    rejected.unlink(missing_ok=True)
+    remove(rejected)
     with replacing(hub) as draft:
         if table.form == "documents":
             account = write_documents(source, files, table, draft)

@@ -15,6 +15,7 @@ from snakedoop.grading.scores import Score, scored
 from snakedoop.model.grading import Brief, Mark
 from snakedoop.model.plan import Plan
 from snakedoop.model.program import filled
+from snakedoop.ownership import is_ours
 from snakedoop.steps.step import Context, Step, keys, state_folder
 
 _OF_A_STUDENT = (layout.FEEDBACK, layout.GRADESCOPE)
@@ -79,7 +80,7 @@ def _write_grades(
 
 
 def marked_submissions() -> list[str]:
-    return [file.stem for file in Path(layout.MARK).parent.glob("[!.]*.json")]
+    return [file.stem for file in Path(layout.MARK).parent.glob("[!.]*.json") if is_ours(file)]
 
 
 def _forget(submission: str) -> None:

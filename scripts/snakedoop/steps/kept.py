@@ -9,7 +9,7 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from snakedoop.files import remove
+from snakedoop.files import remove, replacing
 from snakedoop.layout import DATABASE, SCRATCH, STATE
 
 _LAST_DATABASE = STATE / "last-database"
@@ -37,9 +37,8 @@ def has_kept(name: str) -> bool:
 
 def bring_back(name: str, outputs: Sequence[str]) -> None:
     for number, output in enumerate(_outermost(outputs)):
-        remove(output)
-        output.parent.mkdir(parents=True, exist_ok=True)
-        (_folder(name) / str(number)).rename(output)
+        with replacing(output) as draft:
+            (_folder(name) / str(number)).rename(draft)
 
 
 def discard(name: str) -> None:
@@ -54,8 +53,8 @@ def spare_database() -> None:
 
 def settle_database() -> None:
     if _LAST_DATABASE.exists() and not os.path.lexists(DATABASE):
-        Path(DATABASE).parent.mkdir(exist_ok=True)
-        _LAST_DATABASE.rename(DATABASE)
+        with replacing(Path(DATABASE)) as draft:
+            os.link(_LAST_DATABASE, draft)
     _LAST_DATABASE.unlink(missing_ok=True)
 
 

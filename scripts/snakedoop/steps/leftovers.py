@@ -4,7 +4,6 @@ Another configuration may own them, so nothing else removes them. They are known
 that their steps left, so a file that merely lies among them is never taken for one.
 """
 
-import contextlib
 import os
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -19,6 +18,7 @@ from snakedoop.files import remove
 from snakedoop.layout import GENERATED, MASTER, STEPS
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.tables import FAMILIES, MASTER_TABLES
+from snakedoop.ownership import files_at, is_ours
 from snakedoop.steps.step import Context, Step, state_folder
 
 _OF_A_TABLE = (
@@ -88,14 +88,14 @@ def find_leftovers(plan: Plan) -> Leftovers:
         and _any_left(Check(dataset, job), _OF_A_CHECK)
     ]
     compiled = (seal.parent.name for seal in STEPS.glob("compile/*/seal.json"))
-    jars = (job for job in compiled if os.path.exists(layout.JAR.format(job=job)))
+    jars = (job for job in compiled if is_ours(layout.JAR.format(job=job)))
     jobs = {*jars, *(check.job for check in checks)} - {*plan.jobs, *plan.programs}
     datasets = {dataset for dataset, _ in (*tables, *checks)} - named
     return Leftovers(tables, checks, sorted(jobs), sorted(datasets))
 
 
 def _any_left(subject: HubTable | Check, patterns: Iterable[str]) -> bool:
-    return any(os.path.lexists(subject.path(pattern)) for pattern in patterns)
+    return any(is_ours(subject.path(pattern)) for pattern in patterns)
 
 
 def _raw(dataset: str) -> tuple[str, ...]:
@@ -116,7 +116,7 @@ def _generated() -> Iterator[tuple[str, str]]:
 def _found(pattern: str) -> Iterator[tuple[str, str]]:
     """These records outlast `.snakemake`."""
     for record in Path().glob(pattern):
-        if record.suffix == ".json" or record.with_suffix(".json").is_file():
+        if is_ours(record):
             yield record.parts[2], record.parts[3].removesuffix(".sha256")
 
 
@@ -128,9 +128,8 @@ def _prune(leftovers: Leftovers, context: Context) -> None:
     for path in map(Path, _files(leftovers)):
         if os.path.lexists(path) and not path.parent.is_symlink():  # it may lead to a source
             remove(path)
-            with contextlib.suppress(OSError):
-                (path.parent / ".snakemake_timestamp").unlink(missing_ok=True)
-                path.parent.rmdir()
+            if not files_at(path.parent):
+                remove(path.parent)
     names = leftovers.names(set())
     news.notices.info(f"Removed the results of {listed(names)}." if names else "Nothing to prune.")
 

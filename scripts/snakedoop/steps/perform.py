@@ -13,6 +13,7 @@ from snakedoop.errors import UserError, shown
 from snakedoop.files import remove
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
+from snakedoop.ownership import InTheWayError
 from snakedoop.steps import kept
 from snakedoop.steps.ledger import Ledger, unproven
 from snakedoop.steps.pipeline import Pipeline
@@ -55,7 +56,10 @@ def perform(
         found = step.work(context) or Found()
     except UserError as failure:
         if step.explain:
-            step.explain(failure, context)
+            try:
+                step.explain(failure, context)
+            except InTheWayError as obstacle:  # it must not hide why the step failed
+                news.notices.info(str(obstacle))
         raise
     loaded = dict.fromkeys(map(str, found.imported), began_ns)
     loaded |= dict.fromkeys(_own_modules(), code_read_ns)

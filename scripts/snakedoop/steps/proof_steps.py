@@ -19,6 +19,7 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.task import Expected, Input, Task, Values
 from snakedoop.model.verdict import Report, Verdict, gathered
+from snakedoop.ownership import is_ours
 from snakedoop.programs.python_task import describe_failure, outside_modules
 from snakedoop.proof.trials.story import headline
 from snakedoop.scratch import scratch_folder
@@ -188,7 +189,7 @@ def _explain_failure(
     subject: Inquiry | None, task: Task, minutes: float | None, failure: UserError, context: Context
 ) -> None:
     """Adds a counterexample to the failed verdict: that of the trials, or else a diagnosis."""
-    if subject and (file := Path(subject.check.path(layout.FAILED_VERDICT))).exists():
+    if subject and is_ours(file := Path(subject.check.path(layout.FAILED_VERDICT))):
         verdict = read_json(file, Verdict)
         finding = read_json(Path(subject.check.path(layout.TRIALS)), Trials).finding
         if finding := finding or subject.diagnose(task, replace(context.budget, minutes=minutes)):

@@ -7,13 +7,15 @@ import time
 from datetime import datetime
 from pathlib import Path
 
+from snakedoop import ownership
 from snakedoop.engines import container
 from snakedoop.engines.workspace import remove_abandoned_folders
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
-from snakedoop.layout import LATEST_LOGS, LOGS, SCRATCH, STATE, STEP_LOGS
+from snakedoop.layout import LATEST_LOGS, LOGS, PIPELINE_LOG, SCRATCH, STATE, STEP_LOGS
 from snakedoop.steps import kept
 from snakedoop.steps.attempt import STEPS_LOCK
+from snakedoop.workflow.earlier_releases import adopt_files
 
 _ORPHAN_PATIENCE_SECONDS = 60
 
@@ -33,6 +35,8 @@ def claim() -> None:
         raise UserError("Another run is at work in this directory. Wait for it to end, or stop it.")
     if not await_steps():
         raise UserError("Steps of an earlier run are still at work in this directory.")
+    adopt_files()
+    ownership.forget_missing()
 
 
 def await_steps() -> bool:
@@ -52,10 +56,22 @@ def tidy() -> None:
     kept.settle_database()
     remove_abandoned_folders()
     shutil.rmtree(SCRATCH, ignore_errors=True)
+    ownership.forget_missing()
+
+
+def require_room_for_logs() -> None:
+    if not _is_a_copy_of_logs():
+        ownership.require_room([LATEST_LOGS])
+
+
+def _is_a_copy_of_logs() -> bool:
+    """Some ways of copying a directory turn the link to the latest logs into a folder."""
+    return not LATEST_LOGS.is_symlink() and PIPELINE_LOG.is_file() and STEP_LOGS.is_dir()
 
 
 def open_log_folder() -> Path:
-    if LATEST_LOGS.exists() and not LATEST_LOGS.is_symlink():  # as some ways of copying leave it
+    require_room_for_logs()
+    if _is_a_copy_of_logs():
         LATEST_LOGS.rename(_unused_log_folder(LATEST_LOGS.stat().st_mtime))
     folder = _unused_log_folder(time.time())
     (folder / STEP_LOGS.name).mkdir(parents=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from snakedoop import layout
 from snakedoop.files import write_text
 from snakedoop.grading.scores import Score
+from snakedoop.ownership import is_ours
 from snakedoop.steps.grade_steps import read_scores
 from snakedoop.steps.leftovers import find_leftovers
 from snakedoop.workflow import failure, summary, terminal
@@ -32,7 +33,7 @@ def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs:
     verdicts = outcome.verdicts(of_all_checks=False)
     places = {"Tables": "results/tables/"} if any(v.passed for v in verdicts) else {}
     for name, file in _PLACES.items():
-        failing = reported and file in failure.REPORTS and Path(file).exists()
+        failing = reported and file in failure.REPORTS and is_ours(file)
         if failing or (outcome.pipeline.making(file) in outcome.wanted and outcome.is_true(file)):
             places[name] = file
     scores = _scores(outcome)

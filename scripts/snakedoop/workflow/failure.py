@@ -2,18 +2,17 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn
 
 from snakedoop import layout
-from snakedoop.config import layers
 from snakedoop.config.documents import read_yaml
-from snakedoop.config.protection import UsersFiles
 from snakedoop.errors import UserError
-from snakedoop.files import write_json, write_text
+from snakedoop.files import remove, write_json, write_text
 from snakedoop.model.budget import Budget
-from snakedoop.model.verdict import gathered
+from snakedoop.model.verdict import Report, gathered
+from snakedoop.ownership import InTheWayError, forget_missing
 from snakedoop.reports.junit import write_junit
 from snakedoop.workflow import directory, terminal
 from snakedoop.workflow.invocation import Invocation
@@ -28,13 +27,21 @@ def exit_with(message: str) -> NoReturn:
 
 
 def write_failing_reports(causes: list[str], outcome: Outcome | None = None) -> None:
+    """A report is left out if a file of the user's has its name."""
     for file in REPORTS:
-        Path(file).unlink(missing_ok=True)
+        remove(Path(file))
     report = gathered(outcome.verdicts(of_all_checks=True) if outcome else [], causes)
-    write_json(Path(layout.REPORT), report)
+    with suppress(InTheWayError):
+        write_json(Path(layout.REPORT), report)
     asked = outcome.wanted if outcome else Invocation.current().arguments.targets or ()
-    if "junit" in asked or layout.JUNIT in asked:
-        write_junit(report, Path(layout.JUNIT))
+    with suppress(InTheWayError):
+        if "junit" in asked or layout.JUNIT in asked:
+            write_junit(report, Path(layout.JUNIT))
+    with suppress(InTheWayError):
+        _write_failing_page(report, outcome)
+
+
+def _write_failing_page(report: Report, outcome: Outcome | None) -> None:
     from snakedoop.reports.page import write_page  # slow to import
 
     if not outcome:
@@ -73,19 +80,17 @@ def check_config_files() -> None:
             raise
         os.chdir(working_directory)
         directory.claim()
-        fail_outside_the_steps(str(error), UsersFiles(layers.readable_settings()))
+        fail_outside_the_steps(str(error))
 
 
-def fail_outside_the_steps(cause: str, users_files: UsersFiles) -> NoReturn:
-    """For a wrong setting or a missing source."""
+def fail_outside_the_steps(cause: str) -> NoReturn:
+    """For a wrong setting, a missing source, or a file that is in the way."""
     try:
-        if users_files.spares(layout.LATEST_LOGS):
+        with suppress(InTheWayError):
             write_text(directory.open_log_folder() / "summary.txt", f"{cause}\nFAILED.\n")
             terminal.note(cause)
-        if all(map(users_files.spares, REPORTS)):
-            write_failing_reports([cause])
-        elif users_files.spares(layout.REPORT):
-            Path(layout.REPORT).unlink(missing_ok=True)
+        write_failing_reports([cause])
     except OSError as error:
         cause += f"\nThe report could not be written: {error}"
+    forget_missing()
     exit_with(cause)

@@ -24,13 +24,11 @@ class Loader:
         self._workflow, self._config = workflow, config
         self._hosted = is_hosted(workflow)
         self._hosts_files = source_digests(workflow.configfiles if self._hosted else ())
-        self.users_files = UsersFiles({})
 
     def plan(self) -> Plan:
         """From the files as they are now."""
         settings = layers.merge(self._layers(), shared=self._hosted)
-        self.users_files = UsersFiles(settings)
-        self.users_files.refuse_overlap()
+        UsersFiles(settings).refuse_overlap()
         plan = make_plan(layers.as_config(settings))
         refuse_written(
             "job's file", (f for name in plan.listed_jobs for f in plan.jobs[name].files)

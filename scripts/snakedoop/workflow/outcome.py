@@ -14,6 +14,7 @@ from snakedoop.model.quality import TableProfile
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.step_graph import StepGraph
 from snakedoop.model.verdict import Verdict
+from snakedoop.ownership import is_ours
 from snakedoop.steps.attempt import STOPPED
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.ledger import Ledger, unproven
@@ -96,10 +97,9 @@ class Outcome:
         tables = [HubTable(check.dataset, table) for table in (job.tables if job else ())]
         rejected = sum(self.receipts[t].account.rejected for t in tables if t in self.receipts)
         oracle = self.pipeline.plan.oracle_of(check) if job else ""
-        if step in self._causes or f"run/{check}" in self._causes:
-            with contextlib.suppress(FileNotFoundError):
-                verdict = read_json(Path(check.path(layout.FAILED_VERDICT)), Verdict)
-                return replace(verdict, rejected_rows=rejected, oracle=oracle)
+        failed = Path(check.path(layout.FAILED_VERDICT))
+        if (step in self._causes or f"run/{check}" in self._causes) and is_ours(failed):
+            return replace(read_json(failed, Verdict), rejected_rows=rejected, oracle=oracle)
         chain = self.pipeline.with_all_before([step])
         errors = list(dict.fromkeys(self._causes[s] for s in chain if s in self._causes))
         if not errors and check not in self._wanted_checks:

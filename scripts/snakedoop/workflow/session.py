@@ -16,6 +16,7 @@ from snakedoop.engines.choice import choose
 from snakedoop.engines.spark import require_spark
 from snakedoop.errors import UserError
 from snakedoop.layout import REPORT
+from snakedoop.ownership import InTheWayError, forget_missing, require_room
 from snakedoop.steps.attempt import share_state
 from snakedoop.steps.ledger import Ledger
 from snakedoop.steps.pipeline import Pipeline
@@ -67,12 +68,17 @@ class _MainSession(Session):
         self._logs: Path | None = None
         invocation, shown = Invocation.current(), workflow.output_settings
         self._runs_steps = invocation.runs_steps and not shown.dryrun
+        self._changes_files = invocation.changes_files and not shown.dryrun
+        self._with_room: set[str] = set()  # the steps that no file is in the way of
+        self._is_obstructed = False
         try:
-            if invocation.changes_files and not shown.dryrun:
+            if self._changes_files:
                 directory.claim()
-        except UserError as refusal:
+        except (UserError, OSError) as refusal:
             failure.exit_with(str(refusal))
         try:
+            if self._changes_files:
+                directory.require_room_for_logs()
             plan = self._loader.plan()
             engine, self._why_this_engine = choose(plan.config, probe=self._runs_steps)
             super().__init__(workflow, Pipeline(with_listings(plan, engine), engine))
@@ -110,6 +116,8 @@ class _MainSession(Session):
 
     def nudge(self, name: str) -> str:
         self.step(name)
+        if self._changes_files and name not in self._with_room:
+            self._require_room(self.pipeline.with_all_before([name]))
         if self._runs_steps and self._is_executing:
             asked = self._workflow.dag_settings
             self._nudges.keep_outputs(
@@ -117,11 +125,24 @@ class _MainSession(Session):
             )
         return self._nudges.write(name)
 
+    def _require_room(self, names: list[str]) -> None:
+        """Snakemake deletes whatever lies at a step's outputs, so it is stopped before it can."""
+        outputs: list[str] = []
+        for name in {*names} - self._with_room:
+            with contextlib.suppress(UserError):  # it cannot be done at all
+                outputs += self.pipeline.step(name).outputs
+        try:
+            require_room(outputs)
+        except (InTheWayError, OSError) as obstacle:
+            self._is_obstructed = True
+            self.refuse_target(str(obstacle))
+        self._with_room.update(names)
+
     def end(self) -> None:
         with contextlib.chdir(self._directory):
             if self._events.refusal and self._workflow.scheduler is None:
                 # A wrong target changes nothing. But no report is true of a plan with no check.
-                self._runs_steps &= not self.plan.checks
+                self._runs_steps &= self._is_obstructed or not self.plan.checks
                 self._refuse(self._events.refusal)
             elif self._workflow.dryrun:
                 self._explain()
@@ -132,6 +153,8 @@ class _MainSession(Session):
                 finally:
                     self._helpers.close()
                     directory.tidy()
+            elif self._changes_files:
+                forget_missing()
 
     @property
     def _is_executing(self) -> bool:
@@ -139,7 +162,7 @@ class _MainSession(Session):
 
     def _refuse(self, cause: str) -> NoReturn:
         if self._runs_steps:
-            failure.fail_outside_the_steps(cause, self._loader.users_files)
+            failure.fail_outside_the_steps(cause)
         failure.exit_with(cause)
 
     def _wanted(self, pipeline: Pipeline) -> list[str]:
@@ -161,6 +184,7 @@ class _MainSession(Session):
         # Now, since `kill -9` gives no later chance.
         withdraw_untrue(self._ledger, wanted)
         forget_failures(wanted)
+        forget_missing()
         if wanted or not self.hosted or self._nudges.write.cache_info().currsize:
             self._logs = directory.open_log_folder()
             self._events.copy_to(self._logs / "snakemake.log")

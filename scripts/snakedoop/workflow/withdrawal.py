@@ -32,16 +32,16 @@ def withdraw_untrue(ledger: Ledger, wanted: Collection[str]) -> None:
         files = [*filter(os.path.lexists, map(check.path, (*PUBLISHED, layout.FIRST_RESULT)))]
         if files and not ledger.holds(f"check/{check}"):
             for file in files:
-                os.unlink(file)
+                remove(Path(file))
     for file in filter(os.path.lexists, _GATHERING):
         if not ledger.holds(maker_of(file) or ""):
-            os.unlink(file)
+            remove(Path(file))
     for step in (step for step in wanted if step == "grades" or step.startswith("feedback/")):
         if not ledger.holds(step):
-            for file in filter(os.path.lexists, _outputs_of(step)):
-                os.unlink(file)
+            for file in _outputs_of(step):
+                remove(Path(file))
     for file in list(_untrue_exports(ledger, wanted)):
-        os.unlink(file)
+        remove(Path(file))
 
 
 def _outputs_of(step: str) -> list[str]:
@@ -73,5 +73,5 @@ def _untrue_exports(ledger: Ledger, wanted: Collection[str]) -> Iterator[str]:
         if kind == "workbook" and subject not in pipeline.plan.selected and step not in wanted:
             if seal and made_digests(seal.inputs) != seal.inputs:
                 yield file
-        elif (seal or pipeline.making(file)) and not ledger.holds(step):  # else it is the user's
+        elif (seal or pipeline.making(file)) and not ledger.holds(step):
             yield file

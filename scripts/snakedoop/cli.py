@@ -6,7 +6,6 @@ import io
 import os
 import re
 import sys
-import tempfile
 import threading
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
@@ -15,6 +14,7 @@ from snakedoop import __version__, starters
 from snakedoop.config.documents import read_yaml
 from snakedoop.errors import UserError
 from snakedoop.layout import WORKFLOW
+from snakedoop.temporary import private_folder
 
 HELP = """\
 Runs Hadoop MapReduce jobs and proves every output row.
@@ -110,9 +110,9 @@ def _run_workflow(words: list[str]) -> None:
 
     check_config_files()
     asked = Invocation.current().arguments
-    with tempfile.TemporaryDirectory() as cache, ExitStack() as afterwards:
+    with private_folder() as cache, ExitStack() as afterwards:
         # Snakemake would keep a cache in the user's home, outside the working directory.
-        os.environ.setdefault("XDG_CACHE_HOME", cache)
+        os.environ.setdefault("XDG_CACHE_HOME", str(cache))
         afterwards.callback(_cancel_timers)
         afterwards.callback(end_session)
         if "dot" in (asked.dag, asked.rulegraph):

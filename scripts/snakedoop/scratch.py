@@ -1,11 +1,12 @@
 """Room for files that are needed only while the work lasts."""
 
 import atexit
-import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+
+from snakedoop.temporary import private_folder
 
 _root: Path | None = None
 
@@ -20,8 +21,9 @@ def root() -> Path:
     """Unless another is in use, a temporary folder that goes when this process ends."""
     global _root
     if _root is None:
-        _root = Path(tempfile.mkdtemp(prefix="snakedoop-"))
-        atexit.register(shutil.rmtree, _root, ignore_errors=True)
+        lifetime = ExitStack()
+        _root = lifetime.enter_context(private_folder())
+        atexit.register(lifetime.close)
     _root.mkdir(parents=True, exist_ok=True)
     return _root
 

@@ -13,10 +13,11 @@ from snakedoop import news, scratch
 from snakedoop.engines.image import Image, ensure_built
 from snakedoop.engines.process import run_logged
 from snakedoop.engines.shared_work import forget, once_a_run
-from snakedoop.engines.workspace import Jdk, Workspace, directory_id, private_folder
+from snakedoop.engines.workspace import Jdk, Workspace, directory_id
 from snakedoop.engines.yarn import Hdfs, Yarn
 from snakedoop.errors import UserError
 from snakedoop.files import write_text
+from snakedoop.temporary import private_folder
 
 _PAGES = {"NameNode": 9870, "ResourceManager": 8088}
 
@@ -101,7 +102,7 @@ class _InContainer(Workspace):
     def send(self) -> None:
         with tempfile.TemporaryFile() as archive:
             with tarfile.open(fileobj=archive, mode="w") as tar:
-                tar.add(self.folder, self.folder.name)
+                tar.add(self.folder.resolve(), self.folder.name)
             archive.seek(0)
             unpack = self._exec(["tar", "-x", "-C", "/home/hadoop"], with_input=True)
             run_logged(unpack, stdin=archive).required("copy files into the container")

@@ -9,11 +9,12 @@ from typing import IO, ClassVar
 from snakedoop.engines.engine import Hadoop
 from snakedoop.engines.process import Finished
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.engines.workspace import Jdk, Workspace, private_folder
+from snakedoop.engines.workspace import Jdk, Workspace
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import content_of, data_files
 from snakedoop.model.limits import Limits, Resource
 from snakedoop.model.task import Input
+from snakedoop.temporary import private_folder
 
 SMALLEST_FILE = 4096  # as it counts towards the limit on output
 

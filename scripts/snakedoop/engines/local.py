@@ -11,8 +11,9 @@ from snakedoop.engines.engine import Hadoop, Tuning, Workload
 from snakedoop.engines.machine_cache import class_archive
 from snakedoop.engines.process import Finished
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.engines.workspace import BRIEF_JVM, Jdk, Workspace, private_folder
+from snakedoop.engines.workspace import BRIEF_JVM, Jdk, Workspace
 from snakedoop.model.budget import Budget
+from snakedoop.temporary import private_folder
 
 _MIB = 1 << 20
 _SMALL_INPUT = 64 * _MIB
@@ -93,12 +94,17 @@ def embedded_tuning(work: Workload, python: str) -> Tuning:
     return Tuning(properties, jvm_options(work.budget, work.input_bytes, work.folder))
 
 
+def in_folder(folder: Path | str) -> list[str]:
+    """Return JVM options. Without them Java goes by the real path, which may have spaces."""
+    return [f"-Duser.dir={folder}", f"-Djava.io.tmpdir={folder}"]
+
+
 def jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[str]:
     heap_mb = budget.memory_mb - JVM_OVERHEAD_MB
     options = [
         f"-Xmx{heap_mb}m",
         f"-XX:ActiveProcessorCount={budget.threads}",
-        f"-Djava.io.tmpdir={folder}",
+        *in_folder(folder),
         *SAME_EVERYWHERE,
     ]
     if input_bytes < _SMALL_INPUT:
@@ -111,10 +117,9 @@ def _properties(work: Workload) -> dict[str, object]:
     threads = budget.threads
     sort_mb = min(100, budget.memory_mb // 8 // threads, 4 + 2 * input_bytes // _MIB)
     properties: dict[str, object] = {
-        "fs.file.impl": "snakedoop.launch.PlainLocalFileSystem",
+        "snakedoop.embedded": True,
         "fs.local.block.size": max(4 * _MIB, input_bytes // threads + 1),  # one split a core
         "hadoop.tmp.dir": folder / "tmp",
-        "mapreduce.jobtracker.staging.root.dir": folder / "staging",
         "io.file.buffer.size": 1 << 16,
         "mapreduce.local.map.tasks.maximum": threads,
         "mapreduce.local.reduce.tasks.maximum": threads,

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from snakedoop.engines.image import hadoop_versions
 from snakedoop.engines.machine_cache import cached_file, filling
-from snakedoop.engines.workspace import Jdk, Workspace, private_folder
+from snakedoop.engines.workspace import Jdk, Workspace
 from snakedoop.errors import MachineError
+from snakedoop.temporary import private_folder
 
 # Hadoop's client has these itself, and a second copy would clash.
 _OF_THE_CLIENT = ("org.apache.hadoop", "org.slf4j", "ch.qos.reload4j", "log4j")

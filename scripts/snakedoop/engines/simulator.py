@@ -13,7 +13,7 @@ from snakedoop.engines.engine import Simulator
 from snakedoop.engines.hadoop_log import place_in
 from snakedoop.engines.imports import noted_imports
 from snakedoop.engines.process import run_logged
-from snakedoop.engines.workspace import Jdk, Workspace, private_folder
+from snakedoop.engines.workspace import Jdk, Workspace
 from snakedoop.errors import JobError, UserError, timed_out
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
@@ -21,6 +21,7 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import Program, Script
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
+from snakedoop.temporary import private_folder
 
 
 class Simulated(Struct, frozen=True):

@@ -15,13 +15,14 @@ from snakedoop.engines.choice import find_jdk
 from snakedoop.engines.conversation import Conversation
 from snakedoop.engines.hadoop_log import cause_in
 from snakedoop.engines.spark_places import Venue, on_this_machine, on_yarn
-from snakedoop.engines.workspace import BRIEF_JVM, Workspace, private_folder
+from snakedoop.engines.workspace import BRIEF_JVM, Workspace
 from snakedoop.engines.yarn import Yarn
 from snakedoop.errors import UserError, timed_out
 from snakedoop.layout import COMMAND, PACKAGE
 from snakedoop.model.budget import Budget
 from snakedoop.model.schedule import Properties
 from snakedoop.properties import format_properties
+from snakedoop.temporary import private_folder
 
 _OLDEST_JDK = 17
 _SECONDS_TO_STOP = 20

@@ -15,7 +15,7 @@ from snakedoop.engines.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.errors import GIVE_THE_PATH, JobError, UserError, timed_out
 from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
-from snakedoop.model.listing import Listing, literally
+from snakedoop.model.listing import Listing, literally, split_uri
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import JarCall, Script, filled
 from snakedoop.model.schedule import Schedule
@@ -64,6 +64,16 @@ def input_properties(inputs: Sequence[Input]) -> dict[str, object]:
     return {"mapreduce.input.fileinputformat.input.dir.recursive": True} if nested else {}
 
 
+def _file_systems(inputs: Sequence[Input], schedule: Schedule) -> str:
+    """Return those that hold the inputs. On the local engine a program can read no other."""
+    listings = [given.remote for given in inputs if given.remote]
+    uris = [uri for at in listings for uri in (*at.globs, *(file.uri for file in at.files))]
+    if any(uri.startswith("viewfs:") for uri in uris):
+        mounts = (key for key in schedule.properties if key.startswith("fs.viewfs.mounttable."))
+        uris += [str(schedule.properties[key]) for key in mounts]
+    return ",".join(sorted({split_uri(uri)[0] for uri in uris}))
+
+
 def _has_folders(given: Input) -> bool:
     if given.remote:
         return not given.remote.lone  # its listing does not show an empty folder
@@ -96,7 +106,8 @@ def submit(
     shares = call.share_jvm and small
     with engine.shared_workspace("hadoop") if shares else engine.workspace() as space:
         tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
-        fitted = format_properties({**tuning.properties, **input_properties(inputs)})
+        sources = {"snakedoop.source.filesystems": _file_systems(inputs, schedule)}
+        fitted = format_properties({**tuning.properties, **input_properties(inputs), **sources})
         lay_out(space, program, {"engine": fitted, "job": job_properties(call, schedule)})
         storage = engine.storage(space, program.classpath, label)
         staged, output_path = storage.stage(_of_this_machine(inputs))

@@ -16,10 +16,10 @@ from snakedoop import news
 from snakedoop.engines.conversation import Conversation, Message
 from snakedoop.engines.hadoop_log import cause_in
 from snakedoop.engines.imports import noted_imports
-from snakedoop.engines.local import JVM_OVERHEAD_MB, SAME_EVERYWHERE
+from snakedoop.engines.local import JVM_OVERHEAD_MB, SAME_EVERYWHERE, in_folder
 from snakedoop.engines.simulator import Simulated
 from snakedoop.engines.submit import Compiled, arguments, input_properties, job_properties, lay_out
-from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Jdk, Workspace, private_folder
+from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Jdk, Workspace
 from snakedoop.errors import JobError
 from snakedoop.files import DEEPEST_FOLDER, files_in
 from snakedoop.layout import PACKAGE
@@ -31,16 +31,14 @@ from snakedoop.model.task import Input
 from snakedoop.model.trace import Combination, RoundTrace
 from snakedoop.programs.python_task import DESCRIPTION
 from snakedoop.properties import format_properties
+from snakedoop.temporary import private_folder
 
 _PATIENCES_A_TRIAL = 30  # for when the worker cannot even tell that it is stuck
 _MOST_MAPPERS, _MOST_PIPED_MAPPERS = 100, 10
-_NO_CLUSTER = ("hdfs", "viewfs", "webhdfs", "swebhdfs")
 _PROPERTIES = {
-    "fs.file.impl": "snakedoop.trials.TrialFileSystem",
     "hadoop.tmp.dir": "${user.dir}/tmp",
     "mapreduce.client.completion.pollinterval": 1,
     "mapreduce.client.progressmonitor.pollinterval": 1,
-    **{f"fs.{scheme}.impl": "trials.have.no.cluster" for scheme in _NO_CLUSTER},
 }
 _QUIET_LOG = "log4j.rootLogger=OFF\n"
 # Identity hashes are counted up, so that the worker can decide the next one.
@@ -190,7 +188,7 @@ def _java(space: Workspace, libraries: list[str], archive: list[str], budget: Bu
     return [
         space.jdk.program("java"),
         f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",
-        *(*BRIEF_JVM, *SAME_EVERYWHERE, *_STEADY_HASHES, *archive),
+        *(*BRIEF_JVM, *SAME_EVERYWHERE, *in_folder(space.where), *_STEADY_HASHES, *archive),
         # The JVM's own words must stay off the stream of replies.
         *("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"),
         "-Dlog4j.configuration=file:_quiet.properties",

@@ -10,9 +10,8 @@ import platform
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -54,22 +53,6 @@ def directory_id() -> str:
     """Names what this working directory owns elsewhere: a container, a place in HDFS."""
     identity = f"{platform.node()}:{Path.cwd()}".encode(errors="surrogateescape")
     return hashlib.sha256(identity).hexdigest()[:16]
-
-
-@contextmanager
-def private_folder() -> Iterator[Path]:
-    """Away from the user's files, so that no relative path leads to one."""
-    with tempfile.TemporaryDirectory(prefix=_prefix(), ignore_cleanup_errors=True) as folder:
-        yield Path(folder)
-
-
-def remove_abandoned_folders() -> None:
-    for folder in Path(tempfile.gettempdir()).glob(f"{_prefix()}*"):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _prefix() -> str:
-    return f"snakedoop-{directory_id()}-"
 
 
 class Workspace:

@@ -17,13 +17,14 @@ from msgspec.structs import replace
 from snakedoop import sql
 from snakedoop.engines.imports import noted_imports
 from snakedoop.engines.process import run_logged
-from snakedoop.engines.workspace import Jdk, Workspace, private_folder
+from snakedoop.engines.workspace import Jdk, Workspace
 from snakedoop.errors import UserError, timed_out
 from snakedoop.hub.views import scan
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
 from snakedoop.model.task import Input, PythonAnswer, Task
 from snakedoop.programs import python_task
+from snakedoop.temporary import private_folder
 
 
 def create_answer(

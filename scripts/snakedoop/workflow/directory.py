@@ -9,12 +9,12 @@ from pathlib import Path
 
 from snakedoop import ownership
 from snakedoop.engines import container
-from snakedoop.engines.workspace import remove_abandoned_folders
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
 from snakedoop.layout import LATEST_LOGS, LOGS, PIPELINE_LOG, SCRATCH, STATE, STEP_LOGS
 from snakedoop.steps import kept
 from snakedoop.steps.attempt import STEPS_LOCK
+from snakedoop.temporary import remove_abandoned_folders
 from snakedoop.workflow.earlier_releases import adopt_files
 
 _ORPHAN_PATIENCE_SECONDS = 60

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from snakedoop.engines.workspace import private_folder
 from snakedoop.layout import PACKAGE
 from snakedoop.steps import SERVER_VARIABLE
+from snakedoop.temporary import private_folder
 
 FEWEST_STEPS = 3  # for which its own start pays
 # It runs this copy of the package, and nothing of the user's folder.

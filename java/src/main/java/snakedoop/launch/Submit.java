@@ -73,13 +73,16 @@ public final class Submit {
   private static void applySettings(ClassLoader loader) throws Exception {
     Path jar = Paths.get("job.jar").toAbsolutePath();
     Configuration settings = addSettings(new Configuration(false));
-    settings.setIfUnset("mapreduce.job.jar", jar.toUri().toString());
+    settings.setIfUnset("mapreduce.job.jar", "file:" + jar); // read as a Path, with no %20
     for (File libjar : jarsIn("lib")) {
       append(settings, "tmpjars", libjar.toURI().toString());
     }
-    if ("yarn".equals(settings.get("mapreduce.framework.name"))) {
+    if (settings.getBoolean("snakedoop.embedded", false)) {
+      Confinement.addDefaults(settings);
+      Confinement.install();
+    } else {
       SiteFit.addTo(settings, loader);
-      // Local tasks share the driver's directory, where these lie already.
+      // Only embedded tasks share the driver's directory, where these lie.
       for (String name : settings.get("snakedoop.side.files", "").split("\t")) {
         if (!name.isEmpty()) {
           append(settings, "tmpfiles", new File(name).toURI().toString());

@@ -61,6 +61,7 @@ public final class WatchedCluster extends ClientProtocolProvider {
 
   @Override
   public ClientProtocol create(InetSocketAddress address, Configuration conf) throws IOException {
+    Confinement.keepOnThisMachine(conf);
     ClassLoader hadoops = ClientProtocolProvider.class.getClassLoader();
     for (ClientProtocolProvider provider :
         ServiceLoader.load(ClientProtocolProvider.class, hadoops)) {

@@ -17,6 +17,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import snakedoop.launch.PrivateFileSystem;
 
 /** A job's DistributedCache as YARN lays it out: linked into the working directory, by name. */
 final class CacheFiles implements Closeable {
@@ -39,7 +40,7 @@ final class CacheFiles implements Closeable {
     List<String> local = new ArrayList<>();
     for (URI entry : entries == null ? new URI[0] : entries) {
       Path path = new Path(entry.getPath());
-      File file = FileSystem.getLocal(conf).pathToFile(path);
+      File file = ((PrivateFileSystem) FileSystem.getLocal(conf).getRaw()).fileToRead(path);
       if (setting.equals(MRJobConfig.CACHE_LOCALARCHIVES)) {
         file = unpacked(file, new File(folder, local.size() + "/" + file.getName()));
       }

@@ -29,6 +29,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.ReflectionUtils;
+import snakedoop.launch.Confinement;
 import snakedoop.launch.Globals;
 import snakedoop.launch.ProgramLoader;
 import snakedoop.trials.Pairs.Pair;
@@ -56,8 +57,7 @@ final class Round {
     conf = new JobConf(false);
     conf.addResource(new Path(folder, "job.xml"));
     conf.setCredentials(credentials);
-    conf.set("fs.file.impl", TrialFileSystem.class.getName());
-    conf.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
+    Confinement.keepOnThisMachine(conf);
     conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, TrialCollector.class.getName());
     conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, TrialShuffle.class.getName());
     conf.set(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, Unmeasured.class.getName());

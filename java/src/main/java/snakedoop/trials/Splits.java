@@ -106,7 +106,7 @@ final class Splits {
 
   private List<Split> cut(int blocks) throws Exception {
     List<Split> all = new ArrayList<>();
-    TrialFileSystem.cutInto(blocks);
+    BlockSizes.cutInto(blocks);
     try {
       if (conf.getUseNewMapper()) {
         for (InputSplit split : newFormat().getSplits(context)) {
@@ -120,7 +120,7 @@ final class Splits {
         }
       }
     } finally {
-      TrialFileSystem.cutInto(1);
+      BlockSizes.cutInto(1);
     }
     // MultipleInputs lists its files by the hash of a class, which differs from trial to trial.
     all.sort(Comparator.comparing(Split::file));

@@ -22,11 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
+import snakedoop.launch.Confinement;
 import snakedoop.launch.Globals;
 import snakedoop.launch.Messages;
+import snakedoop.launch.PrivateFileSystem;
 import snakedoop.launch.ProgramLoader;
 import snakedoop.launch.Submit;
 import snakedoop.launch.WatchedCluster;
@@ -53,6 +54,8 @@ public final class Worker {
     List<String> laidOut = namesLaidOut();
     ConfigUtil.loadResources();
     Configuration.addDefaultResource(SETTINGS);
+    Confinement.install();
+    PrivateFileSystem.blockSizes = BlockSizes::of;
     WatchedCluster.install(TrialCluster.class);
     Globals.AT_START.restore();
     Thread watchdog = new Thread(Worker::watch);
@@ -92,7 +95,6 @@ public final class Worker {
         FileUtil.fullyDelete(file);
       }
     }
-    TrialFileSystem.forgetCopies();
     TrialCluster.forgetJobs();
     Files.createDirectories(new File("input").toPath());
     for (Map.Entry<String, byte[]> entry : request.entrySet()) {
@@ -109,6 +111,7 @@ public final class Worker {
   /** The number of reducers is the site's default, so the program and its settings can fix it. */
   private static void writeSettings(Trial trial) throws IOException {
     Configuration settings = new Configuration(false);
+    Confinement.addDefaults(settings);
     settings.setInt("mapreduce.job.reduces", trial.defaultReducers);
     try (OutputStream out =
         Files.newOutputStream(new File(Submit.SETTINGS_FOLDER, SETTINGS).toPath())) {
@@ -119,7 +122,6 @@ public final class Worker {
   private static int runDriver(String[] args, Trial trial) throws Exception {
     try (ProgramLoader classes = new ProgramLoader(CLASSPATH)) {
       Thread.currentThread().setContextClassLoader(classes);
-      useOurFileSystem();
       return classes.runMain(args);
     } catch (ReflectiveOperationException | LinkageError thrown) {
       if (trial.failure == null) {
@@ -128,16 +130,6 @@ public final class Worker {
       return 1;
     } finally {
       Globals.AT_START.restore();
-    }
-  }
-
-  /** Hadoop keeps the first that it makes, so the program cannot choose another. */
-  private static void useOurFileSystem() throws IOException {
-    Configuration bare = new Configuration(false);
-    bare.set("fs.file.impl", TrialFileSystem.class.getName());
-    if (!(FileSystem.getLocal(bare) instanceof TrialFileSystem)) {
-      FileSystem.closeAll();
-      FileSystem.getLocal(bare);
     }
   }
 

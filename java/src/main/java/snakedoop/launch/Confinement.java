@@ -1,0 +1,115 @@
+package snakedoop.launch;
+
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.AbstractFileSystem;
+import org.apache.hadoop.fs.DelegateToFileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.util.ReflectionUtils;
+
+/**
+ * Gives a program a {@link PrivateFileSystem} wherever it asks Hadoop for a file system.
+ *
+ * <p>The settings fs.*.impl cannot do that, since many drivers set them to Hadoop's own classes. So
+ * ours are put into the tables from which Hadoop takes the constructors of those classes.
+ */
+public final class Confinement {
+  private static final String[] FILE_SYSTEMS = {
+    "fs.RawLocalFileSystem",
+    "fs.ftp.FTPFileSystem",
+    "fs.sftp.SFTPFileSystem",
+    "hdfs.DistributedFileSystem",
+    "hdfs.web.WebHdfsFileSystem",
+    "hdfs.web.SWebHdfsFileSystem"
+  };
+  private static final String[] OF_FILE_CONTEXT = {
+    "fs.local.LocalFs",
+    "fs.local.RawLocalFs",
+    "fs.ftp.FtpFs",
+    "fs.Hdfs",
+    "fs.WebHdfs",
+    "fs.SWebHdfs"
+  };
+  // Their classes are not Hadoop's client's, but may come with a program.
+  private static final String[] OBJECT_STORES = {
+    "s3", "s3a", "s3n", "gs", "abfs", "abfss", "wasb", "wasbs"
+  };
+
+  private static volatile boolean installed;
+
+  private Confinement() {}
+
+  /** Adds to the settings that each of the program's configurations starts from. */
+  public static void addDefaults(Configuration settings) {
+    for (String scheme : OBJECT_STORES) {
+      settings.set("fs." + scheme + ".impl", PrivateFileSystem.class.getName());
+    }
+  }
+
+  public static void install() throws ReflectiveOperationException {
+    replace(ReflectionUtils.class, Local.class.getConstructor(), "fs.LocalFileSystem");
+    replace(ReflectionUtils.class, PrivateFileSystem.class.getConstructor(), FILE_SYSTEMS);
+    Constructor<?> forContexts = ForContexts.class.getConstructor(URI.class, Configuration.class);
+    replace(AbstractFileSystem.class, forContexts, OF_FILE_CONTEXT);
+    installed = true;
+  }
+
+  /** Undoes a driver's choice of a cluster, and of folders for Hadoop's own temporary files. */
+  public static void keepOnThisMachine(Configuration job) {
+    if (installed) {
+      job.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
+      job.set(MRConfig.LOCAL_DIR, PrivateFiles.HOME + "/tmp/local");
+      job.set("mapreduce.jobtracker.staging.root.dir", PrivateFiles.HOME + "/staging");
+    }
+  }
+
+  @SuppressWarnings("unchecked") // the table is Hadoop's own, and private
+  private static void replace(Class<?> owner, Constructor<?> ours, String... classes)
+      throws ReflectiveOperationException {
+    Field table = owner.getDeclaredField("CONSTRUCTOR_CACHE");
+    table.setAccessible(true);
+    for (String name : classes) {
+      String hadoops = "org.apache.hadoop." + name;
+      if (owner.getResource("/" + hadoops.replace('.', '/') + ".class") != null) {
+        Class<?> replaced = Class.forName(hadoops, false, owner.getClassLoader());
+        ((Map<Class<?>, Constructor<?>>) table.get(null)).put(replaced, ours);
+      }
+    }
+  }
+
+  /** Hadoop needs this class for the scheme file. It writes no checksum files. */
+  public static final class Local extends LocalFileSystem {
+    public Local() {
+      super(new PrivateFileSystem());
+      setWriteChecksum(false);
+    }
+
+    @Override
+    public void initialize(URI name, Configuration conf) throws IOException {
+      super.initialize(name, conf);
+      setVerifyChecksum(false);
+    }
+  }
+
+  /** The same for Hadoop's other interface to files, FileContext. */
+  public static final class ForContexts extends DelegateToFileSystem {
+    public ForContexts(URI uri, Configuration conf) throws IOException, URISyntaxException {
+      super(uri, new PrivateFileSystem(), conf, uri.getScheme(), false);
+    }
+
+    @Override
+    public void checkPath(Path path) {}
+
+    @Override
+    public boolean isValidName(String name) {
+      return true;
+    }
+  }
+}

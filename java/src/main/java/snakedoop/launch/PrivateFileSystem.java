@@ -1,0 +1,270 @@
+package snakedoop.launch;
+
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ToLongFunction;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.util.Progressable;
+
+/**
+ * Stands in for the file system of any URI, and changes nothing outside the working directory.
+ *
+ * <p>Every path has a private file (see {@link PrivateFiles}), and all that Hadoop's own class
+ * writes or deletes is that file. Where it does not exist, a program reads the original: a file of
+ * this machine, or of a cluster that holds one of its sources. No other cluster is contacted.
+ */
+public final class PrivateFileSystem extends RawLocalFileSystem {
+  /** The file systems that hold a job's sources, as in "hdfs://namenode:8020". */
+  private static final String SOURCES = "snakedoop.source.filesystems";
+
+  private static final URI LOCAL = URI.create("file:///");
+
+  /** Trials set it, since a file's block size decides its splits. */
+  public static volatile ToLongFunction<File> blockSizes;
+
+  private final FileSystem disk = new RawLocalFileSystem();
+  private URI uri = LOCAL;
+  private FileSystem cluster; // null unless it holds a source
+  private long blockSize;
+
+  public PrivateFileSystem() {}
+
+  @Override
+  public void initialize(URI name, Configuration conf) throws IOException {
+    String scheme = name.getScheme();
+    String root = scheme + "://" + (name.getAuthority() == null ? "" : name.getAuthority());
+    uri =
+        scheme.equals("file") ? LOCAL : URI.create(name.getAuthority() == null ? root + "/" : root);
+    super.initialize(name, conf);
+    setWorkingDirectory(makeQualified(new Path(PrivateFiles.HOME.toString())));
+    blockSize = conf.getLong("fs.local.block.size", 32 << 20);
+    disk.initialize(LOCAL, conf);
+    if (uri != LOCAL && conf.getTrimmedStringCollection(SOURCES).contains(root)) {
+      try {
+        cluster = getFileSystemClass(scheme, conf).getConstructor().newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new IOException(e);
+      }
+      cluster.initialize(name, conf);
+    }
+  }
+
+  @Override
+  public URI getUri() {
+    return uri == null ? LOCAL : uri; // Hadoop's constructor asks before the field is set
+  }
+
+  @Override
+  public String getScheme() {
+    return getUri().getScheme();
+  }
+
+  /** Hadoop's own would look the host up. */
+  @Override
+  public String getCanonicalServiceName() {
+    return null;
+  }
+
+  /** All URIs share one set of private files, so no path belongs to another file system. */
+  @Override
+  protected void checkPath(Path path) {}
+
+  @Override
+  public File pathToFile(Path path) {
+    return PrivateFiles.of(named(path));
+  }
+
+  /** Returns the file of this machine that reading the path gives. It must not be changed. */
+  public File fileToRead(Path path) {
+    File own = pathToFile(path);
+    return !own.exists() && originals(path) == disk ? named(path) : own;
+  }
+
+  private File named(Path path) {
+    return super.pathToFile(path).toPath().normalize().toFile();
+  }
+
+  private Path original(Path path) {
+    return new Path(null, null, named(path).getPath());
+  }
+
+  /** Returns where the path's original would lie, or null if the program cannot see one. */
+  private FileSystem originals(Path path) {
+    File named = named(path);
+    if (PrivateFiles.isPrivate(named) || PrivateFiles.isDeleted(uri, named)) {
+      return null;
+    }
+    return uri == LOCAL || named.toPath().startsWith(PrivateFiles.HOME) ? disk : cluster;
+  }
+
+  private boolean hasOriginal(Path path) throws IOException {
+    FileSystem originals = originals(path);
+    return originals != null && originals.exists(original(path));
+  }
+
+  @Override
+  public boolean exists(Path path) throws IOException {
+    return pathToFile(path).exists() || hasOriginal(path);
+  }
+
+  @Override
+  public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    return pathToFile(path).exists() || !hasOriginal(path)
+        ? super.open(path, bufferSize)
+        : originals(path).open(original(path), bufferSize);
+  }
+
+  /** Hadoop's own starts a process to learn a file's owner. */
+  @Override
+  public FileStatus getFileStatus(Path path) throws IOException {
+    File file = fileToRead(path);
+    if (file.exists()) {
+      String user = System.getProperty("user.name");
+      return new FileStatus(
+          file.length(),
+          file.isDirectory(),
+          1,
+          blockSizes == null ? blockSize : blockSizes.applyAsLong(file),
+          file.lastModified(),
+          0,
+          new FsPermission((short) 0700),
+          user,
+          user,
+          makeQualified(path));
+    }
+    if (cluster != null && originals(path) == cluster) {
+      return cluster.getFileStatus(original(path));
+    }
+    throw new FileNotFoundException("File " + path + " does not exist");
+  }
+
+  @Override
+  public FileStatus getFileLinkStatus(Path path) throws IOException {
+    return getFileStatus(path);
+  }
+
+  @Override
+  public FileStatus[] listStatus(Path path) throws IOException {
+    FileStatus itself = getFileStatus(path);
+    if (!itself.isDirectory()) {
+      return new FileStatus[] {itself};
+    }
+    Map<String, FileStatus> entries = new TreeMap<>();
+    if (hasOriginal(path)) {
+      for (FileStatus entry : originals(path).listStatus(original(path))) {
+        Path child = new Path(path, new Path(null, null, entry.getPath().getName()));
+        FileSystem originals = originals(child);
+        if (originals != null) {
+          entries.put(child.getName(), originals == disk ? getFileStatus(child) : entry);
+        }
+      }
+    }
+    if (pathToFile(path).isDirectory()) {
+      for (FileStatus entry : super.listStatus(path)) {
+        entries.put(entry.getPath().getName(), entry);
+      }
+    }
+    return entries.values().toArray(new FileStatus[0]);
+  }
+
+  @Override
+  protected boolean mkOneDirWithMode(Path path, File folder, FsPermission mode) throws IOException {
+    Files.createDirectories(folder.toPath().getParent());
+    return super.mkOneDirWithMode(path, folder, mode);
+  }
+
+  @Override
+  protected OutputStream createOutputStreamWithMode(Path path, boolean append, FsPermission mode)
+      throws IOException {
+    Files.createDirectories(pathToFile(path).toPath().getParent());
+    return super.createOutputStreamWithMode(path, append, mode);
+  }
+
+  @Override
+  public FSDataOutputStream append(Path path, int bufferSize, Progressable progress)
+      throws IOException {
+    copyOriginal(path);
+    return super.append(path, bufferSize, progress);
+  }
+
+  @Override
+  public boolean truncate(Path path, long length) throws IOException {
+    copyOriginal(path);
+    return super.truncate(path, length);
+  }
+
+  private void copyOriginal(Path path) throws IOException {
+    if (!pathToFile(path).exists()) {
+      IOUtils.copyBytes(open(path), create(path), getConf(), true);
+    }
+  }
+
+  @Override
+  public boolean rename(Path from, Path to) throws IOException {
+    return hasOriginal(from) || hasOriginal(to)
+        ? FileUtil.copy(this, from, this, to, true, getConf())
+        : super.rename(from, to);
+  }
+
+  @Override
+  public boolean delete(Path path, boolean recursive) throws IOException {
+    if (!hasOriginal(path)) {
+      return super.delete(path, recursive);
+    }
+    if (!recursive && getFileStatus(path).isDirectory() && listStatus(path).length > 0) {
+      throw new IOException("Directory " + path + " is not empty");
+    }
+    PrivateFiles.markDeleted(uri, named(path));
+    super.delete(path, true);
+    return true;
+  }
+
+  /** Without Hadoop's native library, its own starts a `chmod` process for every new file. */
+  @Override
+  public void setPermission(Path path, FsPermission mode) throws IOException {
+    File own = pathToFile(path);
+    String symbols =
+        mode.getUserAction().SYMBOL + mode.getGroupAction().SYMBOL + mode.getOtherAction().SYMBOL;
+    if (own.exists()) {
+      Files.setPosixFilePermissions(own.toPath(), PosixFilePermissions.fromString(symbols));
+    }
+  }
+
+  /** A cluster's users do not exist on this machine. */
+  @Override
+  public void setOwner(Path path, String user, String group) {}
+
+  @Override
+  public void setTimes(Path path, long modified, long accessed) throws IOException {
+    if (pathToFile(path).exists()) {
+      super.setTimes(path, modified, accessed);
+    }
+  }
+
+  @Override
+  public boolean supportsSymlinks() {
+    return false;
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.closeStream(cluster);
+    super.close();
+  }
+}

@@ -1,0 +1,70 @@
+package snakedoop.trials;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The block size that the trial gives each file, which is what decides its splits on a cluster. */
+final class BlockSizes {
+  private static final long WHOLE_FILE = 1L << 40;
+  private static final int MOST_BLOCKS = 2000;
+  private static final Map<File, Long> BLOCK_SIZES = new ConcurrentHashMap<>();
+
+  /** The blocks that each file has. With 0, there is one for each line. */
+  private static volatile int blocks = 1;
+
+  private BlockSizes() {}
+
+  static void cutInto(int count) {
+    blocks = count;
+    BLOCK_SIZES.clear();
+  }
+
+  static long of(File file) {
+    if (blocks == 1 || !file.isFile()) {
+      return WHOLE_FILE;
+    }
+    long size = BLOCK_SIZES.computeIfAbsent(file, BlockSizes::fittedSize);
+    return Math.max(size, 1 + file.length() / MOST_BLOCKS);
+  }
+
+  private static long fittedSize(File file) {
+    if (blocks == 0) {
+      return shortestLine(contentOf(file));
+    }
+    long even = (file.length() + blocks - 1) / blocks;
+    if (Trial.current.cut.equals("anywhere")) {
+      return even;
+    }
+    int past = Trial.current.cut.equals("after a line break") ? 1 : 0;
+    byte[] content = contentOf(file);
+    long edge = 0;
+    for (int at = 0; at < content.length && (at < even || edge == 0); at++) {
+      edge = content[at] == '\n' ? at + past : edge;
+    }
+    return edge > 0 ? edge : even;
+  }
+
+  private static long shortestLine(byte[] content) {
+    long shortest = content.length;
+    for (int at = 0, start = 0; at < content.length; at++) {
+      if (content[at] == '\n') {
+        shortest = Math.min(shortest, at + 1 - start);
+        start = at + 1;
+      }
+    }
+    // Hadoop lets the last split be a tenth longer than the others.
+    return shortest * 9 / 10;
+  }
+
+  private static byte[] contentOf(File file) {
+    try {
+      return Files.readAllBytes(file.toPath());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -10,6 +10,7 @@ from pathlib import Path
 
 ENVS = Path(__file__).resolve().parent
 VENV = ENVS.parent / ".venv"
+BEGUN = VENV / "made-by-snakedoop"  # so that no environment of the user's is emptied
 
 
 def attempt(*command: str | Path) -> str | None:
@@ -30,15 +31,26 @@ def pips_cause(said: str) -> str:
     return next(iter(re.findall(r"(?m)^ERROR: (.*)", said)), "pip's words are above.")
 
 
+def make_environment() -> None:
+    VENV.mkdir(exist_ok=True)
+    BEGUN.touch()
+    said = attempt(sys.executable, "-m", "venv", "--clear", VENV)
+    BEGUN.touch()
+    if said:
+        sys.exit(f"{said}\nCould not make .venv. On Debian and Ubuntu, install python3-venv.")
+
+
 def install(lock: Path) -> None:
     python, installed = VENV / "bin/python", VENV / lock.name
     if python.exists() and installed.exists() and installed.read_bytes() == lock.read_bytes():
         return  # another ./run did it while this one waited
     print(f"Installing envs/{lock.name} into .venv. This is done once.", file=sys.stderr)
+    filled = any(VENV.glob("requirements*.txt"))
+    if any(VENV.glob("*")) and not (filled or BEGUN.exists()):
+        sys.exit(f"{VENV} was not made by ./run, which needs that name. Move it elsewhere.")
     # One that was never filled may be of a Python that is no use.
-    usable = python.exists() and (VENV / "bin/pip").exists() and any(VENV.glob("requirements*"))
-    if not usable and (said := attempt(sys.executable, "-m", "venv", "--clear", VENV)):
-        sys.exit(f"{said}\nCould not make .venv. On Debian and Ubuntu, install python3-venv.")
+    if not (python.exists() and (VENV / "bin/pip").exists() and filled):
+        make_environment()
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--no-deps"]
     if (said := attempt(python, *pip, "-r", lock)) is not None:
         sys.exit(f"{said}\nCould not install the packages: {pips_cause(said)}")
@@ -48,6 +60,12 @@ def install(lock: Path) -> None:
 
 
 if __name__ == "__main__":
-    with VENV.with_name(".venv.lock").open("a") as turn:
-        fcntl.flock(turn, fcntl.LOCK_EX)
-        install(ENVS / sys.argv[1])
+    try:
+        with VENV.with_name(".venv.lock").open("a") as turn:
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            install(ENVS / sys.argv[1])
+    except OSError as error:
+        sys.exit(
+            f"Could not write {VENV}: {error.strerror or error}. The first ./run installs its"
+            " libraries there. Use a clone that you can write to, or `pip install` this one."
+        )

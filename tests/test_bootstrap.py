@@ -54,3 +54,16 @@ def test_a_package_that_does_not_compile_is_not_blamed_on_the_network(checkout):
     said = first_run(checkout, CC="no-such-compiler")
     assert "needs-c has no wheel for Python 3." in said.replace("_", "-")
     assert "network" not in said
+
+
+def test_a_clone_that_cannot_be_written_is_the_cause(checkout):
+    (checkout / ".venv.lock").mkdir()  # which stops root too
+    assert first_run(checkout).startswith(f"Could not write {checkout / '.venv'}: Is a directory.")
+
+
+def test_an_environment_of_the_users_is_not_emptied(checkout):
+    (checkout / "envs/requirements.txt").touch()
+    (checkout / ".venv").mkdir()
+    (checkout / ".venv/pyvenv.cfg").write_text("mine")
+    assert ".venv was not made by ./run" in first_run(checkout)
+    assert (checkout / ".venv/pyvenv.cfg").read_text() == "mine"

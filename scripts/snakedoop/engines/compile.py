@@ -12,8 +12,9 @@ from snakedoop import digests
 from snakedoop.engines import maven
 from snakedoop.engines.engine import Hadoop
 from snakedoop.engines.machine_cache import cached_file, filling
+from snakedoop.engines.process import Finished
 from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Workspace
-from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, UserError
+from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, MachineError, UserError
 from snakedoop.files import replacing, visible_files
 from snakedoop.layout import JAVA_SOURCES
 from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
@@ -25,6 +26,8 @@ _OF_USUAL_LIBRARIES = re.compile(
     rb"|com[./](google|fasterxml)|org[./]codehaus"
 )
 _OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # which may name classes
+# What javac says of a mistake, and of sources that are too much for it.
+_OF_THE_SOURCES = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
 _SECONDS_TO_LOAD = 120
 
 
@@ -167,10 +170,18 @@ def _compile_in(
         options += ["--release", str(release)]
     with space.quick_start("javac") as archive:
         compiled = space.javac(["-Duser.language=en", *BRIEF_JVM, *archive], [*options, *names])
+        if compiled.status != 0 and not _OF_THE_SOURCES.search(compiled.output):
+            raise MachineError(_ended_early(compiled))
         if compiled.status != 0:
             raise _CompileError(_in_users_terms(compiled.output, sources))
     classes = space.receive("classes")
     return {f.relative_to(classes).as_posix(): f.read_bytes() for f in visible_files(classes)}
+
+
+def _ended_early(compiled: Finished) -> str:
+    said = [line for line in compiled.output.splitlines() if not line.startswith("Picked up ")]
+    cause = "\n".join(filter(str.strip, said[:8])) or "It was killed, as when memory runs out."
+    return f"javac ended early, and found no error in the Java. {cause}"
 
 
 def _in_users_terms(output: str, sources: list[JavaFile]) -> str:

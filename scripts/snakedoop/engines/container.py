@@ -1,6 +1,7 @@
 """The container engine: HDFS and YARN in one container, started on need and removed afterwards."""
 
 import contextlib
+import re
 import shutil
 import subprocess
 import tarfile
@@ -15,10 +16,14 @@ from snakedoop.engines.process import run_logged
 from snakedoop.engines.shared_work import forget, once_a_run
 from snakedoop.engines.workspace import Jdk, Workspace, directory_id
 from snakedoop.engines.yarn import Hdfs, Yarn
-from snakedoop.errors import UserError
+from snakedoop.errors import MachineError, UserError
 from snakedoop.files import write_text
 from snakedoop.temporary import private_folder
 
+HARDENED = (
+    *("--init", "--stop-timeout", "0"),
+    *("--cap-drop", "ALL", "--security-opt", "no-new-privileges"),
+)
 _PAGES = {"NameNode": 9870, "ResourceManager": 8088}
 
 
@@ -52,14 +57,26 @@ def _started_mark() -> Path:
     return scratch.root() / "container"
 
 
-def _start(runtime: str, image: Image, publish_ui: bool) -> None:
+def require_runnable(runtime: str, image: Image) -> None:
+    """Start a container and wait for it. One that dies in the background leaves no cause."""
     ensure_built(runtime, image)  # it may have been pruned since its receipt was written
+    probe = run_logged([runtime, "run", "--rm", "--network", "none", *HARDENED, image.tag, "true"])
+    if probe.status != 0 and (refusal := re.search("exec .*operation not permitted", probe.output)):
+        raise MachineError(
+            f"{runtime} cannot start a container with `no-new-privileges` ({refusal[0]})."
+            " Docker from Ubuntu's snap never can. Install Docker's own package, or install Podman"
+            " and set `container: {runtime: podman}`."
+        )
+    probe.required("start a container")
+
+
+def _start(runtime: str, image: Image, publish_ui: bool) -> None:
+    require_runnable(runtime, image)
     news.progress.info("starting HDFS and YARN in the container")
     write_text(_started_mark(), runtime)
     name = container_name()
     subprocess.run([runtime, "rm", "--force", name], capture_output=True, check=False)
-    options = ["--detach", "--rm", "--init", "--name", name, "--hostname", "localhost"]
-    options += ["--stop-timeout", "0", "--cap-drop", "ALL", "--security-opt", "no-new-privileges"]
+    options = ["--detach", "--rm", *HARDENED, "--name", name, "--hostname", "localhost"]
     if publish_ui:
         options += [
             "--env",

@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import IO
 
-from snakedoop.engines.container import container_name
+from snakedoop.engines.container import HARDENED, container_name, require_runnable
 from snakedoop.engines.conversation import Conversation
 from snakedoop.engines.engine import Tuning, Workload
-from snakedoop.engines.image import Image, ensure_built
+from snakedoop.engines.image import Image
 from snakedoop.engines.limited import SMALLEST_FILE, Limited, LimitedWorkspace
 from snakedoop.engines.local import embedded_tuning
 from snakedoop.engines.process import Finished, run_logged
@@ -49,7 +49,7 @@ class Sandbox(Limited, frozen=True):
         return embedded_tuning(work, "python3")
 
     def _workspace_in(self, folder: Path) -> LimitedWorkspace:
-        once_a_run("image", lambda: ensure_built(self.runtime, self.image))
+        once_a_run("image", lambda: require_runnable(self.runtime, self.image))
         return _InSandbox(folder, self)
 
 
@@ -141,12 +141,12 @@ class _InSandbox(LimitedWorkspace):
         memory = f"{self.limits.memory_mb + files_mb}m"  # its files lie in memory
         sources = (PACKAGE / "programs" / name for name in ("messages.py", "sandbox_keeper.py"))
         return [
-            *(self._runtime, "run", "--interactive", "--rm", "--init", "--name", self._name),
+            *(self._runtime, "run", "--interactive", "--rm", "--name", self._name),
             *("--network", "none", "--hostname", "localhost", "--log-driver", "none"),
-            *("--user", _KEEPER, "--cap-drop", "ALL", "--security-opt", "no-new-privileges"),
+            *("--user", _KEEPER, *HARDENED),
             *("--read-only", "--tmpfs", f"/tmp:rw,exec,mode=1777,size={files_mb}m"),
             *("--memory", memory, "--memory-swap", memory),
-            *("--pids-limit", str(self.limits.processes), "--stop-timeout", "0", "--workdir", "/"),
+            *("--pids-limit", str(self.limits.processes), "--workdir", "/"),
             *(self._image.tag, "python3", "-I", "-S", "-c"),
             "\n".join(source.read_text(encoding="utf-8") for source in sources),
             _WHERE,

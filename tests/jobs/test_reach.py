@@ -1,8 +1,12 @@
 """What a job's SQL or program can read is tracked, and the rest is out of its reach."""
 
+from pathlib import Path
+
 import pytest
 
 from harness import edit
+from proving import SPLIT_PY, SUM_AWK, word_job, write_files
+from snakedoop.programs.named_files import named_files
 
 ENGINES = ["simulator", "local"]
 
@@ -71,3 +75,30 @@ def test_a_relative_path_leads_to_no_file_of_the_users(project, engine):
     project.with_totals(engine).write("factor.txt", "1")
     edit(project / "totals/job.py", "sum(minutes)", "sum(minutes) * int(open('factor.txt').read())")
     assert "No such file or directory: 'factor.txt'" in cause(project)
+
+
+def test_the_files_that_a_command_names_are_tracked_but_not_its_log(project):
+    mapper = SPLIT_PY.replace("import sys", "import sys, marks").replace("word, 1", "word, marks.N")
+    files = {"m.py": mapper, "marks.py": "N = 1\n", "sum.awk": SUM_AWK, "more.txt": ""}
+    at = write_files(project.folder.parent / "else where", files)
+    reducer = f"""sh -c "cat - '{at}/more.txt' | awk -f '{at}/sum.awk' | tee '{at}/log'" """
+    word_job(
+        {}, folder=project / "job", streaming={"mapper": f"python3 '{at}/m.py'", "reducer": reducer}
+    )
+    project.supply(settings={"job_folders": ["job"], "trials": "none"}, notes="the cat\n")
+    project.passes()
+    for name, content in files.items():
+        (at / name).write_text("broken(\n")
+        assert f"{at / name} has changed" in project.passes("validate", "-n").output
+        (at / name).write_text(content)
+    (at / "log").unlink()
+    assert project.passes().steps == set()
+    (at / "m.py").write_text("broken(\n")
+    assert "SyntaxError" in project.run("validate").output
+    assert not project.claims_a_pass()
+
+
+def test_paths_are_found_within_options_and_shell_commands(monkeypatch):
+    monkeypatch.setenv("HOME", "/home/ann")
+    words = ["--stop=/a/words.txt", "b/relative.py", "perl ~/m.pl<$HOME/in|sort", "it's"]
+    assert named_files(words) == [*map(Path, ("/a/words.txt", "/home/ann/m.pl", "/home/ann/in"))]

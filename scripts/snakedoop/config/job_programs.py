@@ -1,6 +1,7 @@
 """The program that a job.yaml declares."""
 
 import re
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from snakedoop.model.task import Task
 from snakedoop.programs.java import JavaProgram, from_folders
 from snakedoop.programs.java_main import main_class
 from snakedoop.programs.mrjob_steps import MrjobSteps
+from snakedoop.programs.named_files import named_files, scripts_among
 from snakedoop.programs.python import PythonProgram, bundled
 from snakedoop.programs.streaming import (
     AGGREGATE,
@@ -80,6 +82,7 @@ def _java_program(
         task.resources,
         java.share_jvm,
     )
+    call = _naming(call, args, task)
     if not java.simulation:
         return JavaProgram(recipe, call)
     simulation = job_file(folder, java.simulation)
@@ -112,7 +115,9 @@ def _streaming_program(name: str, folder: Path, given: Streaming, task: Task) ->
         if (command := getattr(given, phase)) is not None
     }
     step = PipedStep(commands, {"snakedoop.aggregate": True} if aggregates else {})
-    return StreamingProgram(_piped_call(name, given.properties, task), files, Steps([step]))
+    words = [word for command in commands.values() for word in shlex.split(command)]
+    call = _naming(_piped_call(name, given.properties, task), words, task)
+    return StreamingProgram(call, files, Steps([step]))
 
 
 def _mrjob_program(name: str, folder: Path, given: Mrjob, task: Task) -> StreamingProgram:
@@ -122,8 +127,15 @@ def _mrjob_program(name: str, folder: Path, given: Mrjob, task: Task) -> Streami
         files |= {file.name: file for file in (*sorted(script.parent.glob("*.py")), script)}
     main = next(name for name, file in files.items() if file == script)
     args = [filled(arg, task.settings) for arg in _checked_arguments(given.args, [], task)]
-    call = _piped_call(name, given.properties, task)
+    call = _naming(_piped_call(name, given.properties, task), args, task)
     return StreamingProgram(call, files, MrjobSteps(main, files, args))
+
+
+def _naming(call: JarCall, words: list[str], task: Task) -> JarCall:
+    """Add the files of this machine that the words or the call's properties name."""
+    texts = [*(filled(word, task.settings) for word in words), *map(str, call.properties.values())]
+    paths = named_files(texts)
+    return replace(call, outside_scripts=scripts_among(paths), outside_paths=paths)
 
 
 def _piped_call(name: str, own: Mapping[str, Setting], task: Task) -> JarCall:

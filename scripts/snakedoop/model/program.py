@@ -81,6 +81,8 @@ class JarCall(Struct, frozen=True):
     side_files: Sequence[Path] = ()  # in the working directory of the driver and of each task
     share_jvm: bool = False  # it leaves nothing behind but its own classes
     piped: bool = False  # each task starts a process, so trials have fewer
+    outside_scripts: Sequence[Path] = ()  # code that it names by an absolute path
+    outside_paths: Sequence[Path] = ()  # every such path, which it may read or write
 
 
 class Script(Struct, frozen=True):

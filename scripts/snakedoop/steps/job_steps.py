@@ -171,7 +171,7 @@ def _run(
             raise
         write_json(draft / Path(layout.JOB_RECORD).name, output.record)
     write_text(Path(check.path(layout.PROPERTIES)), job_properties(program.call, schedule))
-    return Found(imported=output.imported)
+    return Found(output.imported, named=program.call.outside_paths)
 
 
 def _taking(plan: Plan, engine: Engine, check: Check) -> Step:

@@ -63,7 +63,8 @@ def perform(
         raise
     loaded = dict.fromkeys(map(str, found.imported), began_ns)
     loaded |= dict.fromkeys(_own_modules(), code_read_ns)
-    others = source_digests(sorted({*loaded, *map(str, found.fetched)}))
+    read = (path for path in found.named if not digests.changed_since(path, began_ns))
+    others = source_digests(sorted({*loaded, *map(str, (*found.fetched, *read))}))
 
     now = _stamps(step)
     edited = [path for path in stamps | now if stamps.get(path) != now.get(path)]

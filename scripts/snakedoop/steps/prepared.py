@@ -46,6 +46,7 @@ class Prepared(Struct, frozen=True):
         return [
             *libjars,
             *self.call.side_files,
+            *self.call.outside_scripts,
             *(self.script.files.values() if self.script else ()),
         ]
 

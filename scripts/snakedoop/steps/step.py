@@ -26,6 +26,7 @@ class Found(NamedTuple):
 
     imported: Iterable[Path] = ()  # they were there before it began
     fetched: Iterable[Path] = ()
+    named: Iterable[Path] = ()  # a program may have read them; those that it wrote do not count
 
 
 class Step(Struct, frozen=True):

@@ -1,0 +1,53 @@
+"""The files of this machine that a command or an argument names by an absolute path.
+
+They are not copied with the job, but its result depends on them, so they are sealed with it.
+"""
+
+import modulefinder
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+_SCRIPTS = (".py", ".sh", ".awk", ".sed", ".pl", ".rb", ".r", ".js", ".php", ".lua", ".jar")
+
+
+def named_files(words: Iterable[str]) -> list[Path]:
+    """Return the paths in the words, as in `--stop=/x/words.txt` or in `sh -c 'cat /x/a | ...'`.
+
+    They need not exist, so the list does not change if the program makes one.
+    """
+    texts = []
+    for word in words:
+        texts.append(word)
+        with suppress(ValueError):  # it is no command for a shell
+            inner = shlex.shlex(word, posix=True, punctuation_chars=True)
+            inner.whitespace_split = True
+            texts += inner
+    parts = (part for text in texts for part in (text, *re.split("[=,]", text)))
+    paths = (os.path.expanduser(os.path.expandvars(part)) for part in parts)
+    absolute = (path for path in paths if path.startswith("/") and "\0" not in path)
+    return [Path(path) for path in dict.fromkeys(absolute)]
+
+
+def scripts_among(files: Iterable[Path]) -> list[Path]:
+    """Return those that are code, with the modules that a Python script imports from beside it."""
+    scripts = [
+        file
+        for file in files
+        if os.path.isfile(file) and (file.suffix.lower() in _SCRIPTS or os.access(file, os.X_OK))
+    ]
+    modules = (
+        module for script in scripts if script.suffix == ".py" for module in _imports(script)
+    )
+    return list(dict.fromkeys([*scripts, *modules]))
+
+
+def _imports(script: Path) -> list[Path]:
+    finder = modulefinder.ModuleFinder([str(script.resolve().parent)])
+    with suppress(SyntaxError, ValueError, ImportError, OSError):  # the run itself will say so
+        finder.run_script(str(script))
+    files = (getattr(module, "__file__", None) for module in finder.modules.values())
+    return sorted(Path(file) for file in files if file)

@@ -1,5 +1,6 @@
 """What counts in a folder of a table's files."""
 
+import re
 from collections.abc import Iterable
 
 from snakedoop.errors import UserError
@@ -13,6 +14,12 @@ _OF_HADOOP_AND_SPARK = (
 HIDDEN = rf"\..*|{_OF_DESKTOPS}|{_OF_HADOOP_AND_SPARK}"
 # A table with one of these keeps the files of its old versions beside those of the present one.
 _LOGS_OF_VERSIONS = {"_delta_log": "Delta Lake", ".hoodie": "Hudi"}
+
+
+def is_backup(name: str, sources: Iterable[str]) -> bool:
+    """Whether it is a backup, such as a.csv~, that no source asks for, as `*.bak` would."""
+    ending = re.search(r"(~|\.bak|\.orig|\.\w+#)$", name, re.IGNORECASE)
+    return ending is not None and not any(source.endswith(ending[0]) for source in sources)
 
 
 def refuse_versioned(folder: object, subfolders: Iterable[str]) -> None:

@@ -36,11 +36,23 @@ def listed_folders(entries: Iterable[str]) -> list[Path]:
         literal = Path(entry).expanduser()
         if literal.exists() or not re.search(r"[*?[]", entry):
             folders.append(literal)
-        elif found := [match for match in matches(entry) if (match / "job.yaml").is_file()]:
+        elif found := [match for match in matches(entry) if _is_job_folder(match)]:
             folders += found
         else:
             raise UserError(f"`job_folders` lists {entry}, which finds no folder with a job.yaml.")
     return list(dict.fromkeys(folders))
+
+
+def _is_job_folder(folder: Path) -> bool:
+    """A job whose file has nearly the right name, such as job.yml, must not go unchecked."""
+    if (folder / "job.yaml").is_file():
+        return True
+    for file in sorted(folder.glob("*")):
+        if re.fullmatch(r"jobs?\.ya?ml(\.txt|\.ya?ml)?", file.name.strip(), re.IGNORECASE):
+            raise UserError(
+                f"{file} is not read. A job's file has to be named job.yaml: rename it."
+            )
+    return False
 
 
 def load_jobs(
@@ -80,7 +92,7 @@ def _declarations(folders: Iterable[Path]) -> dict[str, tuple[Path, Declaration]
     found: dict[str, tuple[Path, Declaration]] = {}
     for folder in folders:
         name, file = folder.resolve().name, folder / "job.yaml"
-        if not file.is_file():
+        if not _is_job_folder(folder):
             raise UserError(f"`job_folders` lists {folder}, but there is no {file}.")
         for other, (place, _) in found.items():
             if other.lower() == name.lower():

@@ -9,7 +9,7 @@ from snakedoop.config.course import planned_course
 from snakedoop.config.datasets import checked_datasets
 from snakedoop.config.documents import known_names
 from snakedoop.config.job_folders import example_folders, listed_folders, load_jobs
-from snakedoop.config.sources import at_uris, find_files, located
+from snakedoop.config.sources import at_uris, find_files, located, skipped_backups
 from snakedoop.errors import UserError
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
@@ -50,6 +50,9 @@ def make_plan(config: Config) -> Plan:
     plan = Plan(
         config, jobs, listed, tables, sources, files, selected, master_sources, given, declarations
     )
+    for place, found in files.items():
+        if isinstance(found, list):
+            plan.backups[place] = skipped_backups(sources[place.dataset][place.table].paths, found)
     for check in given:
         if lacking := plan.lacking(check.dataset, jobs[check.job]):
             raise UserError(

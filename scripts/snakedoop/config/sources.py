@@ -11,7 +11,7 @@ from snakedoop.errors import UserError
 from snakedoop.files import visible_files
 from snakedoop.model.listing import Listing, is_uri, split_uri
 from snakedoop.model.source import SourceFile
-from snakedoop.source_folders import HIDDEN, refuse_versioned
+from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
 
 T = TypeVar("T")
 
@@ -46,12 +46,19 @@ def find_files(paths: list[str]) -> list[SourceFile]:
     """Every file once, in the order given, and by name within a folder or a glob."""
     found: dict[str, SourceFile] = {}
     for given in paths:
-        files = list(_expand(given))
+        files = [file for file in _expand(given) if not is_backup(file.path.name, [given])]
         if not files:
-            raise UserError(f"The source {given} holds no file. Add one, or correct the path.")
+            but = " but backups" if any(_expand(given)) else ""
+            raise UserError(f"The source {given} holds no file{but}. Add one, or correct the path.")
         for file in files:
             found.setdefault(os.path.realpath(file.path), file)
     return list(found.values())
+
+
+def skipped_backups(paths: list[str], taken: list[SourceFile]) -> list[str]:
+    read = {file.path for file in taken}
+    found = (file.path for given in paths for file in _expand(given) if file.path not in read)
+    return [str(path) for path in dict.fromkeys(found) if is_backup(path.name, [])]
 
 
 def matches(given: str) -> list[Path]:

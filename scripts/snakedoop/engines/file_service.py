@@ -21,7 +21,7 @@ from snakedoop.hadoop_files import HADOOPS_HIDDEN
 from snakedoop.model.listing import Listing, RemoteFile, split_uri
 from snakedoop.model.schedule import Properties
 from snakedoop.properties import format_properties
-from snakedoop.source_folders import HIDDEN, refuse_versioned
+from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
 
 _BUFFER = 1 << 14
 _LARGEST_READ = 1 << 22
@@ -65,11 +65,15 @@ class FileService:
         once = list({file.uri: file for file in files}.values())
         if len(once) < len(files) and not listing.of_a_table:
             raise UserError(f"{listing} finds some file twice, and Hadoop would read it twice.")
+        of_tables = once if listing.of_a_table else []  # Hadoop itself would read a backup
+        backups = [f.uri for f in of_tables if is_backup(f.uri.rpartition("/")[2], listing.globs)]
+        once = [file for file in once if file.uri not in backups]
         if len({file.name for file in once}) < len(once):
             paths = {file: split_uri(file.uri)[1] for file in once}
             common = posixpath.commonpath(paths.values())
             once = [replace(f, name=posixpath.relpath(path, common)) for f, path in paths.items()]
-        return replace(listing, files=once, lone=len(found) == 1 and not found[0].is_folder)
+        lone = len(found) == 1 and not found[0].is_folder
+        return replace(listing, files=once, lone=lone, backups=backups)
 
     def require_unchanged(self, listing: Listing) -> None:
         then, now = listing.stamps, self.listed(listing).stamps

@@ -23,6 +23,7 @@ def account_for(
     account: Account,
     set_aside: dict[str, int],
     remote: Listing | None = None,
+    changed_in_sources: int = 0,
 ) -> None:
     place, lines = HubTable(dataset, table.name), table.form == "lines"
     sample = Path(place.path(layout.SAMPLE_LINES if lines else layout.SAMPLE))
@@ -31,9 +32,7 @@ def account_for(
     size, columns, digest = hub.stat().st_size, len(table.columns), sha256(hub)
     write_text(Path(place.path(layout.DIGEST)), f"{digest}  {hub.name}\n")
     dates = sha256(beside(hub)) if table.time_of_key and is_ours(beside(hub)) else None
-    write_json(
-        Path(place.path(layout.RECEIPT)),
-        Receipt(
-            *place, str(hub), account.kept, columns, size, digest, account, set_aside, dates, remote
-        ),
-    )
+    receipt = Receipt(*place, str(hub), account.kept, columns, size, digest, account, set_aside)
+    receipt.dates_sha256, receipt.remote = dates, remote
+    receipt.changed_in_sources = changed_in_sources
+    write_json(Path(place.path(layout.RECEIPT)), receipt)

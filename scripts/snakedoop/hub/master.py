@@ -39,7 +39,8 @@ def merge(
             sql.copy_csv(db, CONFLICT_COLUMNS, named, draft)
         set_aside = {file: rows for source in receipts for file, rows in source.set_aside.items()}
         account = _account(db, sum(source.rows for source in receipts), sum(set_aside.values()))
-    account_for(MASTER, table, hub, account, set_aside)
+    changed = sum(source.changed_cells for source in receipts)
+    account_for(MASTER, table, hub, account, set_aside, changed_in_sources=changed)
 
 
 def join_conflicts(lists: list[Path], target: Path) -> None:

@@ -36,6 +36,7 @@ class Listing(Struct, frozen=True):
     of_a_table: bool = False  # and not of files that Hadoop reads, with its rule for hidden names
     files: list[RemoteFile] = []
     lone: bool = False  # the globs find one file, and no folder
+    backups: list[str] = []  # of a table: the URIs of editors' backups, which are skipped
 
     def __str__(self) -> str:
         """One path that Hadoop takes for all of it."""

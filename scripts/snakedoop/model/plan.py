@@ -56,6 +56,7 @@ class Plan:
     # The outputs that earlier runs have left in HDFS, by their URIs, as they are now.
     kept_outputs: dict[str, Listing] = field(default_factory=dict)
     course: Course | None = None  # if there is one to grade
+    backups: dict[HubTable, list[str]] = field(default_factory=dict)  # among files of this machine
 
     @property
     def datasets(self) -> list[str]:
@@ -200,7 +201,6 @@ class Plan:
             for job in (job for job in self.jobs.values() if job.program):
                 if 0 < len(lacking := self.lacking(dataset, job)) < len(job.tables):
                     lacks.setdefault((job.name, " and ".join(lacking)), []).append(dataset)
-        running = {check.job for check in self.checks} | {self.course and self.course.job}
         return [
             f"{job} does not run on {listed(datasets)}, which"
             f" {'lacks' if len(datasets) == 1 else 'lack'} the table {tables}."
@@ -210,9 +210,19 @@ class Plan:
             if self.jobs[job].program
             else f"{job} is not checked: its job.yaml names no program, and no dataset of this run"
             " has its output under `outputs`."
-            for job in self.listed_jobs
-            if job not in running
+            for job in self.unfed_jobs
         ]
+
+    @property
+    def unfed_jobs(self) -> list[str]:
+        """The user's own jobs that no dataset of this run has the inputs for."""
+        running = {check.job for check in self.checks} | {self.course and self.course.job}
+        return [job for job in self.listed_jobs if job not in running]
+
+    def backups_in(self, place: HubTable) -> list[str]:
+        """The editors' backups that were skipped among the table's source files."""
+        files = self.source_files.get(place)
+        return files.backups if isinstance(files, Listing) else self.backups.get(place, [])
 
     def has_trials(self, check: Check) -> bool:
         trials, own = self.config.trials, check.job in self.listed_jobs

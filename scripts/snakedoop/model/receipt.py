@@ -42,3 +42,8 @@ class Receipt(Struct):
     set_aside: dict[str, int] = {}  # the rejected rows, by the file that holds them
     dates_sha256: str | None = None  # of the file beside it, if some rows have a date and no time
     remote: Listing | None = None  # where programs read its files, if not in the hub
+    changed_in_sources: int = 0  # of a master: the cells that were changed before it was merged
+
+    @property
+    def changed_cells(self) -> int:
+        return sum(self.account.changed_cells.values()) + self.changed_in_sources

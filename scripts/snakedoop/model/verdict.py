@@ -33,6 +33,7 @@ class Verdict(Struct):
     counterexample: Counterexample | None = None
     oracle: str = "duckdb"  # or spark, expected.py or reference
     output_at: str = ""  # the URI of an output that was not brought to this machine
+    changed_cells: int = 0  # of its inputs: those that the hub writes differently from their source
 
     @property
     def compared(self) -> bool:

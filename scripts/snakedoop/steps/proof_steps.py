@@ -96,7 +96,8 @@ def _answer(
 
     oracle = by_reference(reference.declared, reference.program.runnable(), reference.schedule)
     with inputs.in_use() as given:
-        return Found(imported=oracle(task, given, Path(target), budget).imported)
+        imported = oracle(task, given, Path(target), budget).imported
+    return Found(imported, named=reference.program.call.outside_paths)
 
 
 def constructed_answers(plan: Plan, subject: Check) -> list[str]:
@@ -149,14 +150,16 @@ def _check(
         return Path(subject.path(pattern))
 
     budget = replace(context.budget, minutes=minutes)
+    hubs = read_receipts(receipts)
     inputs = [
         Input(table, Path(hub.path), hub.dataset, hub.rows, hub.account.rejected)
-        for table, hub in zip(task.inputs, read_receipts(receipts), strict=True)
+        for table, hub in zip(task.inputs, hubs, strict=True)
     ]
     expected = Expected(at(layout.EXPECTED), inputs, next(map(Path, constructed), None))
     output = Output(at(layout.OUTPUT), read_json(at(layout.JOB_RECORD), JobRecord))
     with scratch_folder() as evidence:
         verdict = (spark.judge if spark else judge.judge)(task, expected, output, budget, evidence)
+        verdict.changed_cells = sum(hub.changed_cells for hub in hubs)
         if tried:
             _add_trials(verdict, read_json(at(layout.TRIALS), Trials))
         if not verdict.passed:

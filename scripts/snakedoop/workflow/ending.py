@@ -38,15 +38,14 @@ def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs:
             places[name] = file
     scores = _scores(outcome)
     places |= _OF_GRADES if scores else {}
+    failed, unfed = outcome.failed or others_failed, len(outcome.pipeline.plan.unfed_jobs)
     lines = [
         *(f"Note: {note}" for note in _notes(outcome)),
         *summary.check_lines(verdicts, bool(Invocation.current().arguments.directory)),
         *summary.score_lines(scores),
         *([] if outcome.has_failed_step else complaints),
         *causes,
-        *summary.closing_lines(
-            verdicts, outcome.failed or others_failed, places | {"Logs": f"{logs}/"}
-        ),
+        *summary.closing_lines(verdicts, failed, unfed, places | {"Logs": f"{logs}/"}),
     ]
     terminal.say("\n" + "\n".join(lines))
     with contextlib.suppress(OSError):
@@ -65,6 +64,7 @@ def _notes(outcome: Outcome) -> list[str]:
     in_use = {place.dataset for place in outcome.receipts}
     return [
         *plan.notices,
+        *summary.backup_notes({place: plan.backups_in(place) for place in outcome.receipts}),
         *summary.table_notes(outcome.receipts.values()),
         *summary.leftover_notes(find_leftovers(plan).names(in_use)),
     ]

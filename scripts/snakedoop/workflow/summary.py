@@ -9,7 +9,7 @@ from snakedoop import layout
 from snakedoop.errors import counted, listed, shown
 from snakedoop.grading.scores import Score, plain
 from snakedoop.model.output import GIVEN
-from snakedoop.model.plan import Check
+from snakedoop.model.plan import Check, HubTable
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.verdict import NO_ROWS, Verdict
 from snakedoop.steps.step import label
@@ -27,6 +27,15 @@ def table_notes(receipts: Iterable[Receipt]) -> list[str]:
     return lines
 
 
+def backup_notes(backups: dict[HubTable, list[str]]) -> list[str]:
+    return [
+        f"{place} skips {'the backup' if len(files) == 1 else 'the backups'}"
+        f" {listed(shown(file, 300) for file in files)}"
+        for place, files in backups.items()
+        if files
+    ]
+
+
 def leftover_notes(names: list[str]) -> list[str]:
     advice = "which this configuration does not name. The target `prune` removes them."
     return [f"There are results of {listed(names)}, {advice}"] if names else []
@@ -39,6 +48,8 @@ def check_lines(verdicts: list[Verdict], elsewhere: bool) -> list[str]:
     for verdict in verdicts:
         check = Check(verdict.dataset, verdict.job)
         first, *rest = _passed(verdict) if verdict.passed else _failed(verdict, check, told)
+        if verdict.changed_cells:
+            first += f" (ingest changed {counted(verdict.changed_cells, 'cell')} of its input)"
         rest += _counterexample(verdict, elsewhere)
         lines.append(f"{'ok  ' if verdict.passed else 'FAIL'}  {check!s:{width}}  {first}")
         lines += [f"        {line}" for line in rest]
@@ -92,7 +103,9 @@ def score_lines(scores: list[Score]) -> list[str]:
     ]
 
 
-def closing_lines(verdicts: list[Verdict], failed: bool, places: dict[str, str]) -> list[str]:
+def closing_lines(
+    verdicts: list[Verdict], failed: bool, unfed_jobs: int, places: dict[str, str]
+) -> list[str]:
     passed = sum(verdict.passed for verdict in verdicts)
     engines = " and ".join(sorted({verdict.engine for verdict in verdicts} - {GIVEN}))
     where = f"on the {engines} engine" if engines else "on output that was made elsewhere"
@@ -106,6 +119,8 @@ def closing_lines(verdicts: list[Verdict], failed: bool, places: dict[str, str])
         lines = [f"FAILED: {len(verdicts) - passed} {checks} failed, {where}."]
     else:
         lines = [f"FAILED outside the checks, of which all {passed} hold {where}."]
+    if verdicts and unfed_jobs:
+        lines[0] += f" {counted(unfed_jobs, 'job')} had no dataset, and did not run."
     if empty := sum(verdict.passed and not verdict.compared for verdict in verdicts):
         lines.append(f"{counted(empty, 'check')} had no row to compare.")
     if engines == "simulator" and passed:

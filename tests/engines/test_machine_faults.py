@@ -40,7 +40,7 @@ def test_a_javac_that_is_killed_is_no_compile_error(here):
     script(here / "javac", "kill -9 $$")
     script(here / "java", "exit 1")
     (here / "A.java").write_text("class A {}")
-    with pytest.raises(MachineError, match="javac ended early.* It was killed"):
+    with pytest.raises(MachineError, match=r"javac ended early.* It was killed"):
         make_jar(Local(Jdk(str(here), 17)), JarRecipe([here / "A.java"]), [], here / "a.jar")
 
 

@@ -10,6 +10,7 @@ import shlex
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 _SCRIPTS = (".py", ".sh", ".awk", ".sed", ".pl", ".rb", ".r", ".js", ".php", ".lua", ".jar")
 
@@ -46,8 +47,13 @@ def scripts_among(files: Iterable[Path]) -> list[Path]:
 
 
 def _imports(script: Path) -> list[Path]:
-    finder = modulefinder.ModuleFinder([str(script.resolve().parent)])
+    files = []
+
+    class Finder(modulefinder.ModuleFinder):
+        def load_module(self, fqname: str, fp: Any, pathname: str, file_info: Any) -> Any:
+            files.append(Path(pathname or ""))  # first, since it may not compile
+            return super().load_module(fqname, fp, pathname, file_info)
+
     with suppress(SyntaxError, ValueError, ImportError, OSError):  # the run itself will say so
-        finder.run_script(str(script))
-    files = (getattr(module, "__file__", None) for module in finder.modules.values())
-    return sorted(Path(file) for file in files if file)
+        Finder([str(script.resolve().parent)]).run_script(str(script))
+    return [file for file in files if file.is_file()]

@@ -10,7 +10,7 @@ import duckdb
 
 from snakedoop.errors import UserError, timed_out
 from snakedoop.model.budget import Budget
-from snakedoop.model.tables import DECIMAL_PLACES, Column
+from snakedoop.model.tables import DECIMAL_PLACES, MOST_COLUMNS, Column
 from snakedoop.model.task import Values
 from snakedoop.scratch import scratch_folder
 
@@ -45,6 +45,8 @@ def connect(budget: Budget) -> Iterator[Database]:
         }
         with duckdb.connect(config=config) as db:
             db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
+            # A sum over the columns of the widest table is nested as deep as that is wide.
+            db.execute(f"set max_expression_depth = {2 * MOST_COLUMNS}")
             yield db
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from harness import ATTENDANCE, CHECKOUT, FLIGHTS
 from ingesting import ingest, refusal
+from snakedoop.config.job_tables import declared_input
+from snakedoop.errors import UserError
 
 pytestmark = pytest.mark.usefixtures("here")
 TWO_LINE_CELL = ATTENDANCE.replace("Qualité", '"Front\ndesk"')
@@ -131,6 +133,8 @@ import resource, sys
 if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 from ingesting import refusal
+from snakedoop.config.job_tables import declared_input
+from snakedoop.errors import UserError
 print(refusal(None, path="huge.csv"))"""
     paths = {"PYTHONPATH": f"{CHECKOUT / 'scripts'}:{CHECKOUT / 'tests'}"}
     said = subprocess.check_output([sys.executable, "-c", program], env=paths, text=True)
@@ -141,3 +145,11 @@ def test_a_table_with_every_row_set_aside_is_an_error():
     message = refusal("timestamp,department,product\nsoon,a,b\n", "sales", on_bad_rows="quarantine")
     assert "source.csv, line 2" in message
     assert "No row is left" in message
+
+
+def test_a_table_may_declare_over_a_thousand_columns_but_not_over_the_limit(here):
+    table = declared_input("wide", {f"c{n}": "text" for n in range(1001)})
+    row = [f"é{n}" for n in range(1001)]
+    assert ingest(f"{','.join(table.names)}\n{','.join(row)}\n", table).rows == [row]
+    with pytest.raises(UserError, match="2,001 columns, and the limit is 2,000"):
+        declared_input("wider", {f"c{n}": "text" for n in range(2001)})

@@ -84,8 +84,16 @@ def test_a_first_row_that_reads_as_data_is_not_taken_for_a_header():
     assert "line 2: this reads as data" in refusal(f"When\n{SALES}", "sales", columns=BY_POSITION)
     assert len(ingest(SALES, "sales", columns=BY_POSITION, header=False).rows) == 2
     assert len(ingest(SALES, "sales", columns=BY_POSITION, header=1).rows) == 1
-    of_text = ingest("1,Ada\n2,Bo\n", "authors", columns={"author_id": 1, "name": 2})
-    assert of_text.account.notes == ["takes the row `1, Ada` for a header"]
+
+
+def test_a_first_row_of_text_alone_asks_whether_it_is_a_header():
+    by_position = {"table": "authors", "columns": {"author_id": 1, "name": 2}}
+    assert "line 1: this may be a header or data (1, Ada)" in refusal(
+        "1,Ada\n2,Bo\n", **by_position
+    )
+    for header, rows in ((False, 2), (True, 1), (1, 1)):
+        assert len(ingest("1,Ada\n2,Bo\n", header=header, **by_position).rows) == rows
+    assert ingest("Author ID,Name\n2,Bo\n", **by_position).rows == [["2", "Bo"]]
 
 
 def test_a_quote_that_swallows_rows_asks_what_it_is():

@@ -167,3 +167,77 @@ def test_a_text_cell_is_read_as_in_a_csv_whatever_the_number_cells_are():
     assert read(prices(1.234, "0,5", "1.234")) == ["1.234", "0.5", "1234"]
     assert "decimal_mark" in refusal(prices(0.5, "1,234"), PRICES)
     assert read(prices(1.234, "1,234"), decimal_mark=",") == ["1.234", "1.234"]
+
+
+EVENTS = Table("events", (Column("at", "timestamp"),), exact_times=True)
+
+
+def times_in_a_sheet(table, number_format, *values):
+    book = workbook(S=[["at"], *([value] for value in values)])
+    for (cell,) in book["S"].iter_rows(min_row=2):
+        cell.number_format = number_format
+    return [row[0][8:] for row in ingest(saved(book), table).rows]
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_times_that_were_filled_down_are_as_the_sheet_shows_them(exact):
+    start, step = datetime.datetime(2024, 3, 13), datetime.timedelta(hours=1, milliseconds=-4)
+    filled = [start + hours * step for hours in range(49)]
+    table = Table("events", EVENTS.columns, exact_times=exact)
+    shown = [f"{13 + hours // 24}T{hours % 24:02}:00:00" for hours in range(49)]
+    assert times_in_a_sheet(table, "m/d/yy h:mm", *filled) == shown
+
+
+def test_a_time_alone_is_rounded_too():
+    rows = [
+        ["day", "time", "status", "department"],
+        ["2024-03-13", datetime.time(5, 59, 59, 996000)],
+    ]
+    read = ingest(saved(workbook(S=rows)), columns={"check_in": ["day", "time"]})
+    assert read.rows[0][1] == "2024-03-13T06:00:00"
+
+
+def test_fractions_of_a_second_that_are_shown_or_measured_stay():
+    early, *others = (
+        datetime.datetime(2024, 3, 13, 5, 59, 59, ms * 1000) for ms in (996, 250, 120)
+    )
+    assert times_in_a_sheet(EVENTS, "y-m-d h:mm:ss.000", early) == ["13T05:59:59.996000"]
+    assert times_in_a_sheet(EVENTS, "y-m-d h:mm:ss", early, *others)[:2] == [
+        *("13T05:59:59.996000", "13T05:59:59.250000")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("format_id", "value", "text"),
+    [
+        (27, 45365, "2024-03-14"),
+        (31, 45365, "2024-03-14"),
+        (32, 0.25, "06:00:00"),
+        (55, 45365.5, "2024-03-14T12:00:00"),
+        (58, 45365, "2024-03-14"),
+        (37, 45365, "45365"),
+    ],
+)
+def test_the_east_asian_formats_of_dates(format_id, value, text):
+    book = workbook(S=[PRICES.names, [value, 1]])
+    book["S"]["A2"].number_format = "0.00E+00"  # which is number 11
+    content = rewritten(saved(book), (b'numFmtId="11"', b'numFmtId="%d"' % format_id))
+    assert ingest(content, PRICES).rows == [[text, "1"]]
+
+
+def test_strict_ooxml():
+    usual, strict = b"http://schemas.openxmlformats.org/%s/2006/", b"http://purl.oclc.org/ooxml/%s/"
+    book = workbook(S=[PRICES.names, [datetime.date(2024, 3, 14), 1.5]])
+    book.iso_dates = True
+    names = [(usual % part, strict % part) for part in (b"spreadsheetml", b"officeDocument")]
+    assert ingest(rewritten(saved(book), *names), PRICES).rows == [["2024-03-14", "1.5"]]
+
+
+def test_a_sheets_total_and_its_currencies():
+    book = workbook(S=[PRICES.names, ["a", 1.234], ["b", -2], ["Total (2 rows)", -0.766]])
+    book["S"]["B2"].number_format = "#,##0.00\\ [$€-407]"
+    book["S"]["B3"].number_format = '_-* #,##0.00\\ "€"_-;[Red]\\-#,##0.00'
+    rows = ingest(saved(book), PRICES, on_bad_rows="quarantine").rows
+    assert rows == [["a", "1.234"], ["b", "-2"]]
+    book["S"]["B3"].number_format = "[$£-809]#,##0.00"
+    assert "price has two currencies" in refusal(saved(book), PRICES)

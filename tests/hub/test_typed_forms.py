@@ -196,7 +196,7 @@ def test_a_number_with_two_readings_stops_quarantine_too():
 
 def test_a_decimal_comma_in_one_file_puts_a_point_in_another_in_doubt(here):
     def both(first, **options):
-        (here / "a.csv").write_text(column_file(first))
+        (here / "a.csv").write_text(column_file(first).replace(";", ","))
         (here / "b.csv").write_text(column_file(["1.234,5"]))
         return {"content": None, "table": table_of("decimal"), "path": "?.csv", **options}
 

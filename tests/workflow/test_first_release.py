@@ -34,6 +34,7 @@ def test_the_same_run_gives_the_same_files_in_the_same_formats(old):
     assert [dumped(old / file) for file in STORED] == databases
     for table in quality["tables"]:
         table["rows"] |= {"filtered": 0, "title_rows": 0}  # which that release did not count
+        table["times_out_of_order"] = 0
     assert json.loads((old / "results/data_quality_report.json").read_text()) == quality
     assert old.report()["format"] == report["format"]
     for before, now in zip(report["checks"], old.report()["checks"], strict=True):

@@ -61,8 +61,9 @@ def _check_columns(where: str, source: Source, table: Table) -> None:
         raise _wrong(where, "reaches its job byte for byte, so it takes only `path`.")
     if table.form != "rows" and source != Source(source.path, encoding=source.encoding):
         raise _wrong(where, "is plain text, so it takes only `path` and `encoding`.")
-    for option in ("columns", "values"):
-        for column in getattr(source, option):
+    for option in ("columns", "values", "decimal_mark"):
+        by_column = getattr(source, option)
+        for column in by_column if isinstance(by_column, dict) else ():
             if column not in table.names:
                 fault = f"is not a column of {table.name}. {suggestion(column, table.names)}"
                 raise _wrong(f"{where}.{option}.{column}", fault)
@@ -73,10 +74,10 @@ def _check_columns(where: str, source: Source, table: Table) -> None:
         if picks is None and declared.required:
             raise _wrong(at, "cannot be null: every row needs it.")
         listed = picks if isinstance(picks, list) else [picks]
-        if not source.header and any(isinstance(pick, str) for pick in listed):
+        if not source.has_header and any(isinstance(pick, str) for pick in listed):
             raise _wrong(at, "must be a position, counted from 1, because `header` is false.")
     for pick in source.only:
-        if not source.header and not re.fullmatch("[1-9][0-9]*", pick):
+        if not source.has_header and not re.fullmatch("[1-9][0-9]*", pick):
             fault = "must be a position, counted from 1, because `header` is false."
             raise _wrong(f"{where}.only.{pick}", fault)
     if all(source.columns.get(column, ...) is None for column in table.names):

@@ -73,11 +73,12 @@ class BadRows:
         unclear = f"ends_with(reason, {sql.text(TWO_WAYS)})"
         if not account.kept:
             raise self._refusal("true", count, "No row is left.")
-        if target is None:
+        in_doubt = sql.one(self._db, f"select count(*) from bad where {unclear}")
+        if target is None and in_doubt < count:
             advice = "To set bad rows aside and go on, use `on_bad_rows: quarantine`."
             raise self._refusal("true", count, advice)
-        if count := sql.one(self._db, f"select count(*) from bad where {unclear}"):
-            raise self._refusal(unclear, count, "Such a row is not set aside.")
+        if in_doubt or target is None:
+            raise self._refusal(unclear, in_doubt, "Such a row is not set aside.")
         self._write(target)
 
     def _refusal(self, which: str, count: int, advice: str) -> UserError:

@@ -9,10 +9,10 @@ from snakedoop.hub.formats.grid import Records
 from snakedoop.hub.row_queries import RowQueries
 from snakedoop.model.tables import NUMBERS
 
-_GLANCE_ROWS = 4096
+GLANCE_ROWS = 4096
 
 
-def _first(conditions: list[tuple[str, str]]) -> str:
+def first_cell(conditions: list[tuple[str, str]]) -> str:
     """The earliest cell that meets its condition, as [line, cell]."""
     cases = " ".join(
         f"when {condition} then [line::varchar, {cell}]" for cell, condition in conditions
@@ -29,13 +29,13 @@ def find_conventions(
     if not time_cells and not number_cells:
         return Conventions()
     rows = (
-        records.numbered_query if whole else f"from ({records.numbered_query}) limit {_GLANCE_ROWS}"
+        records.numbered_query if whole else f"from ({records.numbered_query}) limit {GLANCE_ROWS}"
     )
     evidence = [
-        _first([(cell, times.shows_order(cell, "day")) for cell in time_cells]),
-        _first([(cell, times.shows_order(cell, "month")) for cell in time_cells]),
+        first_cell([(cell, times.shows_order(cell, "day")) for cell in time_cells]),
+        first_cell([(cell, times.shows_order(cell, "month")) for cell in time_cells]),
         *(
-            _first([(cell, numbers.shows_mark(cell, mark)) for cell in number_cells])
+            first_cell([(cell, numbers.shows_mark(cell, mark)) for cell in number_cells])
             for mark in ".,"
         ),
         *(f"arg_min({cell}, line)" for cell in time_cells),
@@ -53,7 +53,7 @@ def find_conventions(
             f" the month first ({shown(month[1])}). Correct one, or say which is right"
         )
     elif whole and not order and time_cells:
-        unclear = _first([(cell, times.needs_order(cell)) for cell in time_cells])
+        unclear = first_cell([(cell, times.needs_order(cell)) for cell in time_cells])
         if found := sql.one(db, f"select {unclear} from ({queries.tidied(rows)})"):
             raise ask_for_date_format(
                 f"{label}, line {found[0]}: {shown(found[1])} may have the day or the month first,"
@@ -63,7 +63,7 @@ def find_conventions(
     mark: DecimalMark | None = (
         "both" if point and comma else "." if point else "," if comma else None
     )
-    return Conventions(order, source.decimal_mark or mark, tuple(filter(None, examples)))
+    return Conventions(order, mark, tuple(filter(None, examples)))
 
 
 def ask_for_date_format(question: str) -> UserError:

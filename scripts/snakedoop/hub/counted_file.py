@@ -1,6 +1,7 @@
 """One source file, opened and counted: which of its rows are good, blank, filtered or bad."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,9 @@ from snakedoop.hub.cells import numbers, text
 from snakedoop.hub.cells.conversion import Conventions
 from snakedoop.hub.columns.wanted import Wanted, folder_cells
 from snakedoop.hub.conventions import find_conventions
+from snakedoop.hub.decimal_marks import ask_if_columns_disagree
 from snakedoop.hub.doubts import Evidence
+from snakedoop.hub.footers import footer_line
 from snakedoop.hub.formats.grid import Records, cell_names
 from snakedoop.hub.formats.opening import open_grid
 from snakedoop.hub.row_queries import GOOD, RowQueries
@@ -55,10 +58,13 @@ class CountedFile:
         changed = dict(zip(queries.table.names, totals["changed"], strict=True))
         given = {*queries.grid.places.positions, *queries.source.columns}
         absent = [name for name in queries.table.names if name not in given]
+        backwards = dict(zip(queries.times_of_one_date, totals.get("backwards", ()), strict=False))
         account = Account(
             read=totals["rows"] + self.records.blanks,
             blank=totals["blank"] + self.records.blanks,
             changed_cells={name: cells for name, cells in changed.items() if cells},
+            short_rows=self.records.short_rows,
+            times_out_of_order=dict(+Counter(backwards)),
             notes=[f"has no column {', '.join(absent)}"] if absent else [],
             **{
                 n: totals[n] for n in ("kept", "rejected", "filtered", "empty", "cells_with_breaks")
@@ -77,6 +83,7 @@ class CountedFile:
             self.conventions.decimal_mark in (",", "both"),
             totals.get("leaning_on_the_point"),
             short_years.dates_of(db, self.label, times, self.rows(False)) if dated else (),
+            [found for found in totals.get("currencies", ()) if found[1]],
         )
 
     def canonical_copy(self) -> Path | None:
@@ -107,7 +114,13 @@ def count_file(
     if counted.totals["rejected"] or counted.totals["unread_dates"]:
         conventions = find_conventions(db, queries, counted.records, whole=True)
         if conventions != counted.conventions:
-            return count_by(db, queries, counted.records, conventions)
+            counted = count_by(db, queries, counted.records, conventions)
+    records, conventions = counted.records, counted.conventions
+    leaning = counted.totals.get("leaning_on_the_point")
+    ask_if_columns_disagree(db, queries, records, conventions.decimal_mark, leaning)
+    if line := footer_line(db, queries, records, conventions):
+        numbered = replace(records, query=records.numbered_query)
+        return count_by(db, replace(queries, footer_line=line), numbered, conventions)
     return counted
 
 
@@ -163,6 +176,15 @@ def _totals(queries: RowQueries, conventions: Conventions) -> dict[str, str]:
         "unread_dates": count(f"{alone[0]} is not null and date_alone is null") if alone else "0",
         "short_years": count(" or ".join(c.short_year for c in conversions.values())),
     }
+    if pairs := queries.times_of_one_date.values():
+        totals["backwards"] = f"[{', '.join(count(f'good and {pair}') for pair in pairs)}]"
+    if currencies := [
+        f"({sql.text(name)}, {end}({of_good}), arg_{end}({cell}, {of_good}))"
+        for name, (currency, cell) in queries.currencies.items()
+        for of_good in [f"if(good, {currency}, null)"]
+        for end in ("min", "max")
+    ]:
+        totals["currencies"] = f"[{', '.join(currencies)}]"
     offsets = {c: f"case when good then {conversions[c].offset} end" for c in queries.times}
     if offsets and table.local_clock:
         in_utc = (f"min(case when {offset} = 0 then {c} end)" for c, offset in offsets.items())

@@ -18,12 +18,13 @@ class Evidence(NamedTuple):
     has_decimal_comma: bool
     leaning_on_the_point: str | None  # a cell such as 1.234, in a file that shows no decimal mark
     dates: Sequence[short_years.Dates]  # if any has a year of two digits
+    currencies: Sequence[tuple[str, str, str]]  # a column, a currency in it, and an amount
 
 
 def ask_what_is_unclear(files: Sequence[Evidence], source: Source, table: Table) -> None:
     short_years.ask_unless_settled([dates for file in files for dates in file.dates])
-    if not source.decimal_mark:
-        _ask_for_decimal_mark(files)
+    _ask_for_decimal_mark(files)
+    _refuse_two_currencies(files)
     if not source.timezone and table.local_clock:
         _ask_for_local_zone(files)
     if not source.timezone and table.exact_times:
@@ -39,6 +40,20 @@ def _ask_for_decimal_mark(files: Sequence[Evidence]) -> None:
                 f" as in {with_comma.label}, which has decimal commas. Give the table"
                 ' `decimal_mark: ","`, or save its files in one way.'
             )
+
+
+def _refuse_two_currencies(files: Sequence[Evidence]) -> None:
+    firsts: dict[str, tuple[str, str, str]] = {}
+    for file in files:
+        for column, currency, amount in file.currencies:
+            first = firsts.setdefault(column, (currency, amount, file.label))
+            if first[0] != currency:
+                elsewhere = "" if first[2] == file.label else f" in {first[2]}"
+                raise UserError(
+                    f"{file.label}: {column} has two currencies, as in {shown(amount)} and"
+                    f" {shown(first[1])}{elsewhere}. Convert its amounts to one, or give the"
+                    " currency a column of its own."
+                )
 
 
 def _ask_for_local_zone(files: Sequence[Evidence]) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
+from msgspec.structs import replace
+
 from snakedoop import sql
 from snakedoop.files import remove, replacing
 from snakedoop.hadoop_files import data_files
@@ -17,6 +19,8 @@ from snakedoop.model.budget import Budget
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Input
+
+_MEGABYTES_A_COLUMN = 4  # which DuckDB needs to convert one, however few the rows are
 
 
 def ingest(
@@ -41,7 +45,8 @@ def ingest(
             account = write_lines(source, files, draft)
         else:
             quarantine = rejected if on_bad_rows == "quarantine" else None
-            with sql.connect(budget) as db:
+            memory_mb = max(budget.memory_mb, _MEGABYTES_A_COLUMN * len(table.columns))
+            with sql.connect(replace(budget, memory_mb=memory_mb)) as db:
                 account = write_table(db, source, files, table, draft, beside(hub), quarantine)
     set_aside = {str(rejected): account.rejected} if account.rejected else {}
     account_for(dataset, table, hub, account, set_aside)

@@ -1,18 +1,19 @@
 """The query that converts a file's rows: each to canonical cells, or to the reason why not."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import zip_longest
+from functools import cached_property, reduce
+from itertools import combinations, zip_longest
 
 from snakedoop import sql
-from snakedoop.hub.cells import text
+from snakedoop.hub.cells import money, text
 from snakedoop.hub.cells.conversion import Conventions, Conversion
 from snakedoop.hub.cells.numbers import convert_number
 from snakedoop.hub.cells.times import at_midnight, convert_date, convert_time
 from snakedoop.hub.formats.grid import Grid, cell_names
-from snakedoop.hub.stray_rows import header_again, total
+from snakedoop.hub.stray_rows import footer, header_again, total
 from snakedoop.model.source import Source
-from snakedoop.model.tables import Column, Table
+from snakedoop.model.tables import NUMBERS, Column, Table
 
 GOOD = "reason is null and not blank and not filtered"
 _DATE_ALONE = "t_date"
@@ -23,6 +24,12 @@ def _extended(query: str, columns: dict[str, str]) -> str:
     return f"select *{added} from ({query})"
 
 
+def _side_by_side(helpers: Iterable[list[dict[str, str]]]) -> list[dict[str, str]]:
+    """Merge the columns' layers of helpers: all the first ones, then all the second ones."""
+    layers = zip_longest(*helpers, fillvalue={})
+    return [{name: value for step in layer for name, value in step.items()} for layer in layers]
+
+
 @dataclass(frozen=True)
 class RowQueries:
     """For column number n of the table, `t<n>` is the tidy cell and `v<n>` its canonical text."""
@@ -30,6 +37,7 @@ class RowQueries:
     table: Table
     source: Source
     grid: Grid
+    footer_line: int | None = None  # of a last row that sums the others up
 
     @cached_property
     def _present(self) -> list[tuple[int, Column]]:
@@ -51,12 +59,28 @@ class RowQueries:
         return own | ({_DATE_ALONE: "date_alone"} if self._joined_key_time else {})
 
     def numbers_as_text(self, *types: str) -> list[str]:
-        """Tidy cells, which are null where the file stores a number."""
+        """Tidy cells whose decimal mark is not given. They are null where a number is stored."""
         return [
             f"(case when not {self._is_stored_number(column)} then t{n} end)"
             for n, column in self._present
-            if column.type in types
+            if column.type in types and not self.source.mark_of(column.name)
         ]
+
+    @property
+    def currencies(self) -> dict[str, tuple[str, str]]:
+        """By number column: the currency of an amount, and the amount as it is written."""
+        numbers = ((n, column) for n, column in self._present if column.type in NUMBERS)
+        return {column.name: (money.currency(f"m{n}"), f"m{n}") for n, column in numbers}
+
+    @property
+    def times_of_one_date(self) -> dict[str, str]:
+        """For two times that take their date from one cell: whether the second is the earlier."""
+        joined = [(n, c) for n, c in self._present if c.type == "timestamp" and self.picked(c)[1:]]
+        return {
+            f"{second.name} before {first.name}": f"v{m} < v{n}"
+            for (n, first), (m, second) in combinations(joined, 2)
+            if {*self.picked(first)} & {*self.picked(second)}
+        }
 
     def picked(self, column: Column) -> list[str]:
         return [f"c{position}" for position in self.grid.places.positions.get(column.name, [])]
@@ -76,7 +100,10 @@ class RowQueries:
         }
         tidy = {f"t{n}": text.without_missing_marks(f"m{n}", c) for n, c in self._present}
         tidy |= {f"t{n}": at_midnight(tidy[f"t{n}"]) for n, c in self._present if c.type == "date"}
-        query = _extended(_extended(_extended(_extended(records, supplied), joined), mapped), tidy)
+        numbers = [n for n, column in self._present if column.type in NUMBERS]
+        amounts = _side_by_side(money.helpers(f"m{n}") for n in numbers)
+        tidy |= {f"t{n}": money.number(f"m{n}", tidy[f"t{n}"]) for n in numbers}
+        query = reduce(_extended, (supplied, joined, mapped, *amounts, tidy), records)
         if not self._joined_key_time:
             return query
         n, column = self._joined_key_time
@@ -85,8 +112,11 @@ class RowQueries:
             query, {_DATE_ALONE: f"case when t{n} is null then {at_midnight(rest)} end"}
         )
 
+    def _tidy(self, cell: str, usual: tuple[str, ...] = ()) -> str:
+        return text.tidy(cell, usual, for_spreadsheets=self.grid.has_stray_rows)
+
     def _parts(self, column: Column) -> list[str]:
-        parts = [text.tidy(cell, column.words) for cell in self.picked(column)]
+        parts = [self._tidy(cell, column.words) for cell in self.picked(column)]
         if len(parts) == 1:
             return parts
         meanings = self.source.values.get(column.name, {})
@@ -102,11 +132,9 @@ class RowQueries:
 
     def converted(self, records: str, conventions: Conventions) -> str:
         """Adds the values, `date_alone`, `blank`, `filtered`, and `reason` for a bad row."""
-        conversions, query = self.conversions(conventions), self.tidied(records)
-        for layer in zip_longest(*(c.helpers for c in conversions.values()), fillvalue={}):
-            query = _extended(
-                query, {name: value for step in layer for name, value in step.items()}
-            )
+        conversions = self.conversions(conventions)
+        helpers = _side_by_side(conversion.helpers for conversion in conversions.values())
+        query = reduce(_extended, helpers, self.tidied(records))
         absent = Conversion("null::varchar")
         values = {
             f"v{n}": conversions.get(f"t{n}", absent).value for n in range(len(self.table.names))
@@ -126,9 +154,11 @@ class RowQueries:
             return text.convert_boolean(cell)
         if column.type == "text":
             return text.convert_text(column, cell)
-        return convert_number(
-            column, cell, conventions.decimal_mark, self._is_stored_number(column)
-        )
+        mark = self.source.mark_of(column.name) or conventions.decimal_mark
+        # Spreadsheets write semicolons where the decimal mark is a comma.
+        is_money = f"{money.currency(f'm{self.table.names.index(column.name)}')} is not null"
+        may_group = "true" if self.grid.delimiter == ";" else is_money
+        return convert_number(column, cell, mark, self._is_stored_number(column), may_group)
 
     def _blank(self) -> str:
         """Where a row may lack every column, a cell in any other shows that it is one."""
@@ -143,7 +173,7 @@ class RowQueries:
 
     def _unwanted(self) -> str:
         only = self.grid.places.only.items()
-        kept = [text.is_among(text.tidy(f"c{at}"), cells) for at, cells in only]
+        kept = [text.is_among(self._tidy(f"c{at}"), cells) for at, cells in only]
         return f"not ({' and '.join(kept)})" if kept else "false"
 
     def stray_cases(self) -> list[str]:
@@ -157,6 +187,11 @@ class RowQueries:
             *(header_again(self._present, self.grid.places) if by_hand else []),
             "when unwanted then null",
             *(total(self._present, self.source) if by_hand else []),
+            *(
+                footer(self._present, self.footer_line, self.grid.places)
+                if self.footer_line
+                else []
+            ),
         ]
         for n, column in self._present:
             name, conversion = sql.text(column.name), conversions[f"t{n}"]

@@ -16,6 +16,7 @@ from snakedoop.hub.columns.wanted import Wanted, folder_cells
 from snakedoop.hub.conventions import find_conventions
 from snakedoop.hub.counted_file import CountedFile, count_by, count_file
 from snakedoop.hub.doubts import ask_what_is_unclear
+from snakedoop.hub.footers import may_have_a_footer
 from snakedoop.hub.formats.opening import open_grid
 from snakedoop.hub.formats.text import text_file
 from snakedoop.model.source import Source, SourceFile
@@ -29,7 +30,7 @@ def count_as_one(
     db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table, scratch: Path
 ) -> tuple[CountedFile, list[int]] | None:
     """With the rows of each. A table of unique keys names lines in what it says of them."""
-    if len(files) < FEWEST_FILES or table.unique or not source.header:
+    if len(files) < FEWEST_FILES or table.unique or not source.has_header:
         return None
     if any(file.path.stat().st_size > _LARGEST_FILE or folder_cells(file.path) for file in files):
         return None
@@ -57,7 +58,7 @@ def _join(files: Sequence[SourceFile], source: Source, target: Path) -> list[int
         for file in files:
             text = b"".join(text_file(file.path, file.label, source.encoding).blocks())
             header, end, body = text.partition(b"\n")
-            if first not in (None, header):
+            if first not in (None, header) or may_have_a_footer(body):
                 return None
             joined.write(body if lines else header + end + body)
             first = header
@@ -73,7 +74,7 @@ def _is_ordinary(db: sql.Database, counted: CountedFile, lines: int) -> bool:
     shown = find_conventions(db, counted.queries, records, whole=True)
     if not source.date_format and (shown.date_order or totals["short_years"]):
         return False
-    if source.decimal_mark or shown.decimal_mark != ".":
-        return shown.decimal_mark == source.decimal_mark
+    if shown.decimal_mark != ".":
+        return shown.decimal_mark is None
     unshown = dataclasses.replace(counted.conventions, decimal_mark=None)
     return bool(count_by(db, counted.queries, records, unshown).totals["kept"] == lines)

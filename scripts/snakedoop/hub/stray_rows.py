@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from snakedoop import sql
 from snakedoop.hub.cells import text
 from snakedoop.hub.columns.wanted import Places
+from snakedoop.hub.formats.grid import cell_names
 from snakedoop.model.source import Source
 from snakedoop.model.tables import NUMBERS, Column
 
@@ -29,7 +30,9 @@ def header_again(present: Present, places: Places) -> list[str]:
         same = [f"c{at} = {sql.text(header[at])}" for at in used]
     else:
         names = ", ".join(text.as_header(sql.text(name)) for name in header.values() if name)
-        same = [f"{text.as_header(f'c{at}')} in ({names})" for at in used]
+        first, *rest = (text.as_header(f"coalesce(c{at}, '')") for at in used)
+        all_named = f"list_has_all([{names}], [{', '.join(rest)}])"
+        same = [f"case when {first} in ({names}) then {all_named} end"]
     advice = "Remove it." if places.header else "Remove `header: false`."
     return [f"when {' and '.join(same)} then 'the row is a header, not data. {advice}'"]
 
@@ -49,11 +52,21 @@ def total(present: Present, source: Source) -> list[str]:
     words = forms.difference(*source.values.values())
     label = f"coalesce({', '.join([*others, 'c0'])})"
     alone = " + ".join(["0", *(f"({cell} is not null)::integer" for cell in others)])
-    column = next((c for _, c in present if c.type == "text"), present[0][1])
-    setting = f'values: {{{column.name}: {{"?": "?"}}}}'
-    reason = f'the row "?" reads as a total. Remove it. If it is data, say `{setting}`.'
     return [
         f"""when {label} in ({", ".join(map(sql.text, ["", *sorted(words)]))}) and {alone} <= 1
             and coalesce({", ".join(numbers)}) is not null
-        then replace({sql.text(reason)}, '?', {label})"""
+        then {_reads_as_a_total(present, label)}"""
     ]
+
+
+def footer(present: Present, line: int, places: Places) -> list[str]:
+    """The row that `footers.py` has found to sum the others up."""
+    label = f"trim(coalesce({', '.join(cell_names(places.width))}))"
+    return [f"when line = {line} then {_reads_as_a_total(present, label)}"]
+
+
+def _reads_as_a_total(present: Present, label: str) -> str:
+    column = next((c for _, c in present if c.type == "text"), present[0][1])
+    setting = f'values: {{{column.name}: {{"?": "?"}}}}'
+    reason = f'the row "?" reads as a total. Remove it. If it is data, say `{setting}`.'
+    return f"replace({sql.text(reason)}, '?', {label})"

@@ -98,7 +98,11 @@ def _notes(account: Account) -> list[str]:
         f"leaves out {counted(account.title_rows, 'line')} above a header": account.title_rows,
         f"leaves out {counted(account.filtered, 'row')} by `only`": account.filtered,
         f"keeps {counted(account.empty, 'row')} with nothing in its columns": account.empty,
+        f"has {counted(account.short_rows, 'row')} that lack only unused cells": account.short_rows,
     }
+    for order, rows in account.times_out_of_order.items():
+        shared = "as both take their date from one column"
+        notes[f"has {counted(rows, 'row')} with {order}, {shared}"] = rows
     return [note for note, rows in notes.items() if rows]
 
 

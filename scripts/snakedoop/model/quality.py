@@ -59,6 +59,7 @@ class TableProfile(Struct):
     orphans: list[Orphans]
     notes: list[str]
     columns: list[ColumnProfile]
+    times_out_of_order: int = 0  # rows in which the second of two times on one date is the earlier
 
 
 class Quality(Struct):

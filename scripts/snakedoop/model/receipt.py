@@ -21,12 +21,17 @@ class Account(Struct):
     filtered: int = 0  # by `only`
     title_rows: int = 0  # lines above a header, which are not among the rows read
     empty: int = 0  # kept, with nothing in any of the table's columns
+    short_rows: int = 0  # they lack only cells at their end, which no column uses
+    times_out_of_order: dict[str, int] = {}  # rows, by words such as "arrival before departure"
 
     def add(self, other: "Account") -> None:
         for field in self.__struct_fields__:
             if isinstance(count := getattr(self, field), int):
                 setattr(self, field, count + getattr(other, field))
         self.changed_cells = dict(Counter(self.changed_cells) + Counter(other.changed_cells))
+        self.times_out_of_order = dict(
+            Counter(self.times_out_of_order) + Counter(other.times_out_of_order)
+        )
         self.notes = list(dict.fromkeys(self.notes + other.notes))
 
 

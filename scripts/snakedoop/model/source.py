@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 
 # A header, or a position counted from 1.
 Pick = str | Annotated[int, Meta(ge=1)]
+Mark = Literal[".", ","]
 AS_WRITTEN = "as_written"
 
 
@@ -17,10 +18,10 @@ class Source(Struct, forbid_unknown_fields=True, omit_defaults=True):
     columns: dict[str, Pick | Annotated[list[Pick], Meta(min_length=1)] | None] = {}
     values: dict[str, dict[str, str | None]] = {}
     only: dict[str, str | Annotated[list[str | None], Meta(min_length=1)]] = {}
-    header: bool | Annotated[int, Meta(ge=1, le=100_000)] = True  # a number is its line
+    header: bool | Annotated[int, Meta(ge=1, le=100_000)] | None = None  # a number is its line
     date_format: str | None = None
     timezone: str | None = None
-    decimal_mark: Literal[".", ","] | None = None
+    decimal_mark: Mark | dict[str, Mark] | None = None  # of the table, or by column
     encoding: str | None = None
     delimiter: str | None = None
     quote: str | None = None
@@ -29,6 +30,14 @@ class Source(Struct, forbid_unknown_fields=True, omit_defaults=True):
     @property
     def paths(self) -> list[str]:
         return [self.path] if isinstance(self.path, str) else self.path
+
+    def mark_of(self, column: str) -> Mark | None:
+        marks = self.decimal_mark
+        return marks.get(column) if isinstance(marks, dict) else marks
+
+    @property
+    def has_header(self) -> bool:
+        return self.header is not False
 
     @property
     def header_line(self) -> int | None:

@@ -25,7 +25,8 @@ def create_resource_table(db: sql.Database, file: Path, declared: Sequence[Colum
         raise UserError(f"{file}: its first line has to give each column a name of its own.")
     cells = dict(zip(header, cell_names(len(header)), strict=True))
     with scratch_folder() as scratch:
-        query = written(([line, "", "", "", *row] for line, row in rows), len(header), scratch)
+        records = ([line, "", "", "", *row] for line, row in rows)
+        query = written(records, len(header), scratch).query
         for column in declared:
             if column.name not in cells:
                 advice = suggestion(column.name, header)

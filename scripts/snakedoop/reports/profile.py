@@ -43,6 +43,7 @@ def profile_table(
             orphans,
             account.notes,
             columns,
+            sum(account.times_out_of_order.values()),
         )
 
 

@@ -8,7 +8,7 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.model.plan import Check, Plan
-from snakedoop.model.tables import CHECKS, Stored, Table
+from snakedoop.model.tables import CHECKS, MOST_COLUMNS, Stored, Table
 from snakedoop.steps.proof_steps import OF_THE_CHECKS, read_verdicts
 from snakedoop.steps.step import Context, Step, keys
 
@@ -52,6 +52,11 @@ def _store(
 ) -> None:
     from snakedoop.store.database import write_database
 
+    for table in (stored.table for stored in contents if len(stored.table.columns) >= MOST_COLUMNS):
+        raise UserError(
+            f"SQLite holds {MOST_COLUMNS:,} columns, and {table.name} needs one more for its"
+            " dataset. Declare fewer, or ask for the targets `validate` and `reports` alone."
+        )
     verdicts = read_verdicts(checks or ())
     write_database(contents, checks is not None, verdicts, context.budget, Path(target))
 

@@ -36,13 +36,18 @@ def leans_on_the_point(cell: str) -> str:
     return f"({matches(cell, _EITHER_WAY)} and contains({cell}, '.'))"
 
 
-def convert_number(column: Column, cell: str, mark: DecimalMark | None, stored: str) -> Conversion:
-    """`stored` is whether the file holds the cell as a number, and not as text."""
+def convert_number(
+    column: Column, cell: str, mark: DecimalMark | None, stored: str, may_group: str
+) -> Conversion:
+    """`stored` is whether the file holds the cell as a number, and not as text.
+
+    `may_group` is whether its point may well group thousands, as in `1.250 €`.
+    """
     whole = column.type == "integer"
     if mark in (".", ","):
         unclear = "false"
     elif mark is None and not whole:  # 1.234 is how a clean file writes a decimal
-        unclear = f"{matches(cell, _EITHER_WAY)} and contains({cell}, ',')"
+        unclear = f"{matches(cell, _EITHER_WAY)} and (contains({cell}, ',') or {may_group})"
     else:
         unclear = matches(cell, _EITHER_WAY)
     unclear = f"({unclear} and not {stored})"
@@ -50,9 +55,10 @@ def convert_number(column: Column, cell: str, mark: DecimalMark | None, stored: 
     canonical = r"0\.0" if column.type == "double" else canonical
     exact = "decimal(38, 18)" if whole else sql.sql_type(column)
     readings = " ".join(_with_point(cell, m) for m in (".," if mark == "both" else mark or "."))
+    unless_unclear = f" and not ({may_group} and {unclear})" if mark is None and not whole else ""
     quick, number = f"{cell}_quick", f"{cell}_number"
     helpers = [
-        {quick: f"case when {matches(cell, canonical)} then {cell} end"},
+        {quick: f"case when {matches(cell, canonical)}{unless_unclear} then {cell} end"},
         {
             number: f"try_cast(case when {quick} is not null then null when {unclear} then null"
             f" when {stored} then {cell} {readings}"

@@ -5,17 +5,23 @@ from snakedoop.hub.cells.conversion import Conversion, matches
 from snakedoop.model.tables import Column
 
 _MARGIN = r"[\s\pZ\x{1a}\x{200b}\x{feff}]+"
+TEXT_FORMULA = r' *="((?:[^"]|"")*)" *'
 MISSING_MARKS = ("NA", "N/A", "NAN", "NULL", "\\N")
 TRUE = ("true", "t", "yes", "y", "1", "1.0")
 FALSE = ("false", "f", "no", "n", "0", "0.0")
 
 
-def tidy(cell: str, usual: tuple[str, ...] = ()) -> str:
-    """In NFC, on one line, with no space around it, and null if nothing is left."""
-    trimmed = f"regexp_replace({cell}, '^{_MARGIN}|{_MARGIN}$', '', 'g')"
+def tidy(cell: str, usual: tuple[str, ...] = (), for_spreadsheets: bool = False) -> str:
+    """In NFC, on one line, with no space around it, and null if nothing is left.
+
+    A file that is written `for_spreadsheets` may have `="017"`, so that they keep the zero.
+    """
+    inner = f"""replace(regexp_extract({cell}, '{TEXT_FORMULA}', 1), '""', '"')"""
+    meant = f"if({matches(cell, TEXT_FORMULA)}, {inner}, {cell})" if for_spreadsheets else cell
+    trimmed = f"regexp_replace({meant}, '^{_MARGIN}|{_MARGIN}$', '', 'g')"
     repaired = f"nullif(nfc_normalize(replace({trimmed}, chr(9), ' ')), '')"
     known = f"when {cell} in ({', '.join(map(sql.text, usual))}) then {cell}" if usual else ""
-    plain = matches(cell, "[!-~]([ -~]*[!-~])?")
+    plain = matches(cell, "[!-<>-~]([ -~]*[!-~])?")
     return f"case {known} when {cell} is null or {plain} then {cell} else {repaired} end"
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from snakedoop.errors import UserError, shown
 from snakedoop.hub.columns.likeness import fits_the_types, is_of_type, reads_as_row
 from snakedoop.hub.columns.wanted import (
-    MOST_COLUMNS,
     MissingColumnsError,
     Places,
     Wanted,
@@ -16,6 +15,7 @@ from snakedoop.hub.columns.wanted import (
 )
 from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source
+from snakedoop.model.tables import MOST_COLUMNS
 
 _HEAD_LINES = 200
 _ROWS_OF_A_TABLE = 3
@@ -61,7 +61,7 @@ def find_header(head: Head, wanted: Wanted) -> Header:
         row = _by_widths(head, wanted)
     if len(row.cells) > MOST_COLUMNS:
         raise too_wide(head.label, row.end)
-    if not source.header:
+    if not source.has_header:
         places = wanted.places(head.label, [], len(row.cells))
         return Header(row.delimiter, head.lines.start, places, Account())
     try:
@@ -74,7 +74,8 @@ def find_header(head: Head, wanted: Wanted) -> Header:
     account = Account(title_rows=row.start - head.lines.start)
     if not source.header_line:
         _refuse_rows_above(head, row, places, wanted)
-        account.notes += [] if named else _doubts_on_unnamed(head, row, places, wanted)
+        if not named:
+            _ask_unless_a_header(head, row, places, wanted)
     return Header(row.delimiter, row.end, places, account)
 
 
@@ -106,9 +107,9 @@ def _by_widths(head: Head, wanted: Wanted) -> Row:
         for width, count in Counter(len(row.cells) for row in wide).most_common(1):
             if count > best_count:
                 typical = [row for row in wide if len(row.cells) == width]
-                above = _first_full_row(rows, typical) if source.header else typical[0]
+                above = _first_full_row(rows, typical) if source.has_header else typical[0]
                 best, best_count = rows[0] if source.header_line else above, count
-    if not source.header and not any(source.columns.values()):
+    if not source.has_header and not any(source.columns.values()):
         # In the table's own order a further cell is a fault, not another column.
         return Row(best.delimiter, [""] * least, best.start, best.end)
     return best
@@ -123,16 +124,16 @@ def _first_full_row(rows: list[Row], typical: list[Row]) -> Row:
     return next(full, typical[0])
 
 
-def _doubts_on_unnamed(head: Head, row: Row, places: Places, wanted: Wanted) -> list[str]:
-    """No name shows that this row is a header."""
+def _ask_unless_a_header(head: Head, row: Row, places: Places, wanted: Wanted) -> None:
+    """The columns are given by position, so only the row's own cells can show what it is."""
     fits = fits_the_types(row.cells, places, wanted)
-    cells = shown(", ".join(row.cells), 60)
-    if fits:
+    has_the_names = headers_matched(row.cells, places.positions) == len(places.positions)
+    if fits or (fits is None and not (has_the_names or wanted.source.header)):
+        doubt = "reads as data, not as a header" if fits else "may be a header or data"
         raise UserError(
-            f"{head.label}, line {row.start + 1}: this reads as data, not as a header ({cells})."
+            f"{head.label}, line {row.start + 1}: this {doubt} ({shown(', '.join(row.cells), 60)})."
             f" Say `header: false` if there is none, or `header: {row.start + 1}` if this is it."
         )
-    return [] if fits is False else [f"takes the row `{cells}` for a header"]
 
 
 def _refuse_rows_above(head: Head, header: Row, places: Places, wanted: Wanted) -> None:

@@ -10,9 +10,8 @@ from urllib.parse import unquote
 
 from snakedoop.errors import UserError, shown
 from snakedoop.model.source import Pick, Source
-from snakedoop.model.tables import Column, Table
+from snakedoop.model.tables import MOST_COLUMNS, Column, Table
 
-MOST_COLUMNS = 2000
 _EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
@@ -74,7 +73,7 @@ class Wanted:
         if column.name in source.columns:
             picks = source.columns[column.name]
             return [] if picks is None else picks if isinstance(picks, list) else [picks]
-        if source.header or loose(column.name) in self.folders:
+        if source.has_header or loose(column.name) in self.folders:
             return [column.name]
         if any(source.columns.values()):
             return []

@@ -6,6 +6,7 @@ strict reader, which alone knows on what line each row starts.
 
 import csv
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -16,12 +17,14 @@ import duckdb
 from snakedoop import sql
 from snakedoop.errors import UserError
 from snakedoop.files import csv_quoted
+from snakedoop.hub.cells.text import TEXT_FORMULA
 from snakedoop.hub.columns.header import Head, Header, Row, find_header, head_length
 from snakedoop.hub.columns.likeness import fits_the_types
-from snakedoop.hub.columns.wanted import MOST_COLUMNS, Places, Wanted, too_wide
+from snakedoop.hub.columns.wanted import Places, Wanted, too_wide
 from snakedoop.hub.formats.grid import NO_MARKS, Grid, Records, Unpacked, cell_names, written
 from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.text import TextFile
+from snakedoop.model.tables import MOST_COLUMNS
 
 # The rarer a character is in text, the earlier it stands: the first that fits is taken.
 _DELIMITERS = ("\x01", "\t", "|", ";", ",")
@@ -47,7 +50,7 @@ def read(file: Unpacked, text: TextFile) -> Grid:
     lines = text.first_lines(head_length(source))
     declared = re.fullmatch(r'"?sep=(.)"?\1*\s*', lines[0], re.IGNORECASE) if lines else None
     start, given = (1 if declared else 0), source.delimiter or (declared and declared[1])
-    if source.header and not any(line.strip() for line in lines[start:]):
+    if source.has_header and not any(line.strip() for line in lines[start:]):
         raise UserError(f"{file.label} is empty. It needs at least a header line.")
     quote = "" if source.quote == "none" else source.quote or '"'
     delimiters = [given] if given else _DELIMITERS
@@ -55,7 +58,8 @@ def read(file: Unpacked, text: TextFile) -> Grid:
         _refuse_fixed_width(file, lines)
     head = Head(file.label, range(start, len(lines)), delimiters, partial(_row_at, lines, quote))
     header = find_header(head, file.wanted)
-    return Grid(file.label, header.places, _readings(file, text, header, quote), header.account)
+    readings = _readings(file, text, header, quote)
+    return Grid(file.label, header.places, readings, header.account, delimiter=header.delimiter)
 
 
 def _refuse_fixed_width(file: Unpacked, lines: list[str]) -> None:
@@ -94,7 +98,8 @@ class _Reader:
 def _row_at(lines: list[str], quote: str, start: int, delimiter: str) -> Row:
     reader = _Reader(lines[start:], delimiter, quote, strict=False)
     try:
-        return Row(delimiter, next(iter(reader)), start, start + reader.csv.line_num)
+        cells = [re.sub(f"^{TEXT_FORMULA}$", r"\1", cell) for cell in next(iter(reader))]
+        return Row(delimiter, cells, start, start + reader.csv.line_num)
     except csv.Error:  # an unclosed quote, which is located when the rows are read
         return Row(delimiter, [], start, start + 1)
 
@@ -146,12 +151,14 @@ def _by_duckdb(db: sql.Database, body: _Body, header: Header, quote: str) -> Rec
     query = f"select *, {NO_MARKS} from {scan}"
     numbered = f"select {header.skipped_lines} + row_number() over () as line, * from ({query})"
     plain = (body.path, body.size) if (header.delimiter, quote) == (",", '"') else None
-    return Records(query, numbered, body.trailing_blanks, body.lines, plain)
+    return Records(query, numbered, body.trailing_blanks, body.lines, plain, file=body.path)
 
 
 def _by_walking(file: Unpacked, body: _Body, header: Header, quote: str) -> Records:
     width, named_width = header.places.width, header.places.named_width
     blanks, padding = body.trailing_blanks, [""] * width
+    needed_width = max(header.places.used, default=0) + 1
+    first_short, short_rows = dict[int, int](), Counter[int]()  # by their width
 
     def records(lines: Iterable[str]) -> Iterator[Sequence[object]]:
         nonlocal blanks
@@ -165,12 +172,23 @@ def _by_walking(file: Unpacked, body: _Body, header: Header, quote: str) -> Reco
             elif len(cells) > MOST_COLUMNS:
                 raise too_wide(file.label, line)
             else:
-                yield [line, _flaw(cells, header), ",".join(map(csv_quoted, cells)), "", *padding]
+                marks = [_flaw(cells, header), ",".join(map(csv_quoted, cells)), ""]
+                if needed_width <= len(cells) < width:
+                    short_rows[len(cells)] += 1
+                    is_first = first_short.setdefault(len(cells), line) == line
+                    yield [line, *(marks if is_first else [""] * 3), *(cells + padding)[:width]]
+                else:
+                    yield [line, *marks, *padding]
 
     with body.path.open(encoding="utf-8", newline="\n") as lines:
         next(lines)
-        query = written(records(lines), width, file.scratch)
-    return Records(query, query, blanks)
+        rows = written(records(lines), width, file.scratch)
+    # A lone short row may have lost a cell anywhere. Several of one width are how the file is made.
+    usual = {cells: count for cells, count in short_rows.items() if count > 1}
+    excused = f"line in ({', '.join(str(first_short[cells]) for cells in usual)})"
+    marks = ", ".join(f"if({excused}, null, {mark}) as {mark}" for mark in ("flaw", "flawed_row"))
+    query = f"select * replace ({marks}) {rows.query}" if usual else rows.query
+    return Records(query, query, blanks, short_rows=sum(usual.values()), file=body.path)
 
 
 def _flaw(cells: list[str], header: Header) -> str:

@@ -35,6 +35,8 @@ class Records:
     blanks: int = 0  # rows that are not in the relation
     promised_rows: int | None = None  # a quick reader that finds other rows is not believed
     plain_csv: tuple[Path, int] | None = None  # the rows under our header, and their bytes
+    short_rows: int = 0  # those that lack only unused cells, and are filled up
+    file: Path | None = None  # that holds them as text, if a total may end them
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,7 @@ class Grid:
     account: Account = field(default_factory=Account)
     stores_numbers: bool = False  # which have a point, whatever its text has
     has_stray_rows: bool = True  # as people leave them: blank ones, headers and totals
+    delimiter: str = ","
 
 
 def cell_names(width: int) -> list[str]:
@@ -55,12 +58,13 @@ def number_positions(positions: Iterable[int]) -> str:
     return f",{','.join(map(str, positions))},"
 
 
-def written(records: Iterable[Sequence[object]], width: int, scratch: Path) -> str:
-    """The query for records that Python has read: each has its line, its marks and its cells."""
+def written(records: Iterable[Sequence[object]], width: int, scratch: Path) -> Records:
+    """Hand over records that Python has read: each has its line, its marks and its cells."""
     target = scratch / "records.csv"
     columns = {"line": "bigint"} | dict.fromkeys((*_MARKS, *cell_names(width)), "varchar")
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(columns)
         writer.writerows(records)
-    return f"from {sql.scan_csv(target, columns)}"
+    query = f"from {sql.scan_csv(target, columns)}"
+    return Records(query, query, file=target)

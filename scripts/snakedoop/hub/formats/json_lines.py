@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from snakedoop.hub.cells.text import on_one_line
-from snakedoop.hub.columns.wanted import MOST_COLUMNS, Places, loose, too_wide
+from snakedoop.hub.columns.wanted import Places, loose, too_wide
 from snakedoop.hub.formats.grid import (
     Grid,
     Records,
@@ -16,6 +16,7 @@ from snakedoop.hub.formats.grid import (
     written,
 )
 from snakedoop.hub.formats.text import TextFile
+from snakedoop.model.tables import MOST_COLUMNS
 
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -59,8 +60,8 @@ def read(file: Unpacked, text: TextFile) -> Grid:
             else:
                 blanks += 1
 
-    query = written(records(), places.width, file.scratch)
-    readings = [Records(query, query, blanks)]
+    rows = written(records(), places.width, file.scratch)
+    readings = [Records(rows.query, rows.query, blanks)]
     return Grid(file.label, places, readings, stores_numbers=True, has_stray_rows=False)
 
 

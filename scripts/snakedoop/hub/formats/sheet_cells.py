@@ -3,12 +3,19 @@
 import datetime
 import re
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
-from openpyxl.styles.numbers import is_datetime
+from openpyxl.styles.numbers import BUILTIN_FORMATS, is_datetime
 from openpyxl.utils.escape import unescape
 
+from snakedoop.hub.cells.money import CURRENCY
 from snakedoop.hub.cells.text import on_one_line
+from snakedoop.hub.formats.sheet_times import shown_time
+
+# Excel's East Asian and Thai formats of dates and times, which openpyxl would take for numbers.
+# What some of them show depends on the language, so the value decides: below 1 it is a time.
+BUILTIN_FORMATS.update(dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "y-m-d"))
 
 _SIGNIFICANT_DIGITS = 15  # all that a spreadsheet shows of a number
 # A part of a number format: quoted text, an escaped character, what shows nothing, or a character.
@@ -25,7 +32,15 @@ def number_text(value: float) -> str:
     return f"{Decimal(exact):f}"
 
 
-def cell_text(cell: Any) -> str:
+@cache
+def currency_of(number_format: str) -> str:
+    """Return the currency that a format such as `#,##0.00 [$€-407]` shows, or else nothing."""
+    shown = re.sub(r"\[(?:\$([^]-]*))?[^]]*]|[_*].", r" \1 ", number_format)
+    return next(iter(re.findall(CURRENCY, shown)), "")
+
+
+def cell_text(cell: Any, measured: bool = False) -> str:
+    """A time is as the sheet shows it, unless its fractions of a second are `measured`."""
     value = cell.value
     if value is None:
         return ""
@@ -40,6 +55,8 @@ def cell_text(cell: Any) -> str:
         seconds = round(abs(value.total_seconds()))
         sign = "-" if value < datetime.timedelta() else ""
         return f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
+    if isinstance(value, datetime.datetime | datetime.time) and not measured:
+        value = shown_time(value, cell.number_format)
     if isinstance(value, datetime.datetime):
         shows_time = is_datetime(cell.number_format.lower()) != "date"
         if not shows_time and value.time() == datetime.time():

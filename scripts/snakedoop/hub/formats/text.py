@@ -7,6 +7,7 @@ from pathlib import Path
 
 from snakedoop.encoding import encoding_of
 from snakedoop.errors import UserError
+from snakedoop.hub.formats.mixed_encodings import refuse_utf8_within
 from snakedoop.sql import LONGEST_LINE
 
 _BLOCK = 1 << 20
@@ -69,12 +70,19 @@ class TextFile:
 
 
 def text_file(path: Path, label: str, encoding: str | None) -> TextFile:
-    return TextFile(path, label, encoding or encoding_of(path))
+    file = TextFile(path, label, encoding or encoding_of(path))
+    if _is_a_guess(file, encoding):
+        refuse_utf8_within(path, label, file.encoding)
+    return file
+
+
+def _is_a_guess(file: TextFile, given: str | None) -> bool:
+    return not given and not file.encoding.lower().startswith("utf")
 
 
 def encoding_notes(file: TextFile, given: str | None) -> list[str]:
     """A few letters may fit several code pages, so the user is told which was taken."""
-    if given or file.encoding.lower().startswith("utf"):
+    if not _is_a_guess(file, given):
         return []
     return [f"was read as {file.encoding} (if letters look wrong, set `encoding`)"]
 
@@ -83,5 +91,6 @@ def _wrong_encoding(where: str, encoding: str) -> UserError:
     return UserError(
         f"{where}: this is not text in {encoding.replace('utf', 'UTF')}."
         " If it is text, save it as UTF-8, or give the table its encoding,"
-        " such as `encoding: cp1250` or `encoding: utf-16-le`."
+        " such as `encoding: cp1250` or `encoding: utf-16-le`. If it mixes two encodings, save each"
+        " part as a file of its own."
     )

@@ -16,15 +16,18 @@ from openpyxl.worksheet.cell_range import CellRange
 
 from snakedoop.errors import UserError
 from snakedoop.hub.columns.header import Head, Header, Row, find_header, head_length
-from snakedoop.hub.columns.wanted import MOST_COLUMNS, headers_matched
+from snakedoop.hub.columns.wanted import headers_matched
 from snakedoop.hub.formats.compression import size_limit, too_large
-from snakedoop.hub.formats.grid import Grid, Records, Unpacked, number_positions, written
-from snakedoop.hub.formats.sheet_cells import cell_text, is_number, number_text
+from snakedoop.hub.formats.grid import Grid, Unpacked, number_positions, written
+from snakedoop.hub.formats.sheet_cells import cell_text, currency_of, is_number, number_text
 from snakedoop.hub.formats.sheet_markup import Markup, markup_of
+from snakedoop.hub.formats.sheet_times import measured_columns
 from snakedoop.hub.formats.signatures import not_read
-from snakedoop.model.tables import NUMBERS
+from snakedoop.hub.formats.strict_workbook import is_strict, write_usual_copy
+from snakedoop.model.tables import MOST_COLUMNS, NUMBERS
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, ParseError, KeyError, ValueError, TypeError, OSError)
+_ROWS_THAT_SHOW_FRACTIONS = 1000
 # A part that only they have.
 _OTHER_DOCUMENTS = {
     "mimetype": "an OpenDocument file, such as ods",
@@ -36,9 +39,12 @@ _OTHER_DOCUMENTS = {
 
 def read(file: Unpacked) -> Grid:
     try:
-        with file.path.open("rb") as content, warnings.catch_warnings(action="ignore"):
+        with zipfile.ZipFile(path := file.path) as archive:
+            _refuse_others(file, archive)
+            if is_strict(archive):
+                path = write_usual_copy(archive, file.scratch / "usual.xlsx")
+        with path.open("rb") as content, warnings.catch_warnings(action="ignore"):
             reader = ExcelReader(content, read_only=True, data_only=True)
-            _refuse_others(file, reader.archive)
             reader.read()
             sheet = _choose(reader.wb.worksheets, file)
             parts = {found.name: link.target for found, link in reader.parser.find_sheets()}
@@ -125,7 +131,7 @@ def _head(sheet: Any, markup: Markup, length: int) -> list[list[str]]:
 def _read_sheet(file: Unpacked, sheet: Any, markup: Markup) -> Grid:
     label = f"{file.label} (sheet {sheet.title})"
     rows = _head(sheet, markup, head_length(file.wanted.source))
-    if file.wanted.source.header and not any(rows):
+    if file.wanted.source.has_header and not any(rows):
         raise UserError(f"{label} is empty. It needs at least a header line.")
     # A sheet leaves out a row's last cells when they are empty, so no row of it is too short.
     width = max([file.wanted.least_width, *map(len, rows)])
@@ -136,8 +142,8 @@ def _read_sheet(file: Unpacked, sheet: Any, markup: Markup) -> Grid:
     header = find_header(Head(label, range(len(rows)), [","], row_at), file.wanted)
     header = _with_its_lower_rows(header, markup)
     _refuse_unsaved_formulas(label, markup, header)
-    query = written(_records(file, sheet, markup, header), header.places.width, file.scratch)
-    return Grid(label, header.places, [Records(query, query)], header.account, stores_numbers=True)
+    records = written(_records(file, sheet, markup, header), header.places.width, file.scratch)
+    return Grid(label, header.places, [records], header.account, stores_numbers=True)
 
 
 def _with_its_lower_rows(header: Header, markup: Markup) -> Header:
@@ -168,9 +174,12 @@ def _records(
         at for name in numeric for at in places.positions.get(name, []) if at < places.width
     ]
     rows = islice(_rows(sheet, markup), header.skipped_lines, None)
-    for line, stored in zip(count(header.skipped_lines + 1), rows):
+    first = list(islice(rows, _ROWS_THAT_SHOW_FRACTIONS))
+    measured = measured_columns(first) if file.wanted.table.exact_times else set()
+    for line, stored in zip(count(header.skipped_lines + 1), chain(first, rows)):
         cells = list(islice(chain(stored, repeat(EMPTY_CELL)), places.width))
-        texts, numbers = [*map(cell_text, cells)], [at for at in by_value if is_number(cells[at])]
+        texts = [cell_text(cell, at in measured) for at, cell in enumerate(cells)]
+        numbers = [at for at in by_value if is_number(cells[at])]
         for at in numbers:
-            texts[at] = number_text(cells[at].value)
+            texts[at] = currency_of(cells[at].number_format) + number_text(cells[at].value)
         yield [line, "", "", number_positions(numbers), *texts]

@@ -1,5 +1,6 @@
 """Exports of banks, tills and spreadsheets: amounts, guarded cells, footers and short rows."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -181,8 +182,15 @@ def test_utf8_among_a_code_page_stops_at_the_line(code_page, name, utf8_rows):
         f"{n},{name}\n".encode("utf-8" if n in utf8_rows else code_page) for n in range(2, 200)
     ]
     message = refusal(b"author_id,name\n" + b"".join(lines), "authors", on_bad_rows="quarantine")
-    assert f"line {utf8_rows[0]}:" in message or "line 2:" in message
+    other = min({*range(2, 200)} - {*utf8_rows})
+    assert re.search(f"line {utf8_rows[0]}: this is UTF-8 .* but line {other} is in", message)
     assert "a file of its own" in message
+
+
+def test_chinese_beside_a_latin_word_is_not_taken_for_utf8():
+    names = ["jdk目录", *["我们的数据是从北京和上海的商店收集来的"] * 5]
+    content = "author_id,name\n" + "".join(f"{n},{name}\n" for n, name in enumerate(names))
+    assert [row[1] for row in ingest(content.encode("gb18030"), "authors").rows] == names
 
 
 def test_a_code_page_that_is_valid_utf8_by_chance_is_read():

@@ -241,3 +241,9 @@ def test_a_sheets_total_and_its_currencies():
     assert rows == [["a", "1.234"], ["b", "-2"]]
     book["S"]["B3"].number_format = "[$£-809]#,##0.00"
     assert "price has two currencies" in refusal(saved(book), PRICES)
+
+
+def test_a_workbook_whose_styles_are_missing_is_named_as_unreadable():
+    content = saved(workbook(S=[PRICES.names, [7, 1.5]]))
+    message = refusal(rewritten(content, (b'<c r="A2"', b'<c r="A2" s="9"')), PRICES)
+    assert "cannot be read as an xlsx workbook" in message

@@ -4,7 +4,10 @@ Two bytes of a code page may be valid UTF-8 by chance, as those of the Polish Ó
 whole word that is valid, and that reads as a word of some language.
 """
 
+import codecs
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from snakedoop.errors import UserError, shown
@@ -24,30 +27,56 @@ _SIGNS = re.compile(
     )
 )
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
-_LONGEST_WORD = 200
+_LINE = re.compile(rb"[^\r\n]+")
+_REACH = 1000  # in bytes, to each side of a sign
+# Nearly any letter of these has the bytes of a part of a UTF-8 character. There, a whole line has
+# to be valid, and to hold letters that are not Latin.
+_OFTEN_VALID_BY_CHANCE = ("big5", "cp866", "cp874", "cp932", "cp949", "euc_jp", "gb18030")
 
 
-def refuse_utf8_within(path: Path, label: str, code_page: str) -> None:
+def refuse_utf8_within(path: Path, label: str, guessed: str) -> None:
+    for above, block in _blocks(path):
+        if found := _first_utf8(block, codecs.lookup(guessed).name):
+            at, text = found
+            raise UserError(
+                f"{label}, line {above + len(block[: at + 1].splitlines())}: this is UTF-8"
+                f" ({shown(text, 40)}), but line {_first_other_line(path)} is in another encoding."
+                " Correct one, or save each part as a file of its own. If all of the file is in"
+                " one code page, give that as `encoding`."
+            )
+
+
+def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
+    """Yield whole lines, each time with the number of lines above them."""
     above = 0
     with path.open("rb") as file:
         while block := file.read(_LINES_BYTES) + file.readline(_LINES_BYTES):
-            for sign in _SIGNS.finditer(block):
-                if word := _utf8_word(block, sign.start(), code_page):
-                    line = above + len(block[: sign.start() + 1].splitlines())
-                    raise UserError(
-                        f"{label}, line {line}: {shown(word, 40)} is in UTF-8, but other text of"
-                        f" the file is in a code page, probably {code_page}. Save each part as a"
-                        " file of its own, and list both. If all of it is in one encoding, give"
-                        " that as `encoding`."
-                    )
-            above += len(block.splitlines())
+            yield above, block
+            above += block.count(b"\n") or block.count(b"\r")
 
 
-def _utf8_word(block: bytes, at: int, code_page: str) -> str | None:
-    words = _WORD.finditer(block, max(0, at - _LONGEST_WORD), at + _LONGEST_WORD)
-    try:
-        word = next(found[0] for found in words if found.end() > at).decode()
-    except UnicodeDecodeError:
-        return None
-    # In this code page, many a Russian word of six letters has the bytes of two Chinese ones.
-    return None if code_page == "cp866" and len(word) < 4 else word
+def _first_utf8(block: bytes, code_page: str) -> tuple[int, str] | None:
+    # The guess means little for a file that is mostly UTF-8.
+    by_chance = code_page in _OFTEN_VALID_BY_CHANCE and not _is_mostly_utf8(block)
+    fewest_not_latin = (4 if code_page == "cp866" else 2) if by_chance else 0
+    for at in (sign.start() for sign in _SIGNS.finditer(block)):
+        near = (_LINE if by_chance else _WORD).finditer(block, max(0, at - _REACH), at + _REACH)
+        with suppress(UnicodeDecodeError):
+            text = next(found[0] for found in near if found.end() > at).decode()
+            if sum(character > "\u036f" for character in text) >= fewest_not_latin:
+                return at, text
+    return None
+
+
+def _is_mostly_utf8(block: bytes) -> bool:
+    not_ascii = len(block) - len(block.decode("ascii", errors="ignore"))
+    return 4 * (len(block) - len(block.decode(errors="ignore").encode())) < not_ascii
+
+
+def _first_other_line(path: Path) -> int | None:
+    for above, block in _blocks(path):
+        try:
+            block.decode()
+        except UnicodeDecodeError as error:
+            return above + len(block[: error.start + 1].splitlines())
+    return None

@@ -26,7 +26,7 @@ from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.strict_workbook import is_strict, write_usual_copy
 from snakedoop.model.tables import MOST_COLUMNS, NUMBERS
 
-_FAULTS = (zipfile.BadZipFile, zlib.error, ParseError, KeyError, ValueError, TypeError, OSError)
+_FAULTS = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, TypeError, OSError)
 _ROWS_THAT_SHOW_FRACTIONS = 1000
 # A part that only they have.
 _OTHER_DOCUMENTS = {

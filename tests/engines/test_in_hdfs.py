@@ -60,7 +60,13 @@ def test_a_changed_an_added_and_a_removed_file_are_each_seen(cluster):
         assert (len(project.table("words")), ["cow", "1"] in project.table("words")) == (rows, True)
 
     with_host = "datasets={mine: {notes: 'hdfs://localhost:8020/data/notes'}}"
+    tidying = (
+        "new Path(args[0]).getFileSystem(job.getConfiguration()).delete(new Path(args[0]), true);"
+    )
+    edit(project / "words/Words.java", "(false);", f"(false); {tidying}")
+    before = listing(cluster)
     project.passes(target, "--config", "engine=local", with_host)
+    assert listing(cluster) == before
     assert (len(project.table("words")), project.record("words")["engine"]) == (5, "local")
 
 

@@ -184,7 +184,7 @@ def _keep(written: Path, folder: Path) -> None:
     """What a link leads to is copied: it may be a user's file, or go with the workspace."""
     for file in visible_files(written, r"\..*|_temporary") if written.is_dir() else ():
         (target := folder / file.relative_to(written)).parent.mkdir(parents=True, exist_ok=True)
-        if file.resolve().is_relative_to(written.resolve()) and not file.is_symlink():
+        if file.resolve() == written.parent.resolve() / file.relative_to(written.parent):
             shutil.move(file, target)
         else:
             shutil.copyfile(file, target)

@@ -63,7 +63,7 @@ _MADE_WITH: dict[str, list[str]] = {
     layout.TOOLCHAIN: [layout.LAUNCHER, layout.IMAGE],
     layout.QUALITY: [layout.QUALITY_PDF],
     layout.FEEDBACK: [layout.GRADESCOPE, layout.MARK],
-    layout.GRADES: [layout.GRADER, layout.GRADERS_LAUNCHER],
+    layout.GRADES: [layout.GRADER, layout.GRADERS_LAUNCHER, layout.EXPECTED],
     _SCHEDULES: [layout.COUNTEREXAMPLE],
 }
 _LINKS = (*(layout.LINK.replace("{role}", role) for role in ("input", "cache")), layout.MASTER_FILE)

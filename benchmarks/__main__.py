@@ -255,7 +255,9 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="keep the inputs there for the next time")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        root = (arguments.folder or Path(scratch)).resolve()
+        # Its sections remove their folders, so those must not be among the user's.
+        root = (arguments.folder or Path(scratch)).resolve() / "snakedoop-benchmark"
+        root.mkdir(parents=True, exist_ok=True)
         benchmark = Benchmark(root, arguments.rows, arguments.repeats)
         for section in arguments.only:
             getattr(benchmark, section)()

@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+import tempfile
 import threading
 from contextlib import ExitStack, redirect_stdout
 from pathlib import Path
@@ -113,6 +114,8 @@ def _run_workflow(words: list[str]) -> None:
     with private_folder() as cache, ExitStack() as afterwards:
         # Snakemake would keep a cache in the user's home, outside the working directory.
         os.environ.setdefault("XDG_CACHE_HOME", str(cache))
+        # It also makes a folder that would outlast `kill -9`. The session undoes this setting.
+        tempfile.tempdir = str(cache)
         afterwards.callback(_cancel_timers)
         afterwards.callback(end_session)
         if "dot" in (asked.dag, asked.rulegraph):

@@ -18,9 +18,11 @@ from held_job import has_ended, start_and_hold, with_slow_job
     ],
     ids=["Ctrl-C", "kill -9 of all", "kill -9 of Snakemake alone"],
 )
-def test_the_same_command_finishes_a_stopped_run(project, stop, engine):
+def test_the_same_command_finishes_a_stopped_run(project, tmp_path, stop, engine):
     with_slow_job(project, engine)
     project.passes()
+    (temporary := tmp_path / "my tmp").mkdir()
+    project.environment = {"TMPDIR": str(temporary)}
     process, job = start_and_hold(project)
     stop(process)
     stopped = project.finish(process)
@@ -32,6 +34,7 @@ def test_the_same_command_finishes_a_stopped_run(project, stop, engine):
     (project / "hold").unlink()
     assert "ingest.mine.numbers" not in project.passes().steps
     assert project.table("slow") == [["1", "1"], ["2", "1"]]
+    assert list(temporary.iterdir()) == []
 
 
 def test_a_second_run_is_refused_and_disturbs_nothing(project):

@@ -8,6 +8,7 @@ import atexit
 import contextlib
 import os
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -241,6 +242,7 @@ _open: list[tuple[Settings, Session]] = []
 def open_session(workflow: Any, config: Settings) -> Session:
     """Snakemake loads a module once for each `use rule`, and they all share one session."""
     if not _open:
+        tempfile.tempdir = None  # the command has set it for Snakemake's own start
         share_state()
         if workflow.is_main_process:
             session: Session = _MainSession(workflow, config)

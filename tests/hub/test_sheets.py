@@ -239,6 +239,8 @@ def test_a_sheets_total_and_its_currencies():
     book["S"]["B3"].number_format = '_-* #,##0.00\\ "€"_-;[Red]\\-#,##0.00'
     rows = ingest(saved(book), PRICES, on_bad_rows="quarantine").rows
     assert rows == [["a", "1.234"], ["b", "-2"]]
+    unknown = ingest(saved(book), PRICES, "quarantine", values={"price": {"-2": None}})
+    assert unknown.rows[1] == ["b", ""]
     book["S"]["B3"].number_format = "[$£-809]#,##0.00"
     assert "price has two currencies" in refusal(saved(book), PRICES)
 

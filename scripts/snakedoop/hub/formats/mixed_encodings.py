@@ -13,18 +13,19 @@ from pathlib import Path
 from snakedoop.errors import UserError, shown
 
 _LINES_BYTES = 1 << 20
-_MORE = rb"[\x80-\xbf]"
+# It starts with the two bytes that all signs share, for which Python can search quickly.
 _SIGNS = re.compile(
-    b"|".join(
-        [
-            rb"[\xc3-\xc5]%s(?:(?<=[A-Za-z]..)|(?=[A-Za-z]))" % _MORE,  # é beside an ASCII letter
-            rb"(?:[\xd0\xd1]%s){3}|(?:[\xce\xcf]%s){3}" % (_MORE, _MORE),  # Cyrillic, Greek
-            rb"(?:[\xd7-\xd9]%s){3}" % _MORE,  # Hebrew, Arabic
-            rb"(?:[\xe0\xe3-\xed]%s{2}){2}" % _MORE,  # the scripts of Asia
-            rb"\xe2\x80[\x93\x94\x98\x99\x9c\x9d]|\xe2\x82\xac",  # dashes, quotes and €
-            rb"\xef\xbb\xbf",  # the byte-order mark of a file that was appended
-        ]
-    )
+    rb"""[\xc3-\xef][\x80-\xbf] (?:
+          (?<=[\xc3-\xc5].) (?: (?<=[A-Za-z]..) | (?=[A-Za-z]) )  # an accent beside an ASCII letter
+        | (?<=[\xd0\xd1].) (?:[\xd0\xd1][\x80-\xbf]){2}  # three Cyrillic letters
+        | (?<=[\xce\xcf].) (?:[\xce\xcf][\x80-\xbf]){2}  # Greek
+        | (?<=[\xd7-\xd9].) (?:[\xd7-\xd9][\x80-\xbf]){2}  # Hebrew or Arabic
+        | [\x80-\xbf] (?:
+              (?<=[\xe0\xe3-\xed]..) [\xe0\xe3-\xed][\x80-\xbf]{2}  # two of the scripts of Asia
+            | (?<=\xe2\x80[\x93\x94\x98\x99\x9c\x9d] | \xe2\x82\xac)  # dashes, quotes and the euro
+            | (?<=\xef\xbb\xbf)  # the byte-order mark of a file that was appended
+        ))""",
+    re.VERBOSE,
 )
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _LINE = re.compile(rb"[^\r\n]+")

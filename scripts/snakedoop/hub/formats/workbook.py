@@ -173,6 +173,8 @@ def _records(
     by_value = [
         at for name in numeric for at in places.positions.get(name, []) if at < places.width
     ]
+    # `values` names a stored number without the currency that its format shows.
+    mapped = {at for name in file.wanted.source.values for at in places.positions.get(name, [])}
     rows = islice(_rows(sheet, markup), header.skipped_lines, None)
     first = list(islice(rows, _ROWS_THAT_SHOW_FRACTIONS))
     measured = measured_columns(first) if file.wanted.table.exact_times else set()
@@ -181,5 +183,6 @@ def _records(
         texts = [cell_text(cell, at in measured) for at, cell in enumerate(cells)]
         numbers = [at for at in by_value if is_number(cells[at])]
         for at in numbers:
-            texts[at] = currency_of(cells[at].number_format) + number_text(cells[at].value)
+            currency = "" if at in mapped else currency_of(cells[at].number_format)
+            texts[at] = currency + number_text(cells[at].value)
         yield [line, "", "", number_positions(numbers), *texts]

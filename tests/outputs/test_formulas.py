@@ -39,7 +39,7 @@ def test_no_cell_starts_a_formula(row, separator):
 
 @given(cells)
 def test_sql_guards_as_python_does_and_the_guard_comes_off(cell):
-    assert duckdb.execute(f"select {guarded_in_sql('$1')}", [cell]).fetchone() == (guarded(cell),)
+    assert duckdb.execute(f"select {guarded_in_sql('$1')}", [cell]).fetchall() == [(guarded(cell),)]
     assert unguarded(guarded(cell)) == cell
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from harness import REPORT, edit
 from snakedoop import layout
+from snakedoop.engines.submit import _keep
 from snakedoop.files import remove, replacing, write_text
 from snakedoop.ownership import (
     InTheWayError,
@@ -117,6 +118,14 @@ def test_a_validation_report_is_ours_by_its_format(here, content, ours):
     assert is_ours(REPORT) is ours
 
 
+def test_files_are_not_moved_out_of_a_folder_that_a_programs_output_links_to(here):
+    theirs = plant("theirs/part-00000")
+    (here / "output").symlink_to("theirs")
+    _keep(here / "output", here / "kept")
+    assert untouched(theirs)
+    assert (here / "kept/part-00000").read_text() == MINE
+
+
 def test_files_that_no_target_needs_outlast_passes_failures_and_prune(project):
     theirs = plant(
         *(layout.PAGE, layout.JUNIT, layout.QUALITY, layout.DATABASE, "results/export/trips.csv"),
@@ -125,7 +134,8 @@ def test_files_that_no_target_needs_outlast_passes_failures_and_prune(project):
         *("data/hub/other/t.sha256", "data/hub/other/t.json", "results/output/a/b/_job.json"),
         within=project.folder,
     )
-    project.with_totals()
+    project.with_totals().passes("hub")
+    assert untouched(theirs)
     assert "prune" not in project.passes().output
     edit(project / "totals/job.py", "sum(", "max(")
     failed = project.fails().output

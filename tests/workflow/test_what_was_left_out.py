@@ -1,5 +1,6 @@
 """What a run skips or changes, it says."""
 
+import json
 import re
 from pathlib import Path
 
@@ -54,3 +55,16 @@ def test_the_summary_and_the_page_tell_of_it(project):
     assert project.check("totals")["changed_cells"] == 2
     header = (project / "results/report.html").read_text().partition("<header")[2]
     assert re.search(r"oracle\.\s+Bad rows set aside, and not counted: 1\.\s+No Java", header)
+
+
+def test_times_out_of_order_reach_the_summary_and_the_quality_report(project):
+    rows = "flight_id,day,out,in\n1,2024-03-13,23:10,01:05\n2,2024-03-13,08:00,09:00\n"
+    project.write("flights.csv", rows)
+    times = {"departure_time": ["day", "out"], "arrival_time": ["day", "in"]}
+    absent = dict.fromkeys(["airline", "origin", "destination", "status"])
+    flights = {"path": "flights.csv", "columns": times | absent}
+    project.configure(engine="simulator", datasets={"mine": {"flights": flights}})
+    output = project.passes("results/data_quality_report.json").output
+    assert "has 1 row with arrival_time before departure_time" in output
+    [table] = json.loads((project / "results/data_quality_report.json").read_text())["tables"]
+    assert table["times_out_of_order"] == 1

@@ -35,7 +35,7 @@ def make_environment() -> None:
     VENV.mkdir(exist_ok=True)
     BEGUN.touch()
     said = attempt(sys.executable, "-m", "venv", "--clear", VENV)
-    BEGUN.touch()
+    BEGUN.touch()  # again, since --clear removes it
     if said:
         sys.exit(f"{said}\nCould not make .venv. On Debian and Ubuntu, install python3-venv.")
 

@@ -133,8 +133,6 @@ import resource, sys
 if sys.platform == "linux":
     resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
 from ingesting import refusal
-from snakedoop.config.job_tables import declared_input
-from snakedoop.errors import UserError
 print(refusal(None, path="huge.csv"))"""
     paths = {"PYTHONPATH": f"{CHECKOUT / 'scripts'}:{CHECKOUT / 'tests'}"}
     said = subprocess.check_output([sys.executable, "-c", program], env=paths, text=True)

@@ -82,7 +82,7 @@ def _java_program(
         task.resources,
         java.share_jvm,
     )
-    call = _naming(call, args, task)
+    call = _with_named_files(call, args, task)
     if not java.simulation:
         return JavaProgram(recipe, call)
     simulation = job_file(folder, java.simulation)
@@ -116,7 +116,7 @@ def _streaming_program(name: str, folder: Path, given: Streaming, task: Task) ->
     }
     step = PipedStep(commands, {"snakedoop.aggregate": True} if aggregates else {})
     words = [word for command in commands.values() for word in shlex.split(command)]
-    call = _naming(_piped_call(name, given.properties, task), words, task)
+    call = _with_named_files(_piped_call(name, given.properties, task), words, task)
     return StreamingProgram(call, files, Steps([step]))
 
 
@@ -127,11 +127,11 @@ def _mrjob_program(name: str, folder: Path, given: Mrjob, task: Task) -> Streami
         files |= {file.name: file for file in (*sorted(script.parent.glob("*.py")), script)}
     main = next(name for name, file in files.items() if file == script)
     args = [filled(arg, task.settings) for arg in _checked_arguments(given.args, [], task)]
-    call = _naming(_piped_call(name, given.properties, task), args, task)
+    call = _with_named_files(_piped_call(name, given.properties, task), args, task)
     return StreamingProgram(call, files, MrjobSteps(main, files, args))
 
 
-def _naming(call: JarCall, words: list[str], task: Task) -> JarCall:
+def _with_named_files(call: JarCall, words: list[str], task: Task) -> JarCall:
     """Add the files of this machine that the words or the call's properties name."""
     texts = [*(filled(word, task.settings) for word in words), *map(str, call.properties.values())]
     paths = named_files(texts)

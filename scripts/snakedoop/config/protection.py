@@ -14,36 +14,33 @@ from snakedoop.files import visible_files
 from snakedoop.source_folders import HIDDEN
 
 
-class UsersFiles:
-    """All that the settings name, for every dataset, however wrong the settings may be."""
+def refuse_overlap(settings: Settings) -> None:
+    """Check every path that the settings name, for every dataset, however wrong they may be."""
+    given = (path for source in _sources(settings) for path in _texts(source))
+    sources = [match for path in given for match in matches(path)]
+    jobs = [
+        match
+        for entry in _texts(settings.get("job_folders"))
+        for match in matches(entry)
+        if (match / "job.yaml").exists() or match == Path(entry).expanduser()
+    ]
+    grade = settings.get("grade")
+    handed_in = _texts(grade.get("submissions") if isinstance(grade, dict) else None)
+    submissions = [Path(folder).expanduser() for folder in handed_in]
 
-    def __init__(self, settings: Settings) -> None:
-        given = (path for source in _sources(settings) for path in _texts(source))
-        self._sources = [match for path in given for match in matches(path)]
-        self._jobs = [
-            match
-            for entry in _texts(settings.get("job_folders"))
-            for match in matches(entry)
-            if (match / "job.yaml").exists() or match == Path(entry).expanduser()
-        ]
-        grade = settings.get("grade")
-        handed_in = _texts(grade.get("submissions") if isinstance(grade, dict) else None)
-        self._submissions = [Path(folder).expanduser() for folder in handed_in]
-
-    def refuse_overlap(self) -> None:
-        written = _written_folders()
-        _refuse_within(written, "source", self._sources)
-        _refuse_within(written, "job", self._jobs)
-        _refuse_within(written, "folder of submissions", self._submissions)
-        for folder in filter(Path.is_dir, [*self._sources, *self._submissions]):
-            below = os.path.join(os.path.realpath(folder), "")
-            if held := next((name for real, name in written.items() if real.startswith(below)), ""):
-                raise UserError(
-                    f"The source folder {folder} holds {held}, where the workflow writes."
-                    " Put the files in a folder of their own, or name them with a glob."
-                )
-        for folder in filter(Path.is_dir, self._sources):  # no link in a submission is followed
-            _refuse_within(written, "source", visible_files(folder, HIDDEN))
+    written = _written_folders()
+    _refuse_within(written, "source", sources)
+    _refuse_within(written, "job", jobs)
+    _refuse_within(written, "folder of submissions", submissions)
+    for folder in filter(Path.is_dir, [*sources, *submissions]):
+        below = os.path.join(os.path.realpath(folder), "")
+        if held := next((name for real, name in written.items() if real.startswith(below)), ""):
+            raise UserError(
+                f"The source folder {folder} holds {held}, where the workflow writes."
+                " Put the files in a folder of their own, or name them with a glob."
+            )
+    for folder in filter(Path.is_dir, sources):  # no link in a submission is followed
+        _refuse_within(written, "source", visible_files(folder, HIDDEN))
 
 
 def refuse_written(kind: str, files: Iterable[Path]) -> None:

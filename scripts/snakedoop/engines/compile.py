@@ -27,7 +27,7 @@ _OF_USUAL_LIBRARIES = re.compile(
 )
 _OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # which may name classes
 # What javac says of a mistake, and of sources that are too much for it.
-_OF_THE_SOURCES = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
+_BLAMES_THE_SOURCES = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
 _SECONDS_TO_LOAD = 120
 
 
@@ -170,7 +170,7 @@ def _compile_in(
         options += ["--release", str(release)]
     with space.quick_start("javac") as archive:
         compiled = space.javac(["-Duser.language=en", *BRIEF_JVM, *archive], [*options, *names])
-        if compiled.status != 0 and not _OF_THE_SOURCES.search(compiled.output):
+        if compiled.status != 0 and not _BLAMES_THE_SOURCES.search(compiled.output):
             raise MachineError(_ended_early(compiled))
         if compiled.status != 0:
             raise _CompileError(_in_users_terms(compiled.output, sources))
@@ -178,14 +178,19 @@ def _compile_in(
     return {f.relative_to(classes).as_posix(): f.read_bytes() for f in visible_files(classes)}
 
 
+def _javacs_lines(output: str) -> list[str]:
+    """Leave out the JVM's own notice of JAVA_TOOL_OPTIONS."""
+    return [line for line in output.splitlines() if not line.startswith("Picked up ")]
+
+
 def _ended_early(compiled: Finished) -> str:
-    said = [line for line in compiled.output.splitlines() if not line.startswith("Picked up ")]
+    said = _javacs_lines(compiled.output)
     cause = "\n".join(filter(str.strip, said[:8])) or "It was killed, as when memory runs out."
     return f"javac ended early, and found no error in the Java. {cause}"
 
 
 def _in_users_terms(output: str, sources: list[JavaFile]) -> str:
-    lines = [line for line in output.splitlines() if not line.startswith("Picked up ")][:20]
+    lines = _javacs_lines(output)[:20]
     text = re.sub(
         r"(?m)^src(\d+)/[^:]+", lambda at: str(sources[int(at[1])].path), "\n".join(lines)
     )

@@ -94,8 +94,8 @@ def embedded_tuning(work: Workload, python: str) -> Tuning:
     return Tuning(properties, jvm_options(work.budget, work.input_bytes, work.folder))
 
 
-def in_folder(folder: Path | str) -> list[str]:
-    """Return JVM options. Without them Java goes by the real path, which may have spaces."""
+def working_folder_options(folder: Path | str) -> list[str]:
+    """Without these options the JVM uses the folder's real path, which may have spaces."""
     return [f"-Duser.dir={folder}", f"-Djava.io.tmpdir={folder}"]
 
 
@@ -104,7 +104,7 @@ def jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[str]:
     options = [
         f"-Xmx{heap_mb}m",
         f"-XX:ActiveProcessorCount={budget.threads}",
-        *in_folder(folder),
+        *working_folder_options(folder),
         *SAME_EVERYWHERE,
     ]
     if input_bytes < _SMALL_INPUT:

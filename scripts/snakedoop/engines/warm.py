@@ -16,7 +16,7 @@ from snakedoop import news
 from snakedoop.engines.conversation import Conversation, Message
 from snakedoop.engines.hadoop_log import cause_in
 from snakedoop.engines.imports import noted_imports
-from snakedoop.engines.local import JVM_OVERHEAD_MB, SAME_EVERYWHERE, in_folder
+from snakedoop.engines.local import JVM_OVERHEAD_MB, SAME_EVERYWHERE, working_folder_options
 from snakedoop.engines.simulator import Simulated
 from snakedoop.engines.submit import Compiled, arguments, input_properties, job_properties, lay_out
 from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME, Jdk, Workspace
@@ -188,7 +188,13 @@ def _java(space: Workspace, libraries: list[str], archive: list[str], budget: Bu
     return [
         space.jdk.program("java"),
         f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",
-        *(*BRIEF_JVM, *SAME_EVERYWHERE, *in_folder(space.where), *_STEADY_HASHES, *archive),
+        *(
+            *BRIEF_JVM,
+            *SAME_EVERYWHERE,
+            *working_folder_options(space.where),
+            *_STEADY_HASHES,
+            *archive,
+        ),
         # The JVM's own words must stay off the stream of replies.
         *("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"),
         "-Dlog4j.configuration=file:_quiet.properties",

@@ -68,17 +68,20 @@ class BadRows:
         return f"[{', '.join(map(sql.text, self._labels))}][{file}]"
 
     def set_aside(self, account: Account, target: Path | None) -> None:
-        """Or else stop: without a file for them, if no row is left, or if a setting is lacking."""
+        """Write the bad rows to `target`.
+
+        Raise UserError if there is no target, if no row is left, or if a number reads two ways.
+        """
         count = account.rejected
         unclear = f"ends_with(reason, {sql.text(TWO_WAYS)})"
         if not account.kept:
             raise self._refusal("true", count, "No row is left.")
-        in_doubt = sql.one(self._db, f"select count(*) from bad where {unclear}")
-        if target is None and in_doubt < count:
+        ambiguous = sql.one(self._db, f"select count(*) from bad where {unclear}")
+        if ambiguous and (target or ambiguous >= count):
+            raise self._refusal(unclear, ambiguous, "Such a row is not set aside.")
+        if target is None:
             advice = "To set bad rows aside and go on, use `on_bad_rows: quarantine`."
             raise self._refusal("true", count, advice)
-        if in_doubt or target is None:
-            raise self._refusal(unclear, in_doubt, "Such a row is not set aside.")
         self._write(target)
 
     def _refusal(self, which: str, count: int, advice: str) -> UserError:

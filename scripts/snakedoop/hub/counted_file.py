@@ -1,6 +1,5 @@
 """One source file, opened and counted: which of its rows are good, blank, filtered or bad."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -64,7 +63,7 @@ class CountedFile:
             blank=totals["blank"] + self.records.blanks,
             changed_cells={name: cells for name, cells in changed.items() if cells},
             short_rows=self.records.short_rows,
-            times_out_of_order=dict(+Counter(backwards)),
+            times_out_of_order={pair: rows for pair, rows in backwards.items() if rows},
             notes=[f"has no column {', '.join(absent)}"] if absent else [],
             **{
                 n: totals[n] for n in ("kept", "rejected", "filtered", "empty", "cells_with_breaks")

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from snakedoop import sql
 from snakedoop.hub.cells.conversion import Conventions
-from snakedoop.hub.formats.grid import Records, cell_names
+from snakedoop.hub.formats.grid import Records
 from snakedoop.hub.row_queries import RowQueries
+from snakedoop.hub.stray_rows import first_filled_cell
 from snakedoop.model.tables import NUMBERS
 
 _TOTAL = re.compile(
@@ -38,22 +39,20 @@ def footer_line(
     numbers = {f"v{n}": c for n, c in enumerate(columns) if c.type in NUMBERS and c.name in given}
     if not (numbers and records.file and may_have_a_footer(_tail(records.file))):
         return None
-    cells = cell_names(queries.grid.places.width)
     db.execute(f"""
-        create or replace temp table summed as
-        select line, trim(coalesce({", ".join(cells)})) as label,
+        create or replace temp table rows_with_numbers as
+        select line, {first_filled_cell(queries.grid.places)} as label,
             [{", ".join(f"{value}::double" for value in numbers)}] as numbers
         from (from ({queries.converted(records.numbered_query, conventions)}) offset 0)
         where reason is null and coalesce({", ".join(numbers)}) is not null""")
     sums = ", ".join(f"fsum(numbers[{n + 1}])" for n in range(len(numbers)))
-    last = db.execute("from summed order by line desc limit 1").fetchall()
+    last = db.execute("from rows_with_numbers order by line desc limit 1").fetchall()
     line, label, stated = last[0] if last else (0, None, [])
-    rows, due = db.execute(f"select count(*), [{sums}] from summed where line < {line}").fetchall()[
-        0
-    ]
-    db.execute("drop table summed")
-    meant = any(label in cells for cells in queries.source.values.values())
-    if not rows or meant or not _TOTAL.search(label or ""):
+    above = f"select count(*), [{sums}] from rows_with_numbers where line < {line}"
+    [(rows, due)] = db.execute(above).fetchall()
+    db.execute("drop table rows_with_numbers")
+    declared_as_data = any(label in cells for cells in queries.source.values.values())
+    if not rows or declared_as_data or not _TOTAL.search(label or ""):
         return None
     agreeing = [
         (_is_the_sum(value, total or 0, 0 if column.type == "integer" else rows), value)

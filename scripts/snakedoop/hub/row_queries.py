@@ -155,8 +155,8 @@ class RowQueries:
         if column.type == "text":
             return text.convert_text(column, cell)
         mark = self.source.mark_of(column.name) or conventions.decimal_mark
-        # Spreadsheets write semicolons where the decimal mark is a comma.
         is_money = f"{money.currency(f'm{self.table.names.index(column.name)}')} is not null"
+        # Spreadsheets write semicolons where the decimal mark is a comma.
         may_group = "true" if self.grid.delimiter == ";" else is_money
         return convert_number(column, cell, mark, self._is_stored_number(column), may_group)
 

@@ -1,6 +1,6 @@
 """Rows that would convert like any other, but are no data: a header again, and a total.
 
-Each function gives the cases that it adds to a row's `reason`.
+Each kind of row has a function that gives the cases to add to a row's `reason`.
 """
 
 from collections.abc import Sequence
@@ -61,8 +61,11 @@ def total(present: Present, source: Source) -> list[str]:
 
 def footer(present: Present, line: int, places: Places) -> list[str]:
     """The row that `footers.py` has found to sum the others up."""
-    label = f"trim(coalesce({', '.join(cell_names(places.width))}))"
-    return [f"when line = {line} then {_reads_as_a_total(present, label)}"]
+    return [f"when line = {line} then {_reads_as_a_total(present, first_filled_cell(places))}"]
+
+
+def first_filled_cell(places: Places) -> str:
+    return f"trim(coalesce({', '.join(cell_names(places.width))}))"
 
 
 def _reads_as_a_total(present: Present, label: str) -> str:

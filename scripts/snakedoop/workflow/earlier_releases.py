@@ -1,6 +1,6 @@
 """Recognising our files in a directory that has no record of them, as releases to 0.6.1 left it.
 
-This is done once, and fills the record. A file that cannot be told for ours counts as the user's.
+This is done once, and fills the record. A file that is not recognised counts as the user's.
 """
 
 import glob
@@ -12,23 +12,24 @@ from pathlib import Path
 from snakedoop import layout, ownership
 from snakedoop.steps.pipeline import maker_of
 from snakedoop.steps.seal import read_seal
+from snakedoop.store.counterexample import SCHEDULES
 
 
 def _json_with(*keys: str) -> bytes:
     return rb"\{" + b"[^\n]*".join(b'\n  "%s": ' % key.encode() for key in keys)
 
 
-_SCHEDULES = f"{layout.COUNTEREXAMPLE}/schedules.json"
+_SCHEDULES_FILE = f"{layout.COUNTEREXAMPLE}/{SCHEDULES}"
 _PAGE = rb"<!doctype html>.* \xc2\xb7 snakedoop</title>"
 # These are ours only if their first bytes are as we write them.
-_OPENINGS = {
+_FIRST_BYTES = {
     layout.RECEIPT: _json_with("dataset", "table", "path"),
     layout.PROFILE: _json_with("dataset", "table", "rows"),
     layout.JOB_RECORD: _json_with("engine", "counters"),
     layout.VERDICT: _json_with("dataset", "job", "engine"),  # that of a failed check too
     layout.QUALITY: _json_with("format", "tables"),
     layout.TOOLCHAIN: _json_with("classpath"),
-    _SCHEDULES: _json_with("wrong"),
+    _SCHEDULES_FILE: _json_with("wrong"),
     **dict.fromkeys((layout.PAGE, layout.GRADES_PAGE, layout.FEEDBACK), _PAGE),
     layout.JUNIT: rb'<\?xml [^>]*>\n<testsuites tests="\d+" failures="\d+">',
     layout.MANIFEST: b"dataset,table,path,rows,",
@@ -64,7 +65,7 @@ _MADE_WITH: dict[str, list[str]] = {
     layout.QUALITY: [layout.QUALITY_PDF],
     layout.FEEDBACK: [layout.GRADESCOPE, layout.MARK],
     layout.GRADES: [layout.GRADER, layout.GRADERS_LAUNCHER, layout.EXPECTED],
-    _SCHEDULES: [layout.COUNTEREXAMPLE],
+    _SCHEDULES_FILE: [layout.COUNTEREXAMPLE],
 }
 _LINKS = (*(layout.LINK.replace("{role}", role) for role in ("input", "cache")), layout.MASTER_FILE)
 _OF_HADOOP = r"(.*/)?(_SUCCESS|_job\.json|part-[^/]*|[^/]*-[mr]-\d{5}[^/]*)"
@@ -79,19 +80,19 @@ _NAMES_WITHIN = {
 def adopt_files() -> None:
     """Fill the record of `data` or `results`, if the folder has none."""
     lacking = [record for record in layout.OWNERSHIP_RECORDS if not record.exists()]
-    if lacking and (is_our_log_link(layout.LATEST_LOGS) or any(_opening_as(layout.RECEIPT))):
+    if lacking and (_is_our_log_link(layout.LATEST_LOGS) or any(_recognised_files(layout.RECEIPT))):
         # With one record there, the other folder was made anew, and old steps say nothing of it.
         files = _our_files(believes_steps=len(lacking) == len(layout.OWNERSHIP_RECORDS))
         ownership.claim(f for f in files if any(f.is_relative_to(r.parent) for r in lacking))
 
 
-def is_our_log_link(link: Path) -> bool:
+def _is_our_log_link(link: Path) -> bool:
     return link.is_symlink() and bool(re.fullmatch(r"\d{8}_\d{6}", os.readlink(link)))
 
 
 def _our_files(believes_steps: bool) -> set[Path]:
-    known = {file for pattern in _OPENINGS for file in _opening_as(pattern)}
-    files = {*known, *filter(is_our_log_link, [layout.LATEST_LOGS])}
+    known = {file for pattern in _FIRST_BYTES for file in _recognised_files(pattern)}
+    files = {*known, *filter(_is_our_log_link, [layout.LATEST_LOGS])}
     for witness, patterns in _MADE_WITH.items():
         for pattern in patterns:
             for path, names in _found(pattern):
@@ -116,11 +117,11 @@ def _found(
             yield Path(path), found.groupdict() | generated
 
 
-def _opening_as(pattern: str) -> Iterator[Path]:
+def _recognised_files(pattern: str) -> Iterator[Path]:
     for path, _ in _found(pattern):
         if path.is_file() and not path.is_symlink() and os.access(path, os.R_OK):
             with path.open("rb") as file:
-                if re.match(_OPENINGS[pattern], file.read(2048), re.DOTALL):
+                if re.match(_FIRST_BYTES[pattern], file.read(2048), re.DOTALL):
                     yield path
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from snakedoop.config import layers
 from snakedoop.config.documents import read_yaml
 from snakedoop.config.planning import make_plan
-from snakedoop.config.protection import UsersFiles, refuse_written
+from snakedoop.config.protection import refuse_overlap, refuse_written
 from snakedoop.errors import UserError
 from snakedoop.layout import WORKFLOW
 from snakedoop.model.plan import Plan
@@ -28,7 +28,7 @@ class Loader:
     def plan(self) -> Plan:
         """From the files as they are now."""
         settings = layers.merge(self._layers(), shared=self._hosted)
-        UsersFiles(settings).refuse_overlap()
+        refuse_overlap(settings)
         plan = make_plan(layers.as_config(settings))
         refuse_written(
             "job's file", (f for name in plan.listed_jobs for f in plan.jobs[name].files)

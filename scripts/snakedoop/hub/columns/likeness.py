@@ -11,7 +11,7 @@ from snakedoop.model.tables import Column
 _DAY_OR_MONTH = "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _TIME = re.compile(rf"(?i)(({_DAY_OR_MONTH})[a-z]*\W+)*(\d+\D+\d+\D+\d|\d{{6}})")
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?")
-_ROUND_AN_AMOUNT = re.compile(rf"\s*({CURRENCY})\s*|[()]|^'|-$")
+_MONEY_NOTATION = re.compile(rf"\s*({CURRENCY})\s*|[()]|^'|-$")
 
 
 def is_of_type(cell: str, column: Column) -> bool | None:
@@ -21,7 +21,7 @@ def is_of_type(cell: str, column: Column) -> bool | None:
     if column.type in ("timestamp", "date"):
         return bool(_TIME.match(cell))
     if column.type != "text":
-        return bool(_NUMBER.fullmatch(_ROUND_AN_AMOUNT.sub("", cell)))
+        return bool(_NUMBER.fullmatch(_MONEY_NOTATION.sub("", cell)))
     if loose(cell) in map(loose, column.words):
         return True
     return None if column.other_words or not column.words else False

@@ -36,7 +36,7 @@ class Records:
     promised_rows: int | None = None  # a quick reader that finds other rows is not believed
     plain_csv: tuple[Path, int] | None = None  # the rows under our header, and their bytes
     short_rows: int = 0  # those that lack only unused cells, and are filled up
-    file: Path | None = None  # that holds them as text, if a total may end them
+    file: Path | None = None  # the rows as text, whose last lines are searched for a total
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-_FEW_MILLISECONDS = 20_000  # in microseconds
+_MOST_DRIFT_MICROSECONDS = 20_000
 
 
 def shown_time(value: datetime | time, number_format: str) -> datetime | time:
@@ -27,7 +27,7 @@ def shown_time(value: datetime | time, number_format: str) -> datetime | time:
 
 
 def measured_columns(rows: Iterable[list[Any]]) -> set[int]:
-    """Return the positions whose fractions of a second are data, as a log's are, and no drift."""
+    """Return the positions of the columns whose fractions of a second are data, as in a log."""
     balance = Counter[int]()
     for cells in rows:
         for at, cell in enumerate(cells):
@@ -38,5 +38,7 @@ def measured_columns(rows: Iterable[list[Any]]) -> set[int]:
 
 def _has_drifted(value: datetime | time) -> bool:
     """It lies just beside a whole second, or it rounds to a whole minute."""
-    near_a_second = min(value.microsecond, 1_000_000 - value.microsecond) <= _FEW_MILLISECONDS
+    near_a_second = (
+        min(value.microsecond, 1_000_000 - value.microsecond) <= _MOST_DRIFT_MICROSECONDS
+    )
     return near_a_second or round(value.second + value.microsecond / 1e6) % 60 == 0

@@ -24,7 +24,7 @@ from snakedoop.steps.proof_steps import master_files
 from snakedoop.steps.store_steps import exportable
 from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_in_form
 from snakedoop.workflow.session import open_session
-from snakedoop.workflow.sizes import COMPILER_MB, Sizes
+from snakedoop.workflow.resources import COMPILER_MB, Sizes
 
 session = open_session(workflow, config)
 plan, engine = session.plan, session.engine

@@ -9,7 +9,7 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from snakedoop.engines.toolchain import Toolchain
+from snakedoop.build.toolchain import Toolchain
 from snakedoop.files import read_json, remove
 from snakedoop.layout import PIPELINE_LOG, STEPS, TOOLCHAIN
 

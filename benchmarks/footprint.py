@@ -13,9 +13,9 @@ import psutil
 
 from benchmarks.contenders import Snakedoop
 from benchmarks.lab_cluster import FOR_SPARK, LabCluster, lab_cluster
+from snakedoop.build.image import ensure_built
 from snakedoop.engines.choice import choose
 from snakedoop.engines.container import Container
-from snakedoop.engines.image import ensure_built
 from snakedoop.files import remove, write_text
 from snakedoop.layout import REPORT, TOOLCHAIN
 from snakedoop.model.config import Config

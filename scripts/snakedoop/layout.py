@@ -8,6 +8,7 @@ WORKFLOW = PACKAGE / "_workflow" if (PACKAGE / "_workflow").is_dir() else PACKAG
 POM = WORKFLOW / "java/pom.xml"
 JAVA_SOURCES = WORKFLOW / "java/src/main/java"
 EXAMPLES = PACKAGE / "examples"
+WORKER_SCRIPTS = PACKAGE / "worker_scripts"
 TEMPLATES = PACKAGE / "reports/templates"
 
 COMMAND = "snakedoop" if WORKFLOW.name == "_workflow" else "./run"

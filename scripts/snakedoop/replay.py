@@ -9,7 +9,6 @@ from snakedoop.config.layers import as_config
 from snakedoop.engines.choice import choose
 from snakedoop.engines.engine import Engine
 from snakedoop.engines.running import built
-from snakedoop.engines.warm import warmed
 from snakedoop.errors import UserError, counted
 from snakedoop.files import read_json
 from snakedoop.model.budget import Budget
@@ -19,12 +18,13 @@ from snakedoop.model.tables import Table
 from snakedoop.model.task import Input
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.proof.reference import warm_oracle
-from snakedoop.proof.trials import story
-from snakedoop.proof.trials.bench import Bench, NoAnswerError
-from snakedoop.proof.trials.rows import sample
-from snakedoop.proof.trials.schedules import differences
 from snakedoop.scratch import scratch_folder
 from snakedoop.store.counterexample import ROWS, SCHEDULES, Schedules
+from snakedoop.trials import explanation
+from snakedoop.trials.runner import Bench, NoAnswerError
+from snakedoop.trials.sampling import sample
+from snakedoop.trials.schedules import differences
+from snakedoop.trials.worker import warmed
 
 
 def replay(folder: Path) -> tuple[bool, list[str]]:
@@ -59,8 +59,8 @@ def replay(folder: Path) -> tuple[bool, list[str]]:
             return True, [f"ok    {job.name} is right on {counted(len(rows), 'row')} now."]
         finding = bench.finding(rows, wrong, right)
     finding.causes = differences(wrong, right) if right else []
-    lines = [f"        {line}" for line in story.story(finding)]
-    return False, [f"FAIL  {job.name}  {story.headline(finding)}", *lines]
+    lines = [f"        {line}" for line in explanation.story(finding)]
+    return False, [f"FAIL  {job.name}  {explanation.headline(finding)}", *lines]
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.lab_cluster import LabCluster, lab_cluster
 
 from harness import FLIGHTS, Project, edit
-from snakedoop.engines import image
+from snakedoop.build import image
 from snakedoop.engines.choice import choose
 from snakedoop.model.config import Config
 

@@ -5,12 +5,12 @@ import shutil
 import pytest
 
 from harness import ATTENDANCE, TIME_SLOTS
+from snakedoop.build.toolchain import find_toolchain
 from snakedoop.engines.choice import choose
 from snakedoop.engines.cluster import Cluster
-from snakedoop.engines.toolchain import find_toolchain
-from snakedoop.engines.workspace import Jdk
 from snakedoop.errors import UserError
 from snakedoop.model.config import Config
+from snakedoop.processes.workspace import Jdk
 
 
 @pytest.fixture

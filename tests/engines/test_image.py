@@ -1,6 +1,6 @@
 """What a Docker with no buildx is asked to build. It stands in as a script that takes notes."""
 
-from snakedoop.engines.image import ensure_built, image_on
+from snakedoop.build.image import ensure_built, image_on
 
 DOCKER = """#!/bin/sh
 echo "$DOCKER_BUILDKIT $*" >> {0}/calls

@@ -9,13 +9,13 @@ import tempfile
 import pytest
 
 from harness import CHECKOUT
+from snakedoop.build.compile import make_jar
+from snakedoop.build.image import image_on
 from snakedoop.engines import container
-from snakedoop.engines.compile import make_jar
-from snakedoop.engines.image import image_on
 from snakedoop.engines.local import Local
-from snakedoop.engines.workspace import Jdk
 from snakedoop.errors import MachineError
 from snakedoop.model.program import JarRecipe
+from snakedoop.processes.workspace import Jdk
 from snakedoop.temporary import private_folder, remove_abandoned_folders
 
 # As Ubuntu's snap answers, whose AppArmor profile refuses the option.

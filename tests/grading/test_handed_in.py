@@ -20,7 +20,7 @@ from snakedoop.config.job_folders import declaration_in, load_jobs
 from snakedoop.config.submissions import find_submissions
 from snakedoop.errors import UserError
 from snakedoop.grading.assignment import Assignment
-from snakedoop.grading.finding import find_program
+from snakedoop.grading.program_search import find_program
 from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.grading import Submission, SubmissionError

@@ -3,7 +3,7 @@ from pathlib import Path
 from harness import read_rows
 from ingesting import ingest, refusal
 from snakedoop.files import read_json
-from snakedoop.hub import master
+from snakedoop.hub.reconcile import master
 from snakedoop.model.budget import Budget
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.tables import TABLES

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from snakedoop import sql
-from snakedoop.hub.columns.wanted import Wanted
-from snakedoop.hub.conventions import find_conventions
-from snakedoop.hub.counted_file import count_by, count_file
+from snakedoop.hub.convert.conventions import find_conventions
+from snakedoop.hub.convert.counted_file import count_by, count_file
+from snakedoop.hub.convert.plain_rows import DATE, bytes_if_plain
+from snakedoop.hub.convert.row_queries import RowQueries
+from snakedoop.hub.formats.columns.wanted import Wanted
 from snakedoop.hub.formats.opening import open_grid
-from snakedoop.hub.plain_rows import DATE, bytes_if_plain
-from snakedoop.hub.row_queries import RowQueries
 from snakedoop.model.budget import Budget
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import TABLES, Column, Table

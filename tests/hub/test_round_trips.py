@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from ingesting import ingest
 from snakedoop.errors import UserError
-from snakedoop.hub.cells import times
+from snakedoop.hub.convert.cells import times
 from snakedoop.hub.formats import delimited
 from snakedoop.model.tables import Column, Table
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from ingesting import ingest
 from snakedoop.errors import UserError
 from snakedoop.files import remove
-from snakedoop.hub import small_files, tabular
+from snakedoop.hub.convert import small_files
+from snakedoop.hub.reconcile import tabular
 from snakedoop.model.tables import Column, Table
 
 pytestmark = pytest.mark.usefixtures("here")

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from harness import CHECKOUT, Project, edit
+from snakedoop.build.image import hadoop_versions
 from snakedoop.config.job_folders import example_folders, load_jobs
-from snakedoop.engines.image import hadoop_versions
 from snakedoop.errors import UserError
 
 TOTALS = [["AA", "75"], ["Air Hop, Ltd", "20"], ["BA", "95"]]

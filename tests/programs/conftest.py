@@ -4,23 +4,23 @@ from pathlib import Path
 import pytest
 
 from proving import NOTES, write_files
+from snakedoop.build.compile import make_jar, make_launcher
+from snakedoop.build.toolchain import find_toolchain
 from snakedoop.config.job_folders import load_job
 from snakedoop.engines.choice import choose
-from snakedoop.engines.compile import make_jar, make_launcher
 from snakedoop.engines.running import run
 from snakedoop.engines.submit import Compiled
-from snakedoop.engines.toolchain import find_toolchain
-from snakedoop.engines.warm import warmed
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import data_files
-from snakedoop.hub.own_files import write_lines_table
+from snakedoop.hub.publish.own_files import write_lines_table
 from snakedoop.model.budget import Budget
 from snakedoop.model.config import Config
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.proof.judge import judge
 from snakedoop.proof.oracle import answer
-from snakedoop.proof.trials.search import run_trials
+from snakedoop.trials.search import run_trials
+from snakedoop.trials.worker import warmed
 
 
 class Local:

@@ -7,8 +7,8 @@ import pytest
 
 from harness import read_rows
 from proving import WORDS_SQL, word_job, words_java, write_files
+from snakedoop.build.compile import make_jar
 from snakedoop.config.job_folders import load_job
-from snakedoop.engines.compile import make_jar
 from snakedoop.errors import UserError
 from snakedoop.programs.java import from_folders
 from snakedoop.programs.java_sources import read_java

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from snakedoop.engines.engine import Simulator
-from snakedoop.engines.spark import started
-from snakedoop.engines.spark_places import Venue
 from snakedoop.model.budget import Budget
+from snakedoop.spark.driver import started
+from snakedoop.spark.placement import Venue
 
 # Queries on a few rows spend their time on planning, and on compiling what they run once.
 QUICK = {

@@ -7,7 +7,7 @@ from snakedoop.config.job_folders import example_folders, load_job
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.task import Input
 from snakedoop.proof.oracle import answer
-from snakedoop.proof.spark.judge import Case
+from snakedoop.spark.judge import Case
 
 
 @pytest.fixture(scope="module")

@@ -10,11 +10,11 @@ from snakedoop import sql
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
 from snakedoop.files import write_rows
-from snakedoop.hub.views import scan
+from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
 from snakedoop.model.task import Input
 from snakedoop.proof.oracle import answer
-from snakedoop.proof.spark.oracle import create_expected, spark_views
+from snakedoop.spark.oracle import create_expected, spark_views
 
 pytestmark = pytest.mark.usefixtures("here")
 

@@ -5,18 +5,18 @@ import pytest
 from faulty_jobs import write_rows
 from msgspec.structs import replace
 
+from snakedoop.build.compile import make_jar
 from snakedoop.config.job_folders import load_job
 from snakedoop.engines.choice import choose
-from snakedoop.engines.compile import make_jar
 from snakedoop.engines.running import built
-from snakedoop.engines.warm import warmed
 from snakedoop.model.budget import Budget
 from snakedoop.model.config import Config
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.programs.java import from_folders
-from snakedoop.proof.trials.search import run_trials
 from snakedoop.starters import write_job
+from snakedoop.trials.search import run_trials
+from snakedoop.trials.worker import warmed
 
 
 @pytest.fixture(scope="session")

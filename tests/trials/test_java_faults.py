@@ -3,8 +3,8 @@
 import pytest
 from faulty_jobs import FAULTS, write_java_job, write_rows
 
-from snakedoop.proof.trials import search
-from snakedoop.proof.trials.story import headline, story
+from snakedoop.trials import search
+from snakedoop.trials.explanation import headline, story
 
 
 @pytest.fixture

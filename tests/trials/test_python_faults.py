@@ -5,8 +5,8 @@ import yaml
 from faulty_jobs import INPUTS, TOTALS
 
 from snakedoop.config.job_folders import load_job
-from snakedoop.engines.simulator import Simulated
-from snakedoop.proof.trials.story import story
+from snakedoop.engines.simulator.engine import Simulated
+from snakedoop.trials.explanation import story
 
 MAPPER = "def mapper(row):\n    yield row['carrier'], row['minutes']\n"
 REDUCER = "def reducer(carrier, values):\n    yield carrier, sum(values)\n"

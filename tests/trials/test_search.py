@@ -10,10 +10,10 @@ from snakedoop.model.schedule import Schedule
 from snakedoop.model.tables import Column, Table
 from snakedoop.model.task import Input
 from snakedoop.model.trace import RoundTrace
-from snakedoop.proof.trials.rounding import differ_only_by_rounding
-from snakedoop.proof.trials.rows import sample
-from snakedoop.proof.trials.schedules import PARTS_OF, differences, trial_schedules
-from snakedoop.proof.trials.shrinking import fewest
+from snakedoop.trials.rounding import differ_only_by_rounding
+from snakedoop.trials.sampling import sample
+from snakedoop.trials.schedules import PARTS_OF, differences, trial_schedules
+from snakedoop.trials.shrinking import fewest
 
 
 @given(

@@ -2,7 +2,7 @@ import hashlib
 import os
 import time
 
-from snakedoop import digests
+from snakedoop.freshness import digests
 
 
 def test_a_large_file_that_keeps_its_size_and_date_is_not_taken_for_the_old_one(here, monkeypatch):

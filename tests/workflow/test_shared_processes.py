@@ -106,7 +106,7 @@ def test_a_step_that_is_killed_fails_alone(project):
     with_slow_job(project)
     run, job = start_and_hold(project)
     step = job.parent()
-    assert "snakedoop.steps.server" in step.cmdline()
+    assert "snakedoop.processes.fork_server" in step.cmdline()
     for process in (step, job):
         os.kill(process.pid, signal.SIGKILL)
     ended = project.finish(run)

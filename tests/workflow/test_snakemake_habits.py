@@ -13,8 +13,8 @@ from harness import ATTENDANCE, CHECKOUT, REPORT, TIME_SLOTS, Project, Saved
 from snakedoop.config import layers
 from snakedoop.config.planning import make_plan
 from snakedoop.engines.choice import choose
+from snakedoop.freshness.step import nudge_file
 from snakedoop.steps.pipeline import _MODULES, Pipeline
-from snakedoop.steps.step import nudge_file
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from snakedoop.model.schedule import Properties
 from snakedoop.model.task import Task
 from snakedoop.programs.java import JavaProgram, from_folders
 from snakedoop.programs.java_main import main_class
-from snakedoop.programs.mrjob_steps import MrjobSteps
+from snakedoop.programs.mrjob import MrjobSteps
 from snakedoop.programs.named_files import named_files, scripts_among
 from snakedoop.programs.python import PythonProgram, bundled
 from snakedoop.programs.streaming import (

@@ -4,13 +4,13 @@ import dataclasses
 from functools import partial
 from pathlib import Path
 
-from snakedoop import digests
 from snakedoop.config.course import planned_course
 from snakedoop.config.datasets import checked_datasets
 from snakedoop.config.documents import known_names
 from snakedoop.config.job_folders import example_folders, listed_folders, load_jobs
 from snakedoop.config.sources import at_uris, find_files, located, skipped_backups
 from snakedoop.errors import UserError
+from snakedoop.freshness import digests
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
 from snakedoop.model.listing import Listing

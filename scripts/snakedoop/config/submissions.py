@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from snakedoop import digests
 from snakedoop.errors import UserError, shown
+from snakedoop.freshness import digests
 from snakedoop.model.grading import Submission
 
 MOST_FILES = 10_000

@@ -6,15 +6,15 @@ import shutil
 import subprocess
 from pathlib import Path
 
+from snakedoop.build.image import Image, image_on
 from snakedoop.engines.cluster import Cluster, client_home
 from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine, Simulator
-from snakedoop.engines.image import Image, image_on
 from snakedoop.engines.local import Local
-from snakedoop.engines.workspace import Jdk
 from snakedoop.errors import UserError
 from snakedoop.model.config import Config
 from snakedoop.model.config import Container as ContainerSettings
+from snakedoop.processes.workspace import Jdk
 
 _ABOUT_ITSELF = ("-XshowSettings:properties", "-version")
 _INSTALL = "`apt install default-jdk-headless maven` or `brew install openjdk maven`"

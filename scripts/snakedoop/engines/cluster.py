@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import ClassVar
 
 from snakedoop.engines.local import Local
-from snakedoop.engines.workspace import Jdk, Workspace
 from snakedoop.engines.yarn import Hdfs, Yarn, required
 from snakedoop.errors import UserError
 from snakedoop.model.program import PORTABLE_RELEASE
+from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
 
 

@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from snakedoop import news, scratch
-from snakedoop.engines.image import Image, ensure_built
-from snakedoop.engines.process import run_logged
-from snakedoop.engines.shared_work import forget, once_a_run
-from snakedoop.engines.workspace import Jdk, Workspace, directory_id
+from snakedoop import logs, scratch
+from snakedoop.build.image import Image, ensure_built
 from snakedoop.engines.yarn import Hdfs, Yarn
 from snakedoop.errors import MachineError, UserError
 from snakedoop.files import write_text
+from snakedoop.processes.running import run_logged
+from snakedoop.processes.shared_work import forget, once_a_run
+from snakedoop.processes.workspace import Jdk, Workspace, directory_id
 from snakedoop.temporary import private_folder
 
 HARDENED = (
@@ -72,7 +72,7 @@ def require_runnable(runtime: str, image: Image) -> None:
 
 def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     require_runnable(runtime, image)
-    news.progress.info("starting HDFS and YARN in the container")
+    logs.progress.info("starting HDFS and YARN in the container")
     write_text(_started_mark(), runtime)
     name = container_name()
     subprocess.run([runtime, "rm", "--force", name], capture_output=True, check=False)
@@ -89,7 +89,7 @@ def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     for page, port in _PAGES.items() if publish_ui else ():
         address = run_logged([runtime, "port", name, str(port)]).required("find a published port")
         # Podman's stand-in for `docker` says so first.
-        news.notices.info(f"{page}: http://{address.split()[-1]}/")
+        logs.notices.info(f"{page}: http://{address.split()[-1]}/")
 
 
 def remove_if_started() -> None:

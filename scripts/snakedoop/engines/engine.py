@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from msgspec import Struct
 
-from snakedoop.engines.standby import Kind
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.engines.workspace import Workspace
 from snakedoop.model.budget import Budget
+from snakedoop.processes.shared_jvms import Kind
+from snakedoop.processes.workspace import Workspace
 
 
 class Engine(Struct, frozen=True):

@@ -10,16 +10,16 @@ from typing import IO, Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from snakedoop.engines.compile import make_launcher
-from snakedoop.engines.conversation import Conversation, Message
+from snakedoop.build.compile import make_launcher
+from snakedoop.build.toolchain import find_toolchain
+from snakedoop.engines.client_log import cause_in
 from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.hadoop_log import cause_in
-from snakedoop.engines.toolchain import find_toolchain
-from snakedoop.engines.workspace import BRIEF_JVM, LAUNCHER_NAME
 from snakedoop.errors import UserError, shown
 from snakedoop.hadoop_files import HADOOPS_HIDDEN
 from snakedoop.model.listing import Listing, RemoteFile, split_uri
 from snakedoop.model.schedule import Properties
+from snakedoop.processes.conversation import Conversation, Message
+from snakedoop.processes.workspace import BRIEF_JVM, LAUNCHER_NAME
 from snakedoop.properties import format_properties
 from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
 

@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, ClassVar
 
-from snakedoop.engines import standby
+from snakedoop.build.machine_cache import class_archive
 from snakedoop.engines.engine import Hadoop, Tuning, Workload
-from snakedoop.engines.machine_cache import class_archive
-from snakedoop.engines.process import Finished
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.engines.workspace import BRIEF_JVM, Jdk, Workspace
 from snakedoop.model.budget import Budget
+from snakedoop.processes import shared_jvms
+from snakedoop.processes.running import Finished
+from snakedoop.processes.workspace import BRIEF_JVM, Jdk, Workspace
 from snakedoop.temporary import private_folder
 
 _MIB = 1 << 20
@@ -39,10 +39,10 @@ class Local(Hadoop, frozen=True):
             yield LocalWorkspace(folder, self.jdk)
 
     @contextmanager
-    def shared_workspace(self, kind: standby.Kind) -> Iterator[Workspace]:
+    def shared_workspace(self, kind: shared_jvms.Kind) -> Iterator[Workspace]:
         # Where `java` is of a bare runtime, it has no compiler to call.
         able = kind != "javac" or Path(self.jdk.home, "bin/javac").exists()
-        with standby.turn(kind) if able else nullcontext() as jvm:
+        with shared_jvms.turn(kind) if able else nullcontext() as jvm:
             if jvm:
                 yield _SharedWorkspace(jvm, self.jdk)
                 return
@@ -68,7 +68,7 @@ class LocalWorkspace(Workspace):
 class _SharedWorkspace(LocalWorkspace):
     """It runs only `javac` and the launcher's Submit, and has to hold the launcher."""
 
-    def __init__(self, jvm: standby.Standby, jdk: Jdk) -> None:
+    def __init__(self, jvm: shared_jvms.Standby, jdk: Jdk) -> None:
         super().__init__(jvm.folder, jdk)
         self._jvm = jvm
 

@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from snakedoop.engines.compile import make_jar, make_launcher
+from snakedoop.build.compile import make_jar, make_launcher
+from snakedoop.build.toolchain import find_toolchain
 from snakedoop.engines.container import remove_if_started
 from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.simulator import Simulated, simulate
+from snakedoop.engines.simulator.engine import Simulated, simulate
 from snakedoop.engines.submit import Compiled, submit
-from snakedoop.engines.toolchain import find_toolchain
 from snakedoop.model.budget import Budget
 from snakedoop.model.output import Output
 from snakedoop.model.program import Program
@@ -19,7 +19,7 @@ from snakedoop.model.task import Input
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from snakedoop.engines.warm import Warm
+    from snakedoop.trials.worker import Warm
 
 
 def run(

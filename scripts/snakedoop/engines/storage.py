@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from snakedoop.engines.workspace import Workspace
 from snakedoop.model.task import Input
+from snakedoop.processes.workspace import Workspace
 
 
 class LocalStorage:

@@ -7,11 +7,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from snakedoop.engines.client_log import Watcher, cause_in, exception_in, last_words, place_in
 from snakedoop.engines.engine import Hadoop, Workload
-from snakedoop.engines.hadoop_log import Watcher, cause_in, exception_in, last_words, place_in
-from snakedoop.engines.imports import noted_imports
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.engines.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.errors import GIVE_THE_PATH, JobError, UserError, timed_out
 from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
@@ -20,6 +18,8 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import JarCall, Script, filled
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
+from snakedoop.processes.imports import noted_imports
+from snakedoop.processes.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.properties import format_properties
 
 _SHARING_BYTES = 32 << 20  # a larger job gains more from a JVM that is tuned to it

@@ -10,16 +10,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from snakedoop import digests
+from snakedoop.engines.client_log import cause_in
 from snakedoop.engines.engine import Hadoop, Tuning, Workload
-from snakedoop.engines.hadoop_log import cause_in
-from snakedoop.engines.process import Finished
-from snakedoop.engines.shared_work import alone, once_a_run
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.engines.workspace import BRIEF_JVM, Workspace, directory_id
 from snakedoop.errors import UserError
 from snakedoop.files import files_in, size_of, visible_files
+from snakedoop.freshness import digests
 from snakedoop.model.task import Input
+from snakedoop.processes.running import Finished
+from snakedoop.processes.shared_work import alone, once_a_run
+from snakedoop.processes.workspace import BRIEF_JVM, Workspace, directory_id
 from snakedoop.scratch import scratch_folder
 
 QUICK_FAILOVER = {f"yarn.client.failover-sleep-{end}-ms": "200" for end in ("base", "max")}

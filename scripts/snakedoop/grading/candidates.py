@@ -11,8 +11,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Streaming
-from snakedoop.digests import sha256
 from snakedoop.errors import listed, shown
+from snakedoop.freshness.digests import sha256
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.program import JarRecipe
 from snakedoop.programs.java_main import drivers_of

@@ -10,13 +10,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from snakedoop import news
-from snakedoop.engines.compile import make_jar
-from snakedoop.engines.limited import Limited
+from snakedoop import logs
+from snakedoop.build.compile import make_jar
 from snakedoop.engines.local import JVM_OVERHEAD_MB
 from snakedoop.engines.running import run
 from snakedoop.engines.submit import Compiled
-from snakedoop.engines.warm import Warm, warmed
 from snakedoop.errors import (
     DOES_NOT_COMPILE,
     GIVE_THE_PATH,
@@ -28,7 +26,8 @@ from snakedoop.errors import (
     shown,
 )
 from snakedoop.grading.assignment import Assignment, Dataset
-from snakedoop.grading.finding import find_program
+from snakedoop.grading.program_search import find_program
+from snakedoop.grading.sandbox.limited import Limited
 from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked, is_of_the_machine
 from snakedoop.model.budget import Budget
@@ -41,10 +40,11 @@ from snakedoop.proof.judge import DIFFERENCES, judge
 from snakedoop.proof.misshapen import without_advice
 from snakedoop.proof.near_miss import without_remedy
 from snakedoop.proof.oracle import Oracle
-from snakedoop.proof.trials.rows import sample
-from snakedoop.proof.trials.search import diagnose, run_trials
-from snakedoop.proof.trials.story import headline, story
 from snakedoop.scratch import scratch_folder
+from snakedoop.trials.explanation import headline, story
+from snakedoop.trials.sampling import sample
+from snakedoop.trials.search import diagnose, run_trials
+from snakedoop.trials.worker import Warm, warmed
 
 _LEAST_MINUTES_TO_BUILD = 2
 _LEAST_MINUTES_OF_TRIALS = 10
@@ -88,7 +88,7 @@ class _Marking:
             return replace(mark, obstacle=obstacles[0])
         # The hidden come last, so that nothing which a student is shown can come of their rows.
         for dataset in sorted(self._assignment.datasets, key=lambda dataset: dataset.hidden):
-            news.progress.info(dataset.name)
+            logs.progress.info(dataset.name)
             if fault := self._run(program, dataset):
                 if tries and not dataset.hidden and not any(f.finding for f in mark.all_faults):
                     self._diagnose(program, dataset, fault)
@@ -204,7 +204,7 @@ class _Marking:
         if isinstance(error, UserError):
             full = re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and usual != "compile"
             return "memory" if full else usual, str(error)
-        news.transcript.info(traceback.format_exc())
+        logs.transcript.info(traceback.format_exc())
         return "ungraded", f"{type(error).__name__}: {error}"
 
 

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from snakedoop import sql
 from snakedoop.files import remove, replacing
 from snakedoop.hadoop_files import data_files
-from snakedoop.hub.accounting import account_for
-from snakedoop.hub.dates_alone import beside
 from snakedoop.hub.formats.prose import write_documents, write_lines
-from snakedoop.hub.own_files import copy_files, write_lines_table
-from snakedoop.hub.tabular import write_table
+from snakedoop.hub.publish.own_files import copy_files, write_lines_table
+from snakedoop.hub.publish.receipts import account_for
+from snakedoop.hub.reconcile.dates_alone import beside
+from snakedoop.hub.reconcile.tabular import write_table
 from snakedoop.layout import REJECTED
 from snakedoop.model.budget import Budget
 from snakedoop.model.source import Source, SourceFile

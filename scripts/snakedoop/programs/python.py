@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import Struct
 
 from snakedoop.files import visible_files
-from snakedoop.layout import PACKAGE
+from snakedoop.layout import WORKER_SCRIPTS
 from snakedoop.model.program import PORTABLE_RELEASE, JarCall, JarRecipe, Script, path_arguments
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Values
@@ -28,7 +28,7 @@ class PythonProgram(Struct, frozen=True):
         return JarRecipe(
             visible_files(DRIVERS),
             {f"python/job/{name}": file for name, file in self.code.files.items()}
-            | {"python/_snakedoop_task.py": PACKAGE / "programs/python_task.py"},
+            | {"python/_snakedoop_task.py": WORKER_SCRIPTS / "python_task.py"},
             {"python/job.json": json.dumps(description)},
             release=PORTABLE_RELEASE,
         )

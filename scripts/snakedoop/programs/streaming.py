@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from snakedoop.errors import UserError
 from snakedoop.files import visible_files
-from snakedoop.layout import JAVA_SOURCES, PACKAGE
+from snakedoop.layout import JAVA_SOURCES, WORKER_SCRIPTS
 from snakedoop.model.program import (
     PORTABLE_RELEASE,
     AskPython,
@@ -57,7 +57,7 @@ class StreamingProgram(Struct, frozen=True):
 
     def recipe(self) -> JarRecipe:
         files = {f"job/{name}": file for name, file in self.files.items()}
-        files["task.sh"] = PACKAGE / "programs/streaming_task.sh"
+        files["task.sh"] = WORKER_SCRIPTS / "streaming_task.sh"
         return JarRecipe(
             visible_files(DRIVERS), files, release=PORTABLE_RELEASE, generator=self.steps
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 from snakedoop import sql
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import data_files
-from snakedoop.hub.own_files import write_lines_table
+from snakedoop.hub.publish.own_files import write_lines_table
 from snakedoop.model.budget import Budget
 from snakedoop.model.task import Input
 from snakedoop.proof.output_rows import load_output

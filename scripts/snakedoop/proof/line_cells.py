@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from snakedoop.hub.columns.wanted import loose
+from snakedoop.hub.formats.columns.wanted import loose
 from snakedoop.model.tables import Table
 
 Splitter = Callable[[str], list[str] | None]  # None for a line that does not fit the pattern

@@ -10,7 +10,7 @@ import duckdb
 from snakedoop import sql
 from snakedoop.errors import UserError, shown
 from snakedoop.files import replacing
-from snakedoop.hub.views import scan
+from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
 from snakedoop.model.tables import Column, Table
 from snakedoop.model.task import Expected, Input, Task

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from snakedoop import sql
 from snakedoop.errors import UserError, listed, shown
 from snakedoop.hadoop_files import CODEC_ENDINGS, content_of, data_files
-from snakedoop.hub.columns.wanted import folder_cells, loose
+from snakedoop.hub.formats.columns.wanted import folder_cells, loose
 from snakedoop.hub.formats.signatures import first_bytes, is_parquet
 from snakedoop.model.listing import Listing, literally
 from snakedoop.model.tables import Reading, Table

@@ -15,16 +15,16 @@ from typing import Any
 from msgspec.structs import replace
 
 from snakedoop import sql
-from snakedoop.engines.imports import noted_imports
-from snakedoop.engines.process import run_logged
-from snakedoop.engines.workspace import Jdk, Workspace
 from snakedoop.errors import UserError, timed_out
-from snakedoop.hub.views import scan
+from snakedoop.hub.publish.views import scan
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
 from snakedoop.model.task import Input, PythonAnswer, Task
-from snakedoop.programs import python_task
+from snakedoop.processes.imports import noted_imports
+from snakedoop.processes.running import run_logged
+from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
+from snakedoop.worker_scripts import python_task
 
 
 def create_answer(

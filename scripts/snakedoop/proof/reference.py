@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.engines.running import run
-from snakedoop.engines.simulator import Simulated
+from snakedoop.engines.simulator.engine import Simulated
 from snakedoop.engines.submit import Compiled
 from snakedoop.errors import UserError, shown
 from snakedoop.files import replacing
@@ -23,7 +23,7 @@ from snakedoop.proof.output_rows import load_output
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from snakedoop.engines.warm import Warm
+    from snakedoop.trials.worker import Warm
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def warm_oracle(
     budget: Budget,
 ) -> Iterator[Oracle]:
     """For trials, which ask for many answers."""
-    from snakedoop.engines.warm import warmed
+    from snakedoop.trials.worker import warmed
 
     with warmed(program, reference.among(inputs), schedule, budget) as warm:
         yield by_reference(reference, warm, warm.plain)

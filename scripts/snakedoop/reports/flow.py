@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from snakedoop.errors import counted, shown
 from snakedoop.model.finding import Finding
 from snakedoop.model.trace import RoundTrace
-from snakedoop.proof.trials.story import grouped, read_by, rounds_to_show, written_by
+from snakedoop.trials.explanation import grouped, read_by, rounds_to_show, written_by
 
 _LETTER, _LINE, _PADDING, _GAP, _BETWEEN_COLUMNS = 7.3, 17, 8, 8, 40
 _MOST_LETTERS, _MOST_LINES, _MOST_BOXES = 26, 10, 16

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.hub.views import scan
+from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
 from snakedoop.model.quality import (
     ColumnProfile,

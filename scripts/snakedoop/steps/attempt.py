@@ -7,13 +7,14 @@ import threading
 import traceback
 from collections.abc import Callable
 
-from snakedoop import digests, scratch
+from snakedoop import scratch
 from snakedoop.errors import UserError
+from snakedoop.freshness import digests
+from snakedoop.freshness.step import cause_file, log_file
 from snakedoop.layout import DIGESTS, SCRATCH, STATE
 from snakedoop.model.budget import Budget
 from snakedoop.steps.perform import perform
 from snakedoop.steps.pipeline import Pipeline
-from snakedoop.steps.step import cause_file, log_file
 from snakedoop.steps.step_log import take_over_output
 
 STEPS_LOCK = STATE / "steps.lock"

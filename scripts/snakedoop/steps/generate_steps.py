@@ -8,9 +8,9 @@ from pathlib import Path
 
 from snakedoop import layout
 from snakedoop.engines.engine import Engine
+from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.model.plan import HubTable, Plan
 from snakedoop.model.tables import FAMILIES, TABLES, Table
-from snakedoop.steps.step import Context, Step, keys
 
 
 def raw_source(place: HubTable) -> str:

@@ -11,12 +11,12 @@ from snakedoop.config.job_programs import java_arguments
 from snakedoop.config.job_yaml import Java
 from snakedoop.engines.engine import Engine
 from snakedoop.files import read_json, remove
+from snakedoop.freshness.step import Context, Step, keys, state_folder
 from snakedoop.grading.scores import Score, scored
 from snakedoop.model.grading import Brief, Mark
 from snakedoop.model.plan import Plan
 from snakedoop.model.program import filled
 from snakedoop.ownership import is_ours
-from snakedoop.steps.step import Context, Step, keys, state_folder
 
 _OF_A_STUDENT = (layout.FEEDBACK, layout.GRADESCOPE)
 

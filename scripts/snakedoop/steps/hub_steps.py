@@ -10,11 +10,11 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing, write_rows
+from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.layout import MASTER
 from snakedoop.model.plan import HubTable, Plan
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.tables import MASTER_TABLES, Table
-from snakedoop.steps.step import Context, Step, keys
 
 _MANIFEST_COLUMNS = ("dataset", "table", "path", "rows", "columns", "bytes", "sha256")
 
@@ -40,7 +40,7 @@ def merge(plan: Plan, engine: Engine, table: str) -> Step:
 
 
 def _merge(table: Table, receipts: list[str], hub: str, conflicts: str, context: Context) -> None:
-    from snakedoop.hub.master import merge
+    from snakedoop.hub.reconcile.master import merge
 
     merge(table, read_receipts(receipts), context.budget, Path(hub), Path(conflicts))
 
@@ -71,7 +71,7 @@ def masters(plan: Plan, engine: Engine) -> Step:
 
 
 def _name_masters(names: dict[str, str], lists: list[str], context: Context) -> None:
-    from snakedoop.hub.master import join_conflicts
+    from snakedoop.hub.reconcile.master import join_conflicts
 
     join_conflicts([*map(Path, lists)], Path(layout.CONFLICTS))
     _link({link: os.path.relpath(hub, Path(link).parent) for link, hub in names.items()}, context)

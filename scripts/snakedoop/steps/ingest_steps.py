@@ -11,6 +11,7 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
+from snakedoop.freshness.step import Context, Step
 from snakedoop.layout import GENERATED
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
@@ -21,7 +22,6 @@ from snakedoop.model.task import Input
 from snakedoop.steps.generate_steps import raw_source
 from snakedoop.steps.hub_steps import files_of, read_receipts
 from snakedoop.steps.remote import Reach, kept_output, take_in
-from snakedoop.steps.step import Context, Step
 
 
 def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
@@ -83,7 +83,7 @@ def _fetch_and_ingest(
 
 
 def _take_in(reach: Reach, given: Input, only_sampled: bool, context: Context) -> None:
-    from snakedoop.hub.accounting import account_for
+    from snakedoop.hub.publish.receipts import account_for
 
     account = take_in(reach, given, only_sampled, context.budget)
     account_for(given.dataset, given.table, given.file, account, {}, given.remote)
@@ -137,8 +137,8 @@ def _hand_on_in_place(
 def _hand_on(
     check: Check, read: Reading, given: Input, receipts: list[str], context: Context
 ) -> None:
-    from snakedoop.hub.accounting import account_for
-    from snakedoop.hub.own_files import copy_files
+    from snakedoop.hub.publish.own_files import copy_files
+    from snakedoop.hub.publish.receipts import account_for
     from snakedoop.proof.folder_tables import write_table_of_folder
     from snakedoop.proof.output_rows import compared_files
 

@@ -7,16 +7,16 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.engines.compile import launcher_recipe, make_jar, make_launcher
+from snakedoop.build.compile import launcher_recipe, make_jar, make_launcher
+from snakedoop.build.image import Image, ensure_built
+from snakedoop.build.toolchain import find_toolchain
 from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.image import Image, ensure_built
 from snakedoop.engines.submit import job_properties
-from snakedoop.engines.toolchain import find_toolchain
-from snakedoop.engines.workspace import LAUNCHER_NAME
 from snakedoop.engines.yarn import Yarn, hdfs_name
 from snakedoop.errors import JobError, UserError
 from snakedoop.files import replacing, size_of, write_json, write_text
+from snakedoop.freshness.step import Context, Found, Step
 from snakedoop.hadoop_files import Readable, data_files
 from snakedoop.model.listing import Listing
 from snakedoop.model.output import GIVEN, JobRecord
@@ -25,6 +25,7 @@ from snakedoop.model.program import JarRecipe
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.model.verdict import Verdict
+from snakedoop.processes.workspace import LAUNCHER_NAME
 from snakedoop.steps.prepared import (
     OF_THE_ENGINE,
     HubInputs,
@@ -35,7 +36,6 @@ from snakedoop.steps.prepared import (
     run_settings,
 )
 from snakedoop.steps.remote import Reach, copy_into, kept_output
-from snakedoop.steps.step import Context, Found, Step
 from snakedoop.steps.trial_steps import Inquiry, inquiry
 
 

@@ -11,15 +11,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from snakedoop import layout, news
+from snakedoop import layout, logs
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import listed
 from snakedoop.files import remove
+from snakedoop.freshness.step import Context, Step, state_folder
 from snakedoop.layout import GENERATED, MASTER, STEPS
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.tables import FAMILIES, MASTER_TABLES
 from snakedoop.ownership import files_at, is_ours
-from snakedoop.steps.step import Context, Step, state_folder
 
 _OF_A_TABLE = (
     *(
@@ -131,7 +131,7 @@ def _prune(leftovers: Leftovers, context: Context) -> None:
             if not files_at(path.parent):
                 remove(path.parent)
     names = leftovers.names(set())
-    news.notices.info(f"Removed the results of {listed(names)}." if names else "Nothing to prune.")
+    logs.notices.info(f"Removed the results of {listed(names)}." if names else "Nothing to prune.")
 
 
 def _files(leftovers: Leftovers) -> Iterator[str | Path]:

@@ -8,27 +8,28 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from snakedoop import layout
+from snakedoop.build.compile import launcher_recipe, make_launcher
+from snakedoop.build.image import Image
+from snakedoop.build.toolchain import find_toolchain
 from snakedoop.config.job_files import job_files
 from snakedoop.config.job_folders import declaration_in
 from snakedoop.engines.choice import find_runtime, image_of
 from snakedoop.engines.cluster import Cluster
-from snakedoop.engines.compile import launcher_recipe, make_launcher
 from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.image import Image
-from snakedoop.engines.limited import Limited
 from snakedoop.engines.local import Local
-from snakedoop.engines.sandbox import Sandbox
-from snakedoop.engines.toolchain import find_toolchain
-from snakedoop.engines.watched import Watched
-from snakedoop.engines.workspace import Jdk
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, visible_files, write_json
+from snakedoop.freshness.step import Context, Found, Step, keys
 from snakedoop.grading.assignment import Assignment, Dataset
+from snakedoop.grading.sandbox.container import Sandbox
+from snakedoop.grading.sandbox.limited import Limited
+from snakedoop.grading.sandbox.local_limits import Watched
 from snakedoop.model import config
 from snakedoop.model.grading import TRIALS, Submission
 from snakedoop.model.limits import Limits
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.task import Expected, Input
+from snakedoop.processes.workspace import Jdk
 from snakedoop.programs.streaming import DRIVERS
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.prepared import (
@@ -38,7 +39,6 @@ from snakedoop.steps.prepared import (
     prepared_reference,
     run_settings,
 )
-from snakedoop.steps.step import Context, Found, Step, keys
 from snakedoop.steps.trial_steps import trial_oracle
 
 
@@ -115,7 +115,8 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
             *job_files(job.folder, declared.java.libjars if declared.java else ()),
             *(reference.program.sources if reference else ()),
             *visible_files(DRIVERS),
-            *visible_files(layout.PACKAGE / "programs", "__pycache__"),  # some go with a script
+            *visible_files(layout.WORKER_SCRIPTS, "__pycache__"),
+            layout.PACKAGE / "trials/python_worker.py",
         ],
         settings=[*run_settings(job), *keys("hadoop", "trials", "grade.hidden", "grade.limits")],
         declared_in=job.declarations,

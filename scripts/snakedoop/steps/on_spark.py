@@ -35,8 +35,8 @@ class OnSpark(Struct, frozen=True):
     def judge(
         self, task: Task, expected: Expected, output: Output, budget: Budget, evidence: Path
     ) -> Verdict:
-        from snakedoop.engines.spark_places import Venue
-        from snakedoop.proof.spark.judge import Case, judge_on_spark
+        from snakedoop.spark.judge import Case, judge_on_spark
+        from snakedoop.spark.placement import Venue
 
         venue = Venue(self.reach.engine, self.reach.properties)
         if self.made:

@@ -7,17 +7,12 @@ import sys
 import time
 from pathlib import Path
 
-from snakedoop import digests, news
-from snakedoop.engines import standby
+from snakedoop import logs
 from snakedoop.errors import UserError, shown
 from snakedoop.files import remove
-from snakedoop.layout import PACKAGE
-from snakedoop.model.budget import Budget
-from snakedoop.ownership import InTheWayError
-from snakedoop.steps import kept
-from snakedoop.steps.ledger import Ledger, unproven
-from snakedoop.steps.pipeline import Pipeline
-from snakedoop.steps.seal import (
+from snakedoop.freshness import digests, held_outputs
+from snakedoop.freshness.ledger import Ledger, unproven
+from snakedoop.freshness.seal import (
     Seal,
     arguments_digest,
     made_digests,
@@ -27,7 +22,12 @@ from snakedoop.steps.seal import (
     sources_of,
     write_seal,
 )
-from snakedoop.steps.step import Context, Found, Step, nudge_file
+from snakedoop.freshness.step import Context, Found, Step, nudge_file
+from snakedoop.layout import PACKAGE
+from snakedoop.model.budget import Budget
+from snakedoop.ownership import InTheWayError
+from snakedoop.processes import shared_jvms
+from snakedoop.steps.pipeline import Pipeline
 
 
 def perform(
@@ -39,14 +39,14 @@ def perform(
         os.utime(nudge_file(name), (0, 0))
     if step.vouches and (doubt := ledger.doubt_before(name)):
         raise UserError(unproven(doubt))
-    if kept.has_kept(name) and not ledger.change_in_what_it_reads(name):
-        kept.bring_back(name, step.outputs)
+    if held_outputs.has_kept(name) and not ledger.change_in_what_it_reads(name):
+        held_outputs.bring_back(name, step.outputs)
         if not ledger.change(name):
             return
-    kept.discard(name)
+    held_outputs.discard(name)
     for path in (seal_file(name), *map(Path, step.by_products)):
         remove(path)
-    news.transcript.info(f"{name}, with {budget.threads} of the cores and {budget.memory_mb} MB\n")
+    logs.transcript.info(f"{name}, with {budget.threads} of the cores and {budget.memory_mb} MB\n")
 
     stamps = _stamps(step)
     sources, inputs = sources_of(step), made_digests(step.inputs)
@@ -59,7 +59,7 @@ def perform(
             try:
                 step.explain(failure, context)
             except InTheWayError as obstacle:  # it must not hide why the step failed
-                news.notices.info(str(obstacle))
+                logs.notices.info(str(obstacle))
         raise
     loaded = dict.fromkeys(map(str, found.imported), began_ns)
     loaded |= dict.fromkeys(_own_modules(), code_read_ns)
@@ -104,4 +104,4 @@ def _own_modules() -> list[str]:
 def _peak_megabytes() -> int:
     usages = (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     peak = max(resource.getrusage(who).ru_maxrss for who in usages)
-    return max(peak << (0 if sys.platform == "darwin" else 10), *standby.resident_bytes) >> 20
+    return max(peak << (0 if sys.platform == "darwin" else 10), *shared_jvms.resident_bytes) >> 20

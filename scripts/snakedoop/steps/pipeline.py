@@ -10,9 +10,9 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
+from snakedoop.freshness.step import Step
 from snakedoop.model.plan import Plan
 from snakedoop.model.tables import FAMILIES, TABLES
-from snakedoop.steps.step import Step
 
 _SAVED = layout.STATE / "plan.pickle"
 _OF_A_HUB_TABLE = (

@@ -9,12 +9,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from snakedoop import layout
+from snakedoop.build.toolchain import Toolchain
 from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.simulator import Simulated
+from snakedoop.engines.simulator.engine import Simulated
 from snakedoop.engines.submit import Compiled
-from snakedoop.engines.toolchain import Toolchain
 from snakedoop.errors import UserError
 from snakedoop.files import read_json
+from snakedoop.freshness.step import keys
 from snakedoop.model.job import Job, Reference
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
@@ -23,7 +24,6 @@ from snakedoop.model.receipt import Receipt
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.steps.remote import Reach
-from snakedoop.steps.step import keys
 
 _PLAIN_NAME = r"[^\W_][\w.-]*"
 OF_THE_ENGINE = keys("engine", "container")

@@ -13,6 +13,7 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError, shown
 from snakedoop.files import read_json, replacing, write_json, write_rows
+from snakedoop.freshness.step import Context, Found, Step, keys
 from snakedoop.layout import MASTER
 from snakedoop.model.finding import Trials
 from snakedoop.model.output import JobRecord, Output
@@ -20,14 +21,13 @@ from snakedoop.model.plan import Check, Plan
 from snakedoop.model.task import Expected, Input, Task, Values
 from snakedoop.model.verdict import Report, Verdict, gathered
 from snakedoop.ownership import is_ours
-from snakedoop.programs.python_task import describe_failure, outside_modules
-from snakedoop.proof.trials.story import headline
 from snakedoop.scratch import scratch_folder
 from snakedoop.steps.hub_steps import input_links, read_receipts
 from snakedoop.steps.on_spark import OnSpark
 from snakedoop.steps.prepared import HubInputs, PreparedReference, job_settings, prepared_reference
-from snakedoop.steps.step import Context, Found, Step, keys
 from snakedoop.steps.trial_steps import Inquiry, inquiry
+from snakedoop.trials.explanation import headline
+from snakedoop.worker_scripts.python_task import describe_failure, outside_modules
 
 PUBLISHED = (layout.VERDICT, layout.TABLE, layout.RESULT, layout.RESULT_RECEIPT, layout.SUMMARY)
 OF_THE_CHECKS = keys("run", "datasets", "job_folders")

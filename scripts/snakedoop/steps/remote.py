@@ -76,9 +76,9 @@ def copy_into(folder: Path, files: Mapping[str, Readable]) -> None:
 
 def take_in(reach: Reach, given: Input, only_sampled: bool, budget: Budget) -> Account:
     """Of an input that programs read in place. Its folder in the hub is there for trials."""
-    from snakedoop.hub.own_files import write_lines_table
+    from snakedoop.hub.publish.own_files import write_lines_table
     from snakedoop.proof.folder_tables import write_table_of_folder
-    from snakedoop.proof.trials.rows import MOST_BYTES_TO_SHRINK, sample_files
+    from snakedoop.trials.sampling import MOST_BYTES_TO_SHRINK, sample_files
 
     assert given.remote
     limits = () if only_sampled else (MOST_BYTES_TO_SHRINK, MOST_BYTES_TO_SHRINK)

@@ -10,6 +10,7 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing, write_json
+from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.model.job import Job
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.quality import QUALITY_FORMAT, Quality, Reference, TableProfile
@@ -18,7 +19,6 @@ from snakedoop.model.tables import Table
 from snakedoop.model.verdict import gathered
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.proof_steps import OF_THE_CHECKS, read_verdicts
-from snakedoop.steps.step import Context, Step, keys
 
 
 def profile(plan: Plan, engine: Engine, dataset: str) -> Step:

@@ -6,7 +6,7 @@ import logging
 import os
 from pathlib import Path
 
-from snakedoop import news
+from snakedoop import logs
 from snakedoop.layout import SCRATCH
 
 NEWS = SCRATCH / "news"  # a line of JSON each: the step, whether it is a notice, and the text
@@ -22,7 +22,7 @@ class CappedLog(logging.Handler):
         self.descriptor = os.open(path, os.O_RDWR | os.O_CREAT | os.O_APPEND, 0o666)
 
     def emit(self, record: logging.LogRecord) -> None:
-        ending = "" if record.name == news.transcript.name else "\n"
+        ending = "" if record.name == logs.transcript.name else "\n"
         self.write(record.getMessage() + ending)
 
     def write(self, text: str) -> None:
@@ -41,7 +41,7 @@ class _Newsfeed(logging.Handler):
         self._step = step
 
     def emit(self, record: logging.LogRecord) -> None:
-        line = json.dumps([self._step, record.name == news.notices.name, record.getMessage()])
+        line = json.dumps([self._step, record.name == logs.notices.name, record.getMessage()])
         with contextlib.suppress(OSError), NEWS.open("a", encoding="ascii") as feed:
             feed.write(f"{line}\n")
 
@@ -52,8 +52,8 @@ def take_over_output(step: str, path: Path) -> CappedLog:
     os.dup2(log.descriptor, 1)
     os.dup2(log.descriptor, 2)
     logging.getLogger("snakedoop").setLevel(logging.INFO)
-    for logger in (news.transcript, news.notices):
+    for logger in (logs.transcript, logs.notices):
         logger.addHandler(log)
-    for logger in (news.progress, news.notices):
+    for logger in (logs.progress, logs.notices):
         logger.addHandler(_Newsfeed(step))
     return log

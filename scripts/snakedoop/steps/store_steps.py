@@ -7,10 +7,10 @@ from pathlib import Path
 from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
+from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.tables import CHECKS, MOST_COLUMNS, Stored, Table
 from snakedoop.steps.proof_steps import OF_THE_CHECKS, read_verdicts
-from snakedoop.steps.step import Context, Step, keys
 
 
 def master_database(plan: Plan, engine: Engine) -> Step:

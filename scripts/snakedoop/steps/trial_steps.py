@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from snakedoop import layout, news
+from snakedoop import layout, logs
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import write_json
+from snakedoop.freshness.step import Context, Found, Step
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input, Task
 from snakedoop.model.verdict import Counterexample
-from snakedoop.proof.trials.story import headline, story
 from snakedoop.steps.prepared import (
     Prepared,
     PreparedReference,
@@ -28,12 +28,12 @@ from snakedoop.steps.prepared import (
     prepared_reference,
     run_settings,
 )
-from snakedoop.steps.step import Context, Found, Step
 from snakedoop.store.counterexample import Origin, write_counterexample
+from snakedoop.trials.explanation import headline, story
 
 if TYPE_CHECKING:
-    from snakedoop.engines.warm import Warm
     from snakedoop.proof.oracle import Oracle
+    from snakedoop.trials.worker import Warm
 
 
 class Inquiry(Struct, frozen=True):
@@ -48,7 +48,7 @@ class Inquiry(Struct, frozen=True):
 
     @contextmanager
     def warm(self, budget: Budget) -> "Iterator[Warm]":
-        from snakedoop.engines.warm import warmed
+        from snakedoop.trials.worker import warmed
 
         with warmed(self.program.runnable(), self.inputs, self.schedule, budget) as warm:
             yield warm
@@ -58,13 +58,13 @@ class Inquiry(Struct, frozen=True):
 
     def diagnose(self, task: Task | None, budget: Budget) -> Finding | None:
         """The check has failed already, so a diagnosis that cannot be made takes nothing away."""
-        from snakedoop.proof.trials.search import diagnose
+        from snakedoop.trials.search import diagnose
 
         try:
             with self.warm(budget) as warm, self.oracle(budget) as oracle:
                 return diagnose(warm, task, self.inputs, budget, oracle)
         except UserError as error:
-            news.transcript.info(f"No diagnosis: {error}\n")
+            logs.transcript.info(f"No diagnosis: {error}\n")
             return None
 
     def publish(self, finding: Finding) -> Counterexample:
@@ -125,7 +125,7 @@ def trials(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
 
 
 def _try(subject: Inquiry, task: Task, minutes: float | None, context: Context) -> Found:
-    from snakedoop.proof.trials.search import run_trials
+    from snakedoop.trials.search import run_trials
 
     budget = replace(context.budget, minutes=minutes)
     with subject.warm(budget) as warm, subject.oracle(budget) as oracle:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.files import replacing
-from snakedoop.hub.views import scan
+from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
 from snakedoop.model.tables import CHECKS, Column, Stored, Table
 from snakedoop.model.verdict import Verdict

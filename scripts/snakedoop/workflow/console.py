@@ -5,7 +5,7 @@ import json
 import threading
 import time
 
-from snakedoop.steps.step import label
+from snakedoop.freshness.step import label
 from snakedoop.steps.step_log import NEWS
 from snakedoop.workflow import terminal
 

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from snakedoop import layout, ownership
+from snakedoop.freshness.seal import read_seal
 from snakedoop.steps.pipeline import maker_of
-from snakedoop.steps.seal import read_seal
 from snakedoop.store.counterexample import SCHEDULES
 
 

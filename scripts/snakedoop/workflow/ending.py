@@ -12,7 +12,7 @@ from snakedoop.steps.leftovers import find_leftovers
 from snakedoop.workflow import failure, summary, terminal
 from snakedoop.workflow.invocation import Invocation
 from snakedoop.workflow.outcome import Outcome
-from snakedoop.workflow.withdrawal import withdraw_untrue
+from snakedoop.workflow.stale_results import withdraw_untrue
 
 _PLACES = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}
 _OF_GRADES = {"Grades": layout.GRADES, "Class": layout.GRADES_PAGE, "Feedback": "results/feedback/"}

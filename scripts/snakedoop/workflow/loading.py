@@ -8,9 +8,9 @@ from snakedoop.config.documents import read_yaml
 from snakedoop.config.planning import make_plan
 from snakedoop.config.protection import refuse_overlap, refuse_written
 from snakedoop.errors import UserError
+from snakedoop.freshness.seal import source_digests
 from snakedoop.layout import WORKFLOW
 from snakedoop.model.plan import Plan
-from snakedoop.steps.seal import source_digests
 from snakedoop.workflow.invocation import Invocation
 
 

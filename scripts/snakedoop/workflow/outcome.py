@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from snakedoop import layout
 from snakedoop.files import read_json
+from snakedoop.freshness.ledger import Ledger, unproven
+from snakedoop.freshness.step import cause_file, label, log_file
 from snakedoop.model.output import GIVEN
 from snakedoop.model.plan import Check, HubTable
 from snakedoop.model.quality import TableProfile
@@ -17,12 +19,10 @@ from snakedoop.model.verdict import Verdict
 from snakedoop.ownership import is_ours
 from snakedoop.steps.attempt import STOPPED
 from snakedoop.steps.hub_steps import read_receipts
-from snakedoop.steps.ledger import Ledger, unproven
 from snakedoop.steps.pipeline import maker_of
 from snakedoop.steps.proof_steps import read_verdicts
 from snakedoop.steps.report_steps import read_profiles
-from snakedoop.steps.step import cause_file, label, log_file
-from snakedoop.workflow.withdrawal import checks_among
+from snakedoop.workflow.stale_results import checks_among
 
 
 class Outcome:

@@ -14,25 +14,25 @@ from typing import Any, NoReturn
 
 from snakedoop.config.layers import Settings
 from snakedoop.engines.choice import choose
-from snakedoop.engines.spark import require_spark
 from snakedoop.errors import UserError
+from snakedoop.freshness.ledger import Ledger
+from snakedoop.freshness.step import Step, nudge_file
 from snakedoop.layout import REPORT
 from snakedoop.ownership import InTheWayError, forget_missing, require_room
+from snakedoop.spark.driver import require_spark
 from snakedoop.steps.attempt import share_state
-from snakedoop.steps.ledger import Ledger
 from snakedoop.steps.pipeline import Pipeline
-from snakedoop.steps.step import Step, nudge_file
 from snakedoop.workflow import directory, ending, failure, summary, terminal
 from snakedoop.workflow.console import Console
 from snakedoop.workflow.invocation import Invocation
 from snakedoop.workflow.listings import with_listings
 from snakedoop.workflow.loading import Loader, is_hosted
-from snakedoop.workflow.nudges import Nudges
 from snakedoop.workflow.outcome import Outcome
-from snakedoop.workflow.sizes import limit_memory
+from snakedoop.workflow.resources import limit_memory
 from snakedoop.workflow.snakemake_events import Events
+from snakedoop.workflow.stale_results import forget_failures, withdraw_untrue
 from snakedoop.workflow.step_server import FEWEST_STEPS, serving_steps
-from snakedoop.workflow.withdrawal import forget_failures, withdraw_untrue
+from snakedoop.workflow.triggers import Nudges
 
 
 class Session:

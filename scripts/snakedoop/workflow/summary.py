@@ -7,12 +7,12 @@ from pathlib import Path
 
 from snakedoop import layout
 from snakedoop.errors import counted, listed, shown
+from snakedoop.freshness.step import label
 from snakedoop.grading.scores import Score, plain
 from snakedoop.model.output import GIVEN
 from snakedoop.model.plan import Check, HubTable
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.verdict import NO_ROWS, Verdict
-from snakedoop.steps.step import label
 
 
 def table_notes(receipts: Iterable[Receipt]) -> list[str]:

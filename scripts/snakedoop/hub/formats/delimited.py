@@ -17,10 +17,10 @@ import duckdb
 from snakedoop import sql
 from snakedoop.errors import UserError
 from snakedoop.files import csv_quoted
-from snakedoop.hub.cells.text import TEXT_FORMULA
-from snakedoop.hub.columns.header import Head, Header, Row, find_header, head_length
-from snakedoop.hub.columns.likeness import fits_the_types
-from snakedoop.hub.columns.wanted import Places, Wanted, too_wide
+from snakedoop.hub.convert.cells.text import TEXT_FORMULA
+from snakedoop.hub.formats.columns.header import Head, Header, Row, find_header, head_length
+from snakedoop.hub.formats.columns.likeness import fits_the_types
+from snakedoop.hub.formats.columns.wanted import Places, Wanted, too_wide
 from snakedoop.hub.formats.grid import NO_MARKS, Grid, Records, Unpacked, cell_names, written
 from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.text import TextFile

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.hub.columns.wanted import Places, Wanted
+from snakedoop.hub.formats.columns.wanted import Places, Wanted
 from snakedoop.model.receipt import Account
 
 # What is not a cell, in a record that is written out. Each is empty in a sound row of text.

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from snakedoop.hub.cells.text import on_one_line
-from snakedoop.hub.columns.wanted import Places, loose, too_wide
+from snakedoop.hub.convert.cells.text import on_one_line
+from snakedoop.hub.formats.columns.wanted import Places, loose, too_wide
 from snakedoop.hub.formats.grid import (
     Grid,
     Records,

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.hub.columns.wanted import Wanted
 from snakedoop.hub.formats import delimited, json_lines, parquet
+from snakedoop.hub.formats.columns.wanted import Wanted
 from snakedoop.hub.formats.compression import unpacked
 from snakedoop.hub.formats.grid import Grid, Unpacked
 from snakedoop.hub.formats.signatures import is_parquet, is_zip, not_read

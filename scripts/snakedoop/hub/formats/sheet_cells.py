@@ -9,8 +9,8 @@ from typing import Any
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_datetime
 from openpyxl.utils.escape import unescape
 
-from snakedoop.hub.cells.money import CURRENCY
-from snakedoop.hub.cells.text import on_one_line
+from snakedoop.hub.convert.cells.money import CURRENCY
+from snakedoop.hub.convert.cells.text import on_one_line
 from snakedoop.hub.formats.sheet_times import shown_time
 
 # Excel's East Asian and Thai formats of dates and times, which openpyxl would take for numbers.

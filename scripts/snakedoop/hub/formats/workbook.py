@@ -15,8 +15,8 @@ from openpyxl.utils.cell import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
 from snakedoop.errors import UserError
-from snakedoop.hub.columns.header import Head, Header, Row, find_header, head_length
-from snakedoop.hub.columns.wanted import headers_matched
+from snakedoop.hub.formats.columns.header import Head, Header, Row, find_header, head_length
+from snakedoop.hub.formats.columns.wanted import headers_matched
 from snakedoop.hub.formats.compression import size_limit, too_large
 from snakedoop.hub.formats.grid import Grid, Unpacked, number_positions, written
 from snakedoop.hub.formats.sheet_cells import cell_text, currency_of, is_number, number_text

@@ -1,0 +1,1 @@
+"""Building what a job needs: JARs, Hadoop's libraries and the container's image."""

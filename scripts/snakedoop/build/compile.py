@@ -1,0 +1,198 @@
+"""Making one JAR. The same sources give the same bytes, so nothing reruns in vain."""
+
+import os
+import re
+import shutil
+import zipfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from snakedoop.build import maven
+from snakedoop.build.machine_cache import cached_file, filling
+from snakedoop.engines.engine import Hadoop
+from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, MachineError, UserError
+from snakedoop.files import replacing, visible_files
+from snakedoop.freshness import digests
+from snakedoop.layout import JAVA_SOURCES
+from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
+from snakedoop.processes.running import Finished
+from snakedoop.processes.workspace import BRIEF_JVM, LAUNCHER_NAME, Workspace
+from snakedoop.programs.java import from_folders
+from snakedoop.programs.java_sources import JavaFile, needed, read_java
+
+_OF_USUAL_LIBRARIES = re.compile(
+    rb"org[./]apache[./](commons[./](?!logging)|avro|http|hadoop[./]thirdparty)"
+    rb"|com[./](google|fasterxml)|org[./]codehaus"
+)
+_OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # which may name classes
+# What javac says of a mistake, and of sources that are too much for it.
+_BLAMES_THE_SOURCES = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
+_SECONDS_TO_LOAD = 120
+
+
+class _CompileError(UserError):
+    pass
+
+
+def launcher_recipe() -> JarRecipe:
+    logging = JAVA_SOURCES.parent / "resources/log4j.properties"
+    folders = [JAVA_SOURCES / "snakedoop/launch", JAVA_SOURCES / "snakedoop/trials"]
+    return from_folders(folders, [logging], release=PORTABLE_RELEASE)
+
+
+def make_launcher(engine: Hadoop, classpath: list[str], target: Path) -> None:
+    """It is the same in every working directory, so the machine compiles it once."""
+    recipe = launcher_recipe()
+    sources = [digests.sha256(file) for file in recipe.sources]
+    kept = cached_file("jar", classpath, recipe.release, sources)
+    if kept and kept.exists():
+        with replacing(target) as draft:
+            shutil.copyfile(kept, draft)
+        return
+    make_jar(engine, recipe, classpath, target)
+    if kept:
+        with filling(kept) as draft:
+            shutil.copyfile(target, draft)
+
+
+def make_jar(
+    engine: Hadoop,
+    recipe: JarRecipe,
+    classpath: list[str],
+    target: Path,
+    launcher: Path | None = None,
+) -> None:
+    """Libraries go into its own lib/, which Hadoop puts on every classpath.
+
+    With the launcher, `javac` can run in a JVM that stands by.
+    """
+    if not recipe.java and not recipe.ready_jar:
+        raise UserError("There is no .java file in `java.sources`.")
+    sources = [read_java(file) for file in recipe.java]
+    libraries = maven.libraries(recipe.maven) if recipe.maven else []
+    if not engine.has_usual_libraries and any(
+        map(_OF_USUAL_LIBRARIES.search, _code(recipe, sources))
+    ):
+        libraries += maven.usual_libraries()
+    # They are searched in the order of their names, after any that the JAR has already.
+    inner = {f"lib/~{number:03}-{jar.name}": jar for number, jar in enumerate(libraries)}
+    entries = {name: file.read_bytes() for name, file in (recipe.files | inner).items()}
+    entries |= {name: text.encode() for name, text in recipe.texts.items()}
+    entries |= recipe.generator.entries(partial(_ask_python, engine)) if recipe.generator else {}
+    if sources:
+        jars, release = [*recipe.libjars, *libraries], recipe.release or engine.release
+        entries |= _classes(
+            recipe, sources, partial(_compile, engine, launcher, classpath, jars, release)
+        )
+    with replacing(target) as draft:
+        if recipe.ready_jar:
+            shutil.copyfile(recipe.ready_jar, draft)
+        with zipfile.ZipFile(draft, "a") as jar:
+            for name, content in sorted(entries.items()):
+                packing = zipfile.ZIP_STORED if name in inner else zipfile.ZIP_DEFLATED
+                jar.writestr(zipfile.ZipInfo(name), content, packing)
+
+
+def _ask_python(engine: Hadoop, files: Mapping[str, Path | bytes], words: list[str]) -> bytes | str:
+    _, folder, answer = ANSWER.split("/")
+    with engine.trial_workspace() as space:
+        for name, file in files.items():
+            space.add(name, file)
+        (space.folder / folder).mkdir()
+        space.send()
+        command = ["sh", "-c", 'cd job && exec "$@"', "sh", *space.python, "-B", "-X", "utf8"]
+        done = space.run([*command, *words], timeout=_SECONDS_TO_LOAD)
+        if (written := space.receive(folder) / answer).exists():
+            return written.read_bytes()
+        said = done.output.replace(f"{space.where}/job/", "").splitlines() if done.status else []
+    return "It takes over two minutes to load." if done.timed_out else "\n".join(said[-5:])
+
+
+def _code(recipe: JarRecipe, sources: Sequence[JavaFile]) -> Iterator[bytes]:
+    yield from (file.code.encode() for file in sources)
+    for path in filter(zipfile.is_zipfile, filter(None, [recipe.ready_jar, *recipe.libjars])):
+        with zipfile.ZipFile(path) as jar:
+            yield from (jar.read(name) for name in jar.namelist() if name.endswith(".class"))
+
+
+def _classes(
+    recipe: JarRecipe,
+    sources: list[JavaFile],
+    compiled: Callable[[list[JavaFile]], dict[str, bytes]],
+) -> dict[str, bytes]:
+    """Of all the sources, as a class may be loaded by its name. Failing that, of those needed."""
+    try:
+        return compiled(sources)
+    except _CompileError:
+        settings = (file for name, file in recipe.files.items() if _OF_SETTINGS.search(name))
+        mentions = [*recipe.mentions, *(f.read_text("utf-8", errors="replace") for f in settings)]
+        fewer = needed(sources, recipe.main, mentions)
+        if len(fewer) in (0, len(sources)):
+            raise
+    return compiled(fewer)
+
+
+def _compile(
+    engine: Hadoop,
+    launcher: Path | None,
+    classpath: list[str],
+    jars: list[Path],
+    release: int | None,
+    sources: list[JavaFile],
+) -> dict[str, bytes]:
+    with engine.shared_workspace("javac") if launcher else engine.workspace() as space:
+        if launcher:
+            space.add(LAUNCHER_NAME, launcher)
+        return _compile_in(space, sources, classpath, jars, release)
+
+
+def _compile_in(
+    space: Workspace,
+    sources: list[JavaFile],
+    classpath: list[str],
+    jars: list[Path],
+    release: int | None,
+) -> dict[str, bytes]:
+    names = [f"src{number}/{file.due_name}" for number, file in enumerate(sources)]
+    for name, file in zip(names, sources, strict=True):
+        (space.folder / name).parent.mkdir()
+        (space.folder / name).write_text(file.text, encoding="utf-8")
+    libjars = {f"lib/{number}.jar": file for number, file in enumerate(jars)}
+    for name, jar in libjars.items():
+        space.add(name, jar)
+    (space.folder / "classes").mkdir()
+    space.send()
+
+    options = ["-encoding", "UTF-8", "-proc:none", "-nowarn"]
+    options += ["-d", "classes", "-cp", os.pathsep.join([*classpath, *libjars])]
+    if release and space.jdk.version != 8:  # which lacks the option
+        options += ["--release", str(release)]
+    with space.quick_start("javac") as archive:
+        compiled = space.javac(["-Duser.language=en", *BRIEF_JVM, *archive], [*options, *names])
+        if compiled.status != 0 and not _BLAMES_THE_SOURCES.search(compiled.output):
+            raise MachineError(_ended_early(compiled))
+        if compiled.status != 0:
+            raise _CompileError(_in_users_terms(compiled.output, sources))
+    classes = space.receive("classes")
+    return {f.relative_to(classes).as_posix(): f.read_bytes() for f in visible_files(classes)}
+
+
+def _javacs_lines(output: str) -> list[str]:
+    """Leave out the JVM's own notice of JAVA_TOOL_OPTIONS."""
+    return [line for line in output.splitlines() if not line.startswith("Picked up ")]
+
+
+def _ended_early(compiled: Finished) -> str:
+    said = _javacs_lines(compiled.output)
+    cause = "\n".join(filter(str.strip, said[:8])) or "It was killed, as when memory runs out."
+    return f"javac ended early, and found no error in the Java. {cause}"
+
+
+def _in_users_terms(output: str, sources: list[JavaFile]) -> str:
+    lines = _javacs_lines(output)[:20]
+    text = re.sub(
+        r"(?m)^src(\d+)/[^:]+", lambda at: str(sources[int(at[1])].path), "\n".join(lines)
+    )
+    lacks_one = re.search(r"package \S+\.\S+ does not exist", text)
+    return DOES_NOT_COMPILE + text + (f"\n{SUPPLY_A_LIBRARY}" if lacks_one else "")

@@ -1,0 +1,28 @@
+"""Finding Hadoop's libraries: by Maven, or from a `hadoop` command."""
+
+import os
+
+from msgspec import Struct
+
+from snakedoop.build.maven import classpath_of
+from snakedoop.engines.engine import Hadoop
+from snakedoop.layout import POM
+
+
+class Toolchain(Struct):
+    classpath: list[str]
+    on_host: list[str]  # the files without which it has to be found again
+
+
+def find_toolchain(engine: Hadoop) -> Toolchain:
+    with engine.workspace() as space:
+        space.send()
+        if not space.hadoop:
+            entries = classpath_of(POM.read_bytes(), "Hadoop's libraries")
+            return Toolchain(entries, on_host=entries)
+        # Into a file, since it is longer than the lines that are kept of a program's output.
+        asking = 'mkdir found && "$0" classpath --glob > found/classpath'
+        space.run(["sh", "-c", asking, space.hadoop]).required("ask for the classpath")
+        listing = (space.receive("found") / "classpath").read_text(encoding="utf-8")
+    entries = max(listing.splitlines(), key=len).split(os.pathsep)
+    return Toolchain(entries, [e for e in entries if space.site_folders and os.path.isfile(e)])

@@ -1,0 +1,1 @@
+"""The simulator engine, which runs a job's Python form where there is no Java."""

@@ -1,0 +1,76 @@
+"""A step's record of what it was made from, as it read it, and of what it left."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from snakedoop.files import visible_files, write_text
+from snakedoop.freshness import digests
+from snakedoop.freshness.step import Step, state_folder
+
+Digests = dict[str, str | None]  # by path; None for a file that is not there
+
+
+@dataclass(frozen=True)
+class Seal:
+    arguments: str
+    origins: Digests  # of the settings and declarations that the arguments came from
+    sources: Digests
+    found: Digests
+    code: Digests  # by path within the package, so that it is held against the copy in use
+    inputs: Digests
+    outputs: Digests
+    seconds: float
+    peak_mb: int
+
+
+def seal_file(name: str) -> Path:
+    return state_folder(name) / "seal.json"
+
+
+def read_seal(name: str) -> Seal | None:
+    try:
+        return Seal(**json.loads(seal_file(name).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def write_seal(name: str, seal: Seal) -> None:
+    write_text(seal_file(name), json.dumps(vars(seal), indent=1))
+
+
+def arguments_digest(step: Step) -> str:
+    return digests.of_text(repr((step.work.func.__name__, step.work.args, step.work.keywords)))
+
+
+def digest_of(path: str | Path) -> str | None:
+    try:
+        return digests.sha256(path)
+    except OSError:
+        return None
+
+
+def source_digests(files: Iterable[str | Path]) -> Digests:
+    return {str(file): digest_of(file) for file in files}
+
+
+def sources_of(step: Step) -> Digests:
+    return source_digests(step.sources) | (step.remote.stamps if step.remote else {})
+
+
+def made_files(paths: Iterable[str]) -> Iterator[str]:
+    """A folder stands for the files in it."""
+    for path in paths:
+        if os.path.isdir(path) and not os.path.islink(path):
+            yield from map(str, visible_files(Path(path)))
+        else:
+            yield path
+
+
+def made_digests(paths: Iterable[str]) -> Digests:
+    return {
+        file: f"a link to {os.readlink(file)}" if os.path.islink(file) else digest_of(file)
+        for file in made_files(paths)
+    }

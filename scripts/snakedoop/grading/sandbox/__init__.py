@@ -1,0 +1,1 @@
+"""The engines that run a submission within limits: in a container, or on this machine."""

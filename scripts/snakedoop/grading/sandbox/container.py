@@ -1,0 +1,181 @@
+"""A container for each run of other people's code: no network, no mounts, and hard limits."""
+
+import dataclasses
+import json
+import os
+import subprocess
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import IO
+
+from snakedoop.build.image import Image
+from snakedoop.engines.container import HARDENED, container_name, require_runnable
+from snakedoop.engines.engine import Tuning, Workload
+from snakedoop.engines.local import embedded_tuning
+from snakedoop.errors import MachineError, UserError
+from snakedoop.files import DEEPEST_FOLDER
+from snakedoop.grading.sandbox import keeper
+from snakedoop.grading.sandbox.limited import SMALLEST_FILE, Limited, LimitedWorkspace
+from snakedoop.layout import WORKER_SCRIPTS
+from snakedoop.model.limits import Resource
+from snakedoop.processes.conversation import Conversation
+from snakedoop.processes.running import Finished, run_logged
+from snakedoop.processes.shared_work import once_a_run
+from snakedoop.processes.workspace import LAUNCHER_NAME, Jdk, Workspace
+
+_WHERE = "/tmp/work"
+_KEEPER, _PROGRAMS = "65534:65534", "1000:1000"  # users
+_SECONDS_OF_GRACE = 10
+_SECONDS_TO_ANSWER = 120
+# A runtime passes on this machine's proxies, and their passwords.
+_ENVIRONMENT = ["-i", "HOME=/tmp", "LC_ALL=C.UTF-8", "PATH=/opt/hadoop/bin:/usr/bin:/bin"]
+# When memory is short, the kernel ends these and not the keeper. `kill -1` spares it too.
+_AS_A_PROGRAM = "ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; kill -9 -1 2>/dev/null; "
+_TO_START = _AS_A_PROGRAM + 'exec "$@"'
+_TO_RUN = _AS_A_PROGRAM + '"$@"; s=$?; kill -9 -1 2>/dev/null; chmod -fR a+rX .; exit $s'
+
+
+class Sandbox(Limited, frozen=True):
+    runtime: str
+    image: Image
+
+    @property
+    def has_usual_libraries(self) -> bool:
+        return True
+
+    def tuning(self, work: Workload) -> Tuning:
+        return embedded_tuning(work, "python3")
+
+    def _workspace_in(self, folder: Path) -> LimitedWorkspace:
+        once_a_run("image", lambda: require_runnable(self.runtime, self.image))
+        return _InSandbox(folder, self)
+
+
+class _InSandbox(LimitedWorkspace):
+    """Its container starts with the first program, and gets the files that are there by then."""
+
+    hadoop = "hadoop"
+    python = ("python3",)
+
+    def __init__(self, folder: Path, engine: Sandbox) -> None:
+        super().__init__(folder, Jdk(), engine.limits)
+        self._runtime, self._image = engine.runtime, engine.image
+        self._name = f"{container_name()}-{uuid.uuid4().hex[:12]}"
+        self._keeper: Conversation | None = None
+
+    @property
+    def where(self) -> str:
+        return _WHERE
+
+    def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
+        """Without the image's settings, which are for its YARN."""
+        entries = [LAUNCHER_NAME, *(entry for entry in classpath if entry.endswith(".jar"))]
+        return ["java", *options, "-cp", ":".join(entries), f"snakedoop.launch.{main}"]
+
+    def receive(self, name: str) -> Path:
+        room = self.limits.output_mb << 20
+        files = json.loads(self._ask("list", name, room // SMALLEST_FILE))
+        if files is not None:
+            (self.folder / name).mkdir(exist_ok=True)
+        if sum(max(size, SMALLEST_FILE) for _, size in files or ()) > room:  # as files with holes
+            raise self.limits.passed("output")
+        if any(path.count("/") > DEEPEST_FOLDER for path, _ in files or ()):
+            raise UserError(f"Its output has folders that are nested over {DEEPEST_FOLDER} deep.")
+        for path, size in files or ():
+            (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            with (self.folder / path).open("wb") as file:
+                starts = range(0, size, keeper.CHUNK)
+                file.writelines(self._ask("read", path, start) for start in starts)
+        return self.folder / name
+
+    def close(self) -> None:
+        if self._keeper:
+            self._keeper.stop(_SECONDS_OF_GRACE)
+            if self._keeper.status != 0:
+                remove = [self._runtime, "rm", "--force", self._name]
+                subprocess.run(remove, capture_output=True, check=False, start_new_session=True)
+
+    def _run(
+        self,
+        command: Sequence[str],
+        stdin: IO[bytes] | None,
+        watch: Callable[[str], None],
+        timeout: float | None,
+    ) -> Finished:
+        # SIGQUIT has it say where it was. A program can outlast that, but not the time-out here.
+        asking = ["timeout", "--signal=QUIT", "--kill-after=1", str(timeout)] if timeout else []
+        placed, began = self._placed([*asking, *command], with_input=False), time.monotonic()
+        finished = run_logged(placed, watch=watch, timeout=timeout and timeout + _SECONDS_OF_GRACE)
+        if finished.status != 0 and "No space left on device" in finished.output:
+            raise self.limits.passed("output")  # Hadoop has made room again, as it tidied up
+        late = bool(timeout and finished.status != 0 and time.monotonic() - began >= timeout)
+        return dataclasses.replace(finished, timed_out=late)
+
+    def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
+        if not self._keeper:
+            self._start()
+        options = ["--user", _PROGRAMS, "--workdir", _WHERE, *["--interactive"] * with_input]
+        shell = ["sh", "-c", _TO_START if with_input else _TO_RUN, "sh"]
+        return [self._runtime, "exec", *options, self._name, "env", *_ENVIRONMENT, *shell, *command]
+
+    def _used_up(self) -> Resource | None:
+        resources: list[Resource] = ["processes", "output", "memory"]
+        state = json.loads(self._ask("state")) if self._keeper else {}
+        return next((resource for resource in resources if state.get(resource, "0") != "0"), None)
+
+    def _start(self) -> None:
+        paths = sorted(self.folder.rglob("*"))
+        sent = sum(path.stat().st_size + SMALLEST_FILE for path in paths)
+        files_mb = self.limits.output_mb + (sent >> 20) + 1
+        self._keeper = Conversation(Workspace(self.folder, Jdk()), self._run_command(files_mb))
+        try:
+            self._require_limits(files_mb)
+            for path in paths:
+                self._send(path)
+        except UserError as error:  # no program has run yet
+            raise MachineError(str(error)) from None
+
+    def _run_command(self, files_mb: int) -> list[str]:
+        memory = f"{self.limits.memory_mb + files_mb}m"  # its files lie in memory
+        sources = WORKER_SCRIPTS / "messages.py", Path(keeper.__file__)
+        return [
+            *(self._runtime, "run", "--interactive", "--rm", "--name", self._name),
+            *("--network", "none", "--hostname", "localhost", "--log-driver", "none"),
+            *("--user", _KEEPER, *HARDENED),
+            *("--read-only", "--tmpfs", f"/tmp:rw,exec,mode=1777,size={files_mb}m"),
+            *("--memory", memory, "--memory-swap", memory),
+            *("--pids-limit", str(self.limits.processes), "--workdir", "/"),
+            *(self._image.tag, "python3", "-I", "-S", "-c"),
+            "\n".join(source.read_text(encoding="utf-8") for source in sources),
+            _WHERE,
+        ]
+
+    def _require_limits(self, files_mb: int) -> None:
+        """A runtime that cannot set them only warns."""
+        state = json.loads(self._ask("state"))
+        asked = [(self.limits.memory_mb + files_mb) << 20, self.limits.processes]
+        if [state["most memory"], state["most processes"]] != [*map(str, asked)]:
+            raise UserError(
+                f"{self._runtime} cannot limit a container's memory and processes here."
+                " Without root, that takes cgroups v2."
+            )
+
+    def _send(self, path: Path) -> None:
+        name = os.path.relpath(path, self.folder)
+        if path.is_dir():
+            self._ask("make", name)
+            return
+        with path.open("rb") as file:
+            for _ in range(0, path.stat().st_size or 1, keeper.CHUNK):
+                self._ask("append", name, content=file.read(keeper.CHUNK))
+
+    def _ask(self, action: str, path: str = "", number: int = 0, content: bytes = b"") -> bytes:
+        assert self._keeper
+        request = {"order": json.dumps([action, path, number]).encode(), "content": content}
+        if reply := self._keeper.exchange(request, _SECONDS_TO_ANSWER):
+            return reply["answer"]
+        run_logged([self._runtime, "ps"]).required(f"reach {self._runtime}")
+        said = self._keeper.last_words.strip().splitlines()[-3:]
+        raise UserError("\n".join(["Its container has ended early.", *said]))

@@ -1,0 +1,78 @@
+"""The first process of a sandbox: it takes files in, hands files out, and tells of the limits.
+
+It is another user than the programs there, so they can neither stop it nor speak for it. The
+container ends with its standard input, however the process that started it has ended.
+"""
+
+import contextlib
+import json
+import os
+import stat
+import sys
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # in the container, its text stands ahead of this file's
+    from snakedoop.worker_scripts.messages import read_message, write_message
+
+CHUNK = 8 << 20
+
+
+def _group(*names: str) -> dict[str, str]:
+    """A file of its control group, under its name in either version. A lone value has no key."""
+    for name in names:
+        with contextlib.suppress(OSError), open(f"/sys/fs/cgroup/{name}") as file:
+            return dict(line.strip().rpartition(" ")[::2] for line in file)
+    return {}
+
+
+def _state() -> dict[str, str | None]:
+    return {
+        "most memory": _group("memory.max", "memory/memory.limit_in_bytes").get(""),
+        "most processes": _group("pids.max", "pids/pids.max").get(""),
+        "processes": _group("pids.events", "pids/pids.events").get("max", "0"),
+        "output": "0" if os.statvfs(".").f_bavail else "1",
+        "memory": _group("memory.events", "memory/memory.oom_control").get("oom_kill", "0"),
+    }
+
+
+def _listing(folder: str, most: int) -> list[tuple[str, int]] | None:
+    """Its plain files and their sizes, or one more than `most` of them."""
+    if os.path.islink(folder) or not os.path.isdir(folder):
+        return None
+    found = []
+    for parent, _, files in os.walk(folder):
+        for path in (os.path.join(parent, name) for name in files):
+            if stat.S_ISREG((status := os.lstat(path)).st_mode):
+                found.append((path, status.st_size))
+            if len(found) > most:
+                return found
+    return found
+
+
+def _answer(action: str, path: str, number: int, content: bytes) -> bytes:
+    if action == "make":
+        os.makedirs(path, exist_ok=True)
+    elif action == "append":
+        with open(path, "ab") as file:
+            file.write(content)
+    elif action == "read":
+        with open(path, "rb") as file:
+            return os.pread(file.fileno(), CHUNK, number)
+    else:
+        return json.dumps(_listing(path, number) if action == "list" else _state()).encode()
+    return b""
+
+
+def main() -> None:
+    os.umask(0)
+    os.mkdir(sys.argv[1])
+    os.chdir(sys.argv[1])
+    while request := read_message(sys.stdin.buffer):
+        action, path, number = json.loads(request["order"])
+        write_message(
+            sys.stdout.buffer, {"answer": _answer(action, path, number, request["content"])}
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+"""Embedded Hadoop within limits, for other people's code. What its two forms share."""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, ClassVar
+
+from snakedoop.engines.engine import Hadoop
+from snakedoop.engines.storage import LocalStorage
+from snakedoop.errors import UserError
+from snakedoop.hadoop_files import content_of, data_files
+from snakedoop.model.limits import Limits, Resource
+from snakedoop.model.task import Input
+from snakedoop.processes.running import Finished
+from snakedoop.processes.workspace import Jdk, Workspace
+from snakedoop.temporary import private_folder
+
+SMALLEST_FILE = 4096  # as it counts towards the limit on output
+
+
+class LimitedWorkspace(Workspace):
+    longest_reply = 32 << 20
+
+    def __init__(self, folder: Path, jdk: Jdk, limits: Limits) -> None:
+        super().__init__(folder, jdk)
+        self.limits = limits
+
+    def run(
+        self,
+        command: Sequence[str],
+        stdin: IO[bytes] | None = None,
+        watch: Callable[[str], None] = lambda line: None,
+        timeout: float | None = None,
+    ) -> Finished:
+        room = self.limits.output_mb << 20
+
+        def within_room(line: str) -> None:
+            nonlocal room
+            if (room := room - len(line)) < 0:
+                raise self.limits.passed("output")
+            watch(line)
+
+        finished = self._run(command, stdin, within_room, timeout)
+        self.require_within_limits()
+        return finished
+
+    def vet(self, output: Path, most_bytes: int | None = None) -> None:
+        """A compressed file counts as large as it unpacks to."""
+        room = most_bytes or self.limits.output_mb << 20
+        for name, file in data_files(output).items():
+            with suppress(UserError):  # a damaged one is for the judge to tell of
+                for block in content_of(file, name):
+                    if (room := room - len(block)) < 0:
+                        break
+        if room < 0:
+            raise self.limits.passed("output")
+
+    def require_within_limits(self) -> None:
+        if resource := self._used_up():
+            raise self.limits.passed(resource)
+
+    def close(self) -> None:
+        """Ends whatever its programs have left running."""
+        raise NotImplementedError
+
+    def _run(
+        self,
+        command: Sequence[str],
+        stdin: IO[bytes] | None,
+        watch: Callable[[str], None],
+        timeout: float | None,
+    ) -> Finished:
+        return super().run(command, stdin, watch, timeout)
+
+    def _used_up(self) -> Resource | None:
+        raise NotImplementedError
+
+
+class Limited(Hadoop, frozen=True):
+    name: ClassVar[str] = "local"
+    isolates_tasks: ClassVar[bool] = False
+    reads_uris: ClassVar[bool] = False
+    limits: Limits
+
+    @contextmanager
+    def workspace(self) -> Iterator[Workspace]:
+        with private_folder() as folder:
+            space = self._workspace_in(folder)
+            try:
+                yield space
+                space.require_within_limits()
+            finally:
+                space.close()
+
+    def storage(self, space: Workspace, classpath: list[str], label: str) -> LocalStorage:
+        return _CopiedStorage(space)
+
+    def _workspace_in(self, folder: Path) -> LimitedWorkspace:
+        raise NotImplementedError
+
+
+class _CopiedStorage(LocalStorage):
+    """What a program does to its input, the next does not see."""
+
+    def place(self, given: Input, target: Path) -> None:
+        (shutil.copytree if given.file.is_dir() else shutil.copyfile)(given.file, target)

@@ -1,0 +1,1 @@
+"""Converting the rows of one source file to canonical cells."""

@@ -1,0 +1,115 @@
+"""SQL that reads a time by the user's `date_format`."""
+
+import re
+from dataclasses import dataclass
+
+from snakedoop import sql
+from snakedoop.hub.convert.cells.conversion import DateOrder
+
+_SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%D": "%m/%d/%y"}
+_TIME_CODE = "%-?[HIMSfgnpXzZ]"
+_ZONE = r" ?(%z|%Z|(?<!%)Z$)"
+# Counts since 1970 in UTC, and the microseconds in one: seconds, and milliseconds.
+_COUNTS = {"%s": 1_000_000, "%Q": 1_000}
+# Numbers with nothing between them, as in %H%M.
+_RUN = r"((?:%[YymdHIMS]){2,})"
+
+
+@dataclass(frozen=True)
+class DateFormat:
+    given: str
+
+    @property
+    def codes(self) -> str:
+        return re.sub("%.", lambda code: _SHORTHANDS.get(code[0], code[0]), self.given)
+
+    @property
+    def is_a_count(self) -> bool:
+        return self.given in _COUNTS
+
+    @property
+    def _fields(self) -> str:
+        found = "".join(re.findall(r"%-?([dmyYbBh])", self.codes)).lower()
+        return re.sub("[bh]", "m", found)
+
+    @property
+    def order(self) -> DateOrder | None:
+        """Of a numeric date that is not written quite as the format has it."""
+        orders: dict[str, DateOrder] = {"d": "day", "m": "month", "y": "year"}
+        return orders.get(self._fields[:1])
+
+    @property
+    def has_day_before_month_after_year(self) -> bool:
+        """Then an ISO date would be misread."""
+        return self._fields.startswith("yd")
+
+    @property
+    def zone_ending(self) -> str | None:
+        """A pattern for what follows the offset, if the format has one."""
+        found = re.search(_ZONE, self.codes)
+        return found and (" " if self.codes[found.end() :].startswith(" ") else "$")
+
+    def without_zone(self) -> "DateFormat":
+        return DateFormat(re.sub(_ZONE, "", self.codes))
+
+    def without_time(self) -> "DateFormat":
+        return DateFormat(re.sub(rf"[\sT,:]*{_TIME_CODE}(.*{_TIME_CODE})?Z?", "", self.codes))
+
+    def reading(self, cell: str) -> str:
+        """Null if the cell does not fit. A format with no time of day never makes up a midnight."""
+        codes = self.codes
+        if self.is_a_count:
+            micros = f"try_cast(try_cast({cell} as decimal(24, 6)) * {_COUNTS[codes]} as bigint)"
+            return f"case when abs({micros}) < 1e17 then make_timestamp({micros}) end"
+        if not re.search("%[yY]", codes):
+            return "null::timestamp"
+        if re.search("%-?[HI]", codes):
+            return _by_codes(cell, codes)
+        with_times = (_by_codes(cell, codes + time) for time in (" %H:%M:%S", " %H:%M"))
+        return f"coalesce({', '.join(with_times)})"
+
+
+def _by_codes(cell: str, codes: str) -> str:
+    text, late = _with_full_runs(cell, codes) if re.search(_RUN, codes) else (cell, "false")
+    parsed = f"(try_strptime({text}, {sql.text(codes)})::timestamp + to_days(({late})::integer))"
+    # DuckDB lets %Y take two digits, and takes words such as `epoch` under any format.
+    return f"case when year({parsed}) between 100 and 9999 and {cell} != 'epoch' then {parsed} end"
+
+
+def _with_full_runs(cell: str, codes: str) -> tuple[str, str]:
+    """The cell with the zeros that a run has lost as a number, and whether its time was 2400."""
+    pieces = re.split(_RUN, codes)
+    pattern = "".join(_run_pattern(p) if n % 2 else _other_pattern(p) for n, p in enumerate(pieces))
+    names = [f"p{n}" for n in range(len(pieces))]
+    found = f"regexp_extract({cell}, {sql.text(f'(?i)^{pattern}$')}, {names})"
+    texts, late = [f"{found}.{name}" for name in names], "false"
+    for n in range(1, len(pieces), 2):
+        run, before = pieces[n], pieces[n].partition("%H")[0]
+        texts[n] = f"lpad({texts[n]}, {_width(run)}, '0')"
+        if re.search("%H%M(%S)?$", run):
+            hour = rf"^(\d{{{_width(before)}}})24(0+)$"
+            late = f"regexp_matches({texts[n]}, '{hour}')"
+            texts[n] = rf"regexp_replace({texts[n]}, '{hour}', '\100\2')"
+    return f"case when {found}.p1 != '' then {' || '.join(texts)} end", late
+
+
+def _width(run: str) -> int:
+    return len(run) + 2 * run.count("%Y")
+
+
+def _run_pattern(run: str) -> str:
+    """Midnight may be a lone 0, but a date loses one zero at most. pandas adds `.0`."""
+    most = _width(run)
+    least = most if run.startswith("%Y") else most - 1 if re.search("[Yymd]", run) else 1
+    return rf"(\d{{{least},{most}}})(?:\.0)??"
+
+
+def _other_pattern(codes: str) -> str:
+    def part(found: re.Match[str]) -> str:
+        if re.fullmatch("%-?[YymdHIMSfgnj]", found[0]):
+            return r"\d+"
+        return (
+            r"\D+" if found[0][0] == "%" else r"\s+" if found[0].isspace() else re.escape(found[0])
+        )
+
+    return "(" + re.sub(r"%-?.|\s+|.", part, codes) + ")"

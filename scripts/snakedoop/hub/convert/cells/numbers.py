@@ -1,0 +1,89 @@
+"""SQL that reads integers and decimals as people write them."""
+
+from snakedoop import sql
+from snakedoop.hub.convert.cells.conversion import Conversion, DecimalMark, matches
+from snakedoop.model.tables import Column
+
+CANONICAL_INTEGER = r"0|-?[1-9]\d{0,17}"
+CANONICAL_DECIMAL = CANONICAL_INTEGER + r"|-?(0|[1-9]\d{0,17})\.\d{0,8}[1-9]"
+_OTHER_GROUPERS = r" '’\x{a0}\x{202f}"
+# 1,234 is a thousand and more to some, and one and a bit to others.
+_EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
+TWO_WAYS = 'can be read in two ways. Give the table `decimal_mark: "."` or `decimal_mark: ","`.'
+
+
+def _form(mark: str) -> str:
+    grouper = "," if mark == "." else "."
+    whole = rf"\d+|[1-9]\d{{0,2}}([{grouper}{_OTHER_GROUPERS}]\d{{3}})+"
+    return rf"[-+−]?(({whole})([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d{{1,3}})?"
+
+
+def shows_mark(cell: str, mark: str) -> str:
+    """Whether a cell can be read only with this decimal mark."""
+    other = "," if mark == "." else "."
+    return f"({matches(cell, _form(mark))} and not {matches(cell, _form(other))})"
+
+
+def _with_point(cell: str, mark: str) -> str:
+    grouper = "," if mark == "." else "."
+    groupers = sql.text(f"[{grouper}{_OTHER_GROUPERS}]")
+    plain = f"replace(replace(regexp_replace({cell}, {groupers}, '', 'g'), ',', '.'), '−', '-')"
+    return f"when {matches(cell, _form(mark))} then {plain}"
+
+
+def leans_on_the_point(cell: str) -> str:
+    """Whether a cell is a decimal only because nothing speaks for a decimal comma."""
+    return f"({matches(cell, _EITHER_WAY)} and contains({cell}, '.'))"
+
+
+def convert_number(
+    column: Column, cell: str, mark: DecimalMark | None, stored: str, may_group: str
+) -> Conversion:
+    """`stored` is whether the file holds the cell as a number, and not as text.
+
+    `may_group` is whether its point may well group thousands, as in `1.250 €`.
+    """
+    whole = column.type == "integer"
+    if mark in (".", ","):
+        unclear = "false"
+    elif mark is None and not whole:  # 1.234 is how a clean file writes a decimal
+        unclear = f"{matches(cell, _EITHER_WAY)} and (contains({cell}, ',') or {may_group})"
+    else:
+        unclear = matches(cell, _EITHER_WAY)
+    unclear = f"({unclear} and not {stored})"
+    canonical = CANONICAL_DECIMAL if not whole and mark in (None, ".") else CANONICAL_INTEGER
+    canonical = r"0\.0" if column.type == "double" else canonical
+    exact = "decimal(38, 18)" if whole else sql.sql_type(column)
+    readings = " ".join(_with_point(cell, m) for m in (".," if mark == "both" else mark or "."))
+    unless_unclear = f" and not ({may_group} and {unclear})" if mark is None and not whole else ""
+    quick, number = f"{cell}_quick", f"{cell}_number"
+    helpers = [
+        {quick: f"case when {matches(cell, canonical)}{unless_unclear} then {cell} end"},
+        {
+            number: f"try_cast(case when {quick} is not null then null when {unclear} then null"
+            f" when {stored} then {cell} {readings}"
+            f" end as {exact})"
+        },
+    ]
+    vanishes = f"case when {number} = 0 then regexp_matches({cell}, '^[^eE]*[1-9]') else false end"
+    if whole:
+        slow = (
+            f"case when {number} = trunc({number}) then try_cast({number} as bigint)::varchar end"
+        )
+        kind = "a whole number" + (" from {} to {}".format(*column.bounds) if column.bounds else "")
+    elif column.type == "double":
+        slow, kind = f"case when isfinite({number}) then ({number} + 0)::varchar end", "a number"
+    else:
+        slow, kind = sql.printed(column, number), "a number with up to 18 digits before the point"
+    value = f"coalesce({quick}, case when not {vanishes} then {slow} end)"
+    if column.bounds:
+        value = "case when ({0})::bigint between {1} and {2} then {0} end".format(
+            value, *column.bounds
+        )
+    too_small = "is not zero, but would be at nine decimal places. Make the column a `double`."
+    complaint = (
+        f"case when {unclear} then {sql.text(TWO_WAYS)}"
+        f" when {vanishes if column.type == 'decimal' else 'false'} then {sql.text(too_small)}"
+        f" else 'is not {kind}. Correct it, or say what it means under `values`.' end"
+    )
+    return Conversion(value, complaint, helpers)

@@ -1,0 +1,64 @@
+"""A file whose columns disagree on the decimal mark, so that only the user can say which holds."""
+
+from snakedoop import sql
+from snakedoop.errors import UserError, shown
+from snakedoop.hub.convert.cells import numbers
+from snakedoop.hub.convert.cells.conversion import DecimalMark
+from snakedoop.hub.convert.conventions import GLANCE_ROWS, first_cell
+from snakedoop.hub.convert.row_queries import RowQueries
+from snakedoop.hub.formats.grid import Records
+from snakedoop.model.tables import NUMBERS
+
+
+def ask_if_columns_disagree(
+    db: sql.Database,
+    queries: RowQueries,
+    records: Records,
+    mark: DecimalMark | None,
+    leaning_on_the_point: str | None,
+) -> None:
+    """Beside `2.5` in another column, `1,25` may be a slip. Beside `0,5`, `1.250` may be 1250."""
+    rows, label = records.numbered_query, queries.grid.label
+    rows = queries.tidied(rows if mark == "both" else f"from ({rows}) limit {GLANCE_ROWS}")
+
+    def examples(cells: list[str], of_mark: str) -> dict[str, list[str]]:
+        """Return the line and the text of the first number with that mark, for each cell."""
+        firsts = (
+            first_cell([(c, f"contains({c}, '{of_mark}') and {numbers.shows_mark(c, of_mark)}")])
+            for c in cells
+        )
+        found = sql.one(db, f"select [{', '.join(firsts)}] from ({rows})") if cells else []
+        return {cell: first for cell, first in zip(cells, found, strict=True) if first}
+
+    own = queries.numbers_as_text(*NUMBERS)
+    if mark in (",", "both"):
+        points = examples([*own, *_other_cells(queries)], ".")
+        for cell, (line, comma) in examples(own, ",").items() if points else ():
+            for other_line, point in (found for other, found in points.items() if other != cell):
+                raise _question(
+                    f"{label}, line {line}: {shown(comma)} has a decimal comma, but {shown(point)}"
+                    f" in another column (line {other_line}) has a decimal point."
+                )
+    elif leaning_on_the_point and queries.grid.delimiter != ",":
+        for line, comma in examples(_other_cells(queries), ",").values():
+            raise _question(
+                f"{label}: {shown(leaning_on_the_point)} may have a decimal point or thousands, and"
+                f" {shown(comma)} in another column (line {line}) has a decimal comma."
+            )
+
+
+def _other_cells(queries: RowQueries) -> list[str]:
+    """Return the cells that are read as text, or not at all. A stored number has no mark."""
+    grid = queries.grid
+    typed = {cell for c in queries.table.columns if c.type != "text" for cell in queries.picked(c)}
+    cells = [] if grid.stores_numbers else [f"c{at}" for at in range(grid.places.width)]
+    return [f"trim({cell})" for cell in cells if cell not in typed]
+
+
+def _question(doubt: str) -> UserError:
+    return UserError(
+        f"{doubt} Say which mark the table has, with one of these in its settings:\n"
+        '  decimal_mark: ","\n'
+        '  decimal_mark: "."\n'
+        '  decimal_mark: {COLUMN: ","}  # for one column'
+    )

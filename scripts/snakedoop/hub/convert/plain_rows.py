@@ -1,0 +1,91 @@
+"""A shortcut for a file whose cells are canonical as they stand: one pattern is tried on each row.
+
+It takes only rows that `row_queries.py` would keep unchanged, and not all of those. At the first
+other row it gives up, and the file is read in full.
+"""
+
+import re
+
+import duckdb
+
+from snakedoop import sql
+from snakedoop.hub.convert.cells import numbers
+from snakedoop.hub.convert.cells.conversion import matches
+from snakedoop.hub.convert.cells.times import TIME_OF_DAY
+from snakedoop.hub.convert.row_queries import RowQueries
+from snakedoop.hub.formats.grid import Records
+from snakedoop.model.tables import Column, Table
+
+_INK = r"!#-+\--\[\]-~"  # printable ASCII, without the space, quote, comma and backslash
+_TEXT = f"[{_INK}]([ {_INK}]*[{_INK}])?"
+_DAY = r"(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31"
+_LEAP_YEAR = r"[1-9]\d(0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00"
+DATE = rf"([1-9]\d{{3}}-({_DAY})|({_LEAP_YEAR})-02-29)"
+_CELLS = {
+    "text": _TEXT,
+    "integer": numbers.CANONICAL_INTEGER,
+    "decimal": numbers.CANONICAL_DECIMAL,
+    "boolean": "true|false",
+    "date": DATE,
+    "timestamp": f"{DATE}T{TIME_OF_DAY}",
+}
+_MOST_COLUMNS = 40  # the pattern's automaton has to stay small
+
+
+def bytes_if_plain(db: sql.Database, queries: RowQueries, records: Records) -> int | None:
+    """Of all the table's cells together."""
+    if not records.promised_rows or not _is_read_as_written(queries):
+        return None
+    values = [f"v{n}" for n in range(len(queries.table.columns))]
+    plain = [
+        matches(sql.csv_line(values), _row(queries.table)),
+        f"coalesce({', '.join(values)}) is not null",
+        *(f"case {case} end is null" for case in queries.stray_cases()),
+        *(
+            f"not coalesce({numbers.leans_on_the_point(cell)}, false)"
+            for cell in queries.numbers_as_text("decimal")
+        ),
+    ]
+    sizes = " + ".join(f"coalesce(strlen({value}), 0)" for value in values)
+    size = f"case when {' and '.join(plain)} then {sizes} else error('not plain') end"
+    query = f"select count(*), sum({size}) from ({unchanged(queries, records.query)})"
+    try:
+        rows, total = db.execute(query).fetchall()[0]
+    except duckdb.InvalidInputException:
+        return None
+    return int(total) if rows == records.promised_rows else None
+
+
+def unchanged(queries: RowQueries, records: str) -> str:
+    """What `RowQueries.converted` gives for plain rows."""
+    cells = [[*queries.picked(column), "null::varchar"][0] for column in queries.table.columns]
+    values = ", ".join(f"{cell} as t{n}, {cell} as v{n}" for n, cell in enumerate(cells))
+    return f"select *, {values} from ({records})"
+
+
+def _is_read_as_written(queries: RowQueries) -> bool:
+    source, columns, places = queries.source, queries.table.columns, queries.grid.places
+    return (
+        not (source.values or source.only or source.date_format or source.decimal_mark)
+        and len(columns) <= _MOST_COLUMNS
+        and all(len(at) == 1 and at[0] < places.width for at in places.positions.values())
+        and all(column.type in _CELLS and column.places is None for column in columns)
+    )
+
+
+def _row(table: Table) -> str:
+    """No cell has a comma, so each is held to its own column's pattern."""
+
+    def with_a_cell_in(name: str | None) -> str:
+        return ",".join(
+            f"({_cell(column)}){'' if column.required or column.name == name else '?'}"
+            for column in table.columns
+        )
+
+    return "|".join(map(with_a_cell_in, table.one_of or (None,)))
+
+
+def _cell(column: Column) -> str:
+    if column.bounds:
+        return "|".join(map(str, range(column.bounds[0], column.bounds[1] + 1)))
+    return "|".join(map(re.escape, column.words)) or _CELLS[column.type]

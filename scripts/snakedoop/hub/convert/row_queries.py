@@ -1,0 +1,216 @@
+"""The query that converts a file's rows: each to canonical cells, or to the reason why not."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import combinations, zip_longest
+
+from snakedoop import sql
+from snakedoop.hub.convert.cells import money, text
+from snakedoop.hub.convert.cells.conversion import Conventions, Conversion
+from snakedoop.hub.convert.cells.numbers import convert_number
+from snakedoop.hub.convert.cells.times import at_midnight, convert_date, convert_time
+from snakedoop.hub.convert.stray_rows import footer, header_again, total
+from snakedoop.hub.formats.grid import Grid, cell_names
+from snakedoop.model.source import Source
+from snakedoop.model.tables import NUMBERS, Column, Table
+
+GOOD = "reason is null and not blank and not filtered"
+_DATE_ALONE = "t_date"
+
+
+def _extended(query: str, columns: dict[str, str]) -> str:
+    added = "".join(f", {expression} as {name}" for name, expression in columns.items())
+    return f"select *{added} from ({query})"
+
+
+def _side_by_side(helpers: Iterable[list[dict[str, str]]]) -> list[dict[str, str]]:
+    """Merge the columns' layers of helpers: all the first ones, then all the second ones."""
+    layers = zip_longest(*helpers, fillvalue={})
+    return [{name: value for step in layer for name, value in step.items()} for layer in layers]
+
+
+@dataclass(frozen=True)
+class RowQueries:
+    """For column number n of the table, `t<n>` is the tidy cell and `v<n>` its canonical text."""
+
+    table: Table
+    source: Source
+    grid: Grid
+    footer_line: int | None = None  # of a last row that sums the others up
+
+    @cached_property
+    def _present(self) -> list[tuple[int, Column]]:
+        positions = self.grid.places.positions
+        return [(n, c) for n, c in enumerate(self.table.columns) if c.name in positions]
+
+    @cached_property
+    def _joined_key_time(self) -> tuple[int, Column] | None:
+        """Where an absence has a date and no time."""
+        in_key = ((n, c) for n, c in self._present if c.name == self.table.time_of_key)
+        return next(((n, c) for n, c in in_key if len(self.picked(c)) > 1), None)
+
+    @property
+    def times(self) -> dict[str, str]:
+        """Each tidy cell that holds a time, and its canonical text."""
+        own = {
+            f"t{n}": f"v{n}" for n, column in self._present if column.type in ("timestamp", "date")
+        }
+        return own | ({_DATE_ALONE: "date_alone"} if self._joined_key_time else {})
+
+    def numbers_as_text(self, *types: str) -> list[str]:
+        """Tidy cells whose decimal mark is not given. They are null where a number is stored."""
+        return [
+            f"(case when not {self._is_stored_number(column)} then t{n} end)"
+            for n, column in self._present
+            if column.type in types and not self.source.mark_of(column.name)
+        ]
+
+    @property
+    def currencies(self) -> dict[str, tuple[str, str]]:
+        """By number column: the currency of an amount, and the amount as it is written."""
+        numbers = ((n, column) for n, column in self._present if column.type in NUMBERS)
+        return {column.name: (money.currency(f"m{n}"), f"m{n}") for n, column in numbers}
+
+    @property
+    def times_of_one_date(self) -> dict[str, str]:
+        """For two times that take their date from one cell: whether the second is the earlier."""
+        joined = [(n, c) for n, c in self._present if c.type == "timestamp" and self.picked(c)[1:]]
+        return {
+            f"{second.name} before {first.name}": f"v{m} < v{n}"
+            for (n, first), (m, second) in combinations(joined, 2)
+            if {*self.picked(first)} & {*self.picked(second)}
+        }
+
+    def picked(self, column: Column) -> list[str]:
+        return [f"c{position}" for position in self.grid.places.positions.get(column.name, [])]
+
+    def _is_stored_number(self, column: Column) -> str:
+        first, *more = self.grid.places.positions[column.name]
+        return (
+            f"contains(numbers, ',{first},')" if self.grid.stores_numbers and not more else "false"
+        )
+
+    def tidied(self, records: str) -> str:
+        supplied = {f"c{at}": text.literal(c) for at, c in self.grid.places.from_folders.items()}
+        joined = {f"j{n}": " || ' ' || ".join(self._parts(column)) for n, column in self._present}
+        mapped = {
+            f"m{n}": text.mapped(f"j{n}", self.source.values.get(column.name, {}))
+            for n, column in self._present
+        }
+        tidy = {f"t{n}": text.without_missing_marks(f"m{n}", c) for n, c in self._present}
+        tidy |= {f"t{n}": at_midnight(tidy[f"t{n}"]) for n, c in self._present if c.type == "date"}
+        numbers = [n for n, column in self._present if column.type in NUMBERS]
+        amounts = _side_by_side(money.helpers(f"m{n}") for n in numbers)
+        tidy |= {f"t{n}": money.number(f"m{n}", tidy[f"t{n}"]) for n in numbers}
+        query = reduce(_extended, (supplied, joined, mapped, *amounts, tidy), records)
+        if not self._joined_key_time:
+            return query
+        n, column = self._joined_key_time
+        rest = f"nullif(concat_ws(' ', {', '.join(self._parts(column))}), '')"
+        return _extended(
+            query, {_DATE_ALONE: f"case when t{n} is null then {at_midnight(rest)} end"}
+        )
+
+    def _tidy(self, cell: str, usual: tuple[str, ...] = ()) -> str:
+        return text.tidy(cell, usual, for_spreadsheets=self.grid.has_stray_rows)
+
+    def _parts(self, column: Column) -> list[str]:
+        parts = [self._tidy(cell, column.words) for cell in self.picked(column)]
+        if len(parts) == 1:
+            return parts
+        meanings = self.source.values.get(column.name, {})
+        as_empty: dict[str, str | None] = {cell: None for cell in meanings if not meanings[cell]}
+        return [text.without_missing_marks(text.mapped(part, as_empty), column) for part in parts]
+
+    def conversions(self, conventions: Conventions) -> dict[str, Conversion]:
+        """By their tidy cell."""
+        found = {f"t{n}": self._conversion(f"t{n}", c, conventions) for n, c in self._present}
+        if self._joined_key_time:
+            found[_DATE_ALONE] = convert_date(_DATE_ALONE, self.source, conventions, self.table)
+        return found
+
+    def converted(self, records: str, conventions: Conventions) -> str:
+        """Adds the values, `date_alone`, `blank`, `filtered`, and `reason` for a bad row."""
+        conversions = self.conversions(conventions)
+        helpers = _side_by_side(conversion.helpers for conversion in conversions.values())
+        query = reduce(_extended, helpers, self.tidied(records))
+        absent = Conversion("null::varchar")
+        values = {
+            f"v{n}": conversions.get(f"t{n}", absent).value for n in range(len(self.table.names))
+        }
+        values["date_alone"] = conversions.get(_DATE_ALONE, absent).value
+        query = _extended(query, values | {"blank": self._blank()})
+        query = _extended(query, {"unwanted": self._unwanted()})
+        query = _extended(query, {"reason": self._reason(conversions)})
+        return _extended(query, {"filtered": "unwanted and reason is null and not blank"})
+
+    def _conversion(self, cell: str, column: Column, conventions: Conventions) -> Conversion:
+        if column.type == "timestamp":
+            return convert_time(cell, self.source, conventions, self.table)
+        if column.type == "date":
+            return convert_date(cell, self.source, conventions, self.table)
+        if column.type == "boolean":
+            return text.convert_boolean(cell)
+        if column.type == "text":
+            return text.convert_text(column, cell)
+        mark = self.source.mark_of(column.name) or conventions.decimal_mark
+        is_money = f"{money.currency(f'm{self.table.names.index(column.name)}')} is not null"
+        # Spreadsheets write semicolons where the decimal mark is a comma.
+        may_group = "true" if self.grid.delimiter == ";" else is_money
+        return convert_number(column, cell, mark, self._is_stored_number(column), may_group)
+
+    def _blank(self) -> str:
+        """Where a row may lack every column, a cell in any other shows that it is one."""
+        places = self.grid.places
+        own = (n for n, c in self._present if min(places.positions[c.name]) < places.width)
+        empty = " and ".join(["flaw is null", *(f"(j{n} is null or t{n} is null)" for n in own)])
+        if self.table.needs_a_cell:
+            return empty
+        if not self.grid.has_stray_rows:
+            return "false"
+        return f"case when {empty} then {text.all_empty(cell_names(places.width))} else false end"
+
+    def _unwanted(self) -> str:
+        only = self.grid.places.only.items()
+        kept = [text.is_among(self._tidy(f"c{at}"), cells) for at, cells in only]
+        return f"not ({' and '.join(kept)})" if kept else "false"
+
+    def stray_cases(self) -> list[str]:
+        return [*header_again(self._present, self.grid.places), *total(self._present, self.source)]
+
+    def _reason(self, conversions: dict[str, Conversion]) -> str:
+        by_hand = self.grid.has_stray_rows
+        cases = [
+            "when flaw is not null then flaw",
+            "when blank then null",
+            *(header_again(self._present, self.grid.places) if by_hand else []),
+            "when unwanted then null",
+            *(total(self._present, self.source) if by_hand else []),
+            *(
+                footer(self._present, self.footer_line, self.grid.places)
+                if self.footer_line
+                else []
+            ),
+        ]
+        for n, column in self._present:
+            name, conversion = sql.text(column.name), conversions[f"t{n}"]
+            if conversion.value != f"t{n}":
+                complaint = f"replace({conversion.complaint}, 'COLUMN', {name})"
+                cases.append(
+                    f"when v{n} is null and t{n} is not null"
+                    f" then {name} || ' \"' || left(m{n}, 80) || '\" ' || {complaint}"
+                )
+            if column.required:
+                cases.append(
+                    f"when v{n} is null then {name} || ' is empty, and every row needs it."
+                    " Fill it in or remove the row.'"
+                )
+        if one_of := self.table.one_of:
+            nothing = " and ".join(f"v{self.table.names.index(name)} is null" for name in one_of)
+            content = ", ".join(f"j{n}" for n, _ in self._present)
+            cases.append(
+                f"when {nothing} then 'the row \"' || left(concat_ws(',', {content}), 80) ||"
+                f" '\" has no {' or '.join(one_of)}, like a total or a note. Remove it.'"
+            )
+        return f"case {' '.join(cases)} end"

@@ -1,0 +1,80 @@
+"""Many small files, read as one. A file's queries take a tenth of a second to plan.
+
+They are joined only where that is sure to give what they would one by one. Anything out of the
+ordinary, and so every message, is left to the reading of each.
+"""
+
+import dataclasses
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from snakedoop import sql
+from snakedoop.errors import UserError
+from snakedoop.hub.convert.ambiguities import ask_what_is_unclear
+from snakedoop.hub.convert.conventions import find_conventions
+from snakedoop.hub.convert.counted_file import CountedFile, count_by, count_file
+from snakedoop.hub.convert.footers import may_have_a_footer
+from snakedoop.hub.formats.columns.wanted import Wanted, folder_cells
+from snakedoop.hub.formats.opening import open_grid
+from snakedoop.hub.formats.text import text_file
+from snakedoop.model.source import Source, SourceFile
+from snakedoop.model.tables import Table
+
+FEWEST_FILES = 4
+_LARGEST_FILE = 4 << 20
+
+
+def count_as_one(
+    db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table, scratch: Path
+) -> tuple[CountedFile, list[int]] | None:
+    """With the rows of each. A table of unique keys names lines in what it says of them."""
+    if len(files) < FEWEST_FILES or table.unique or not source.has_header:
+        return None
+    if any(file.path.stat().st_size > _LARGEST_FILE or folder_cells(file.path) for file in files):
+        return None
+    try:
+        if not (rows := _join(files, source, joined := scratch / "joined.csv")):
+            return None
+        as_utf8 = replace(source, encoding="utf-8")
+        counted = count_file(db, SourceFile(joined, joined.name), as_utf8, table, scratch)
+        grid, wanted = counted.queries.grid, Wanted(table, source, {})
+        if not _is_ordinary(db, counted, sum(rows)):
+            return None
+        ask_what_is_unclear([counted.evidence(db)], source, table)
+        for own in (open_grid(db, file, wanted, scratch) for file in files):
+            if (own.places, own.account) != (grid.places, grid.account):
+                return None
+    except UserError:
+        return None
+    return counted, rows
+
+
+def _join(files: Sequence[SourceFile], source: Source, target: Path) -> list[int] | None:
+    """The lines of each below its first. None unless that is the same in all."""
+    first, lines = None, list[int]()
+    with target.open("wb") as joined:
+        for file in files:
+            text = b"".join(text_file(file.path, file.label, source.encoding).blocks())
+            header, end, body = text.partition(b"\n")
+            if first not in (None, header) or may_have_a_footer(body):
+                return None
+            joined.write(body if lines else header + end + body)
+            first = header
+            lines.append(body.count(b"\n"))
+    return lines
+
+
+def _is_ordinary(db: sql.Database, counted: CountedFile, lines: int) -> bool:
+    """Every line is a good row, and none is read by what another row has shown."""
+    totals, records, source = counted.totals, counted.records, counted.queries.source
+    if not (lines == records.promised_rows == totals["kept"]) or totals["unread_dates"]:
+        return False
+    shown = find_conventions(db, counted.queries, records, whole=True)
+    if not source.date_format and (shown.date_order or totals["short_years"]):
+        return False
+    if shown.decimal_mark != ".":
+        return shown.decimal_mark is None
+    unshown = dataclasses.replace(counted.conventions, decimal_mark=None)
+    return bool(count_by(db, counted.queries, records, unshown).totals["kept"] == lines)

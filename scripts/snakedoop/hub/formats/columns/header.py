@@ -1,0 +1,169 @@
+"""Finding the header among a file's first rows, and with it the delimiter."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from snakedoop.errors import UserError, shown
+from snakedoop.hub.formats.columns.likeness import fits_the_types, is_of_type, reads_as_row
+from snakedoop.hub.formats.columns.wanted import (
+    MissingColumnsError,
+    Places,
+    Wanted,
+    headers_matched,
+    too_wide,
+)
+from snakedoop.model.receipt import Account
+from snakedoop.model.source import Source
+from snakedoop.model.tables import MOST_COLUMNS
+
+_HEAD_LINES = 200
+_ROWS_OF_A_TABLE = 3
+
+
+@dataclass(frozen=True)
+class Row:
+    delimiter: str
+    cells: list[str]
+    start: int  # the lines above it
+    end: int  # the lines above the next
+
+
+@dataclass(frozen=True)
+class Head:
+    """A file's first lines. A row may start on any, and be split at any of the delimiters."""
+
+    label: str
+    lines: range
+    delimiters: Sequence[str]  # the commonest in text comes last
+    row_at: Callable[[int, str], Row]
+
+
+@dataclass(frozen=True)
+class Header:
+    delimiter: str
+    skipped_lines: int  # the header, and all above it
+    places: Places
+    account: Account
+
+
+def head_length(source: Source) -> int:
+    return _HEAD_LINES + (source.header_line or 0)
+
+
+def find_header(head: Head, wanted: Wanted) -> Header:
+    source = wanted.source
+    if source.header_line and source.header_line - 1 not in head.lines:
+        raise UserError(f"{head.label} has no line {source.header_line}, which `header` names.")
+    row = _by_names(head, wanted) if wanted.headers else None
+    named = row is not None and headers_matched(row.cells, wanted.headers) > 0
+    if row is None or not (named or wanted.needed_headers):
+        row = _by_widths(head, wanted)
+    if len(row.cells) > MOST_COLUMNS:
+        raise too_wide(head.label, row.end)
+    if not source.has_header:
+        places = wanted.places(head.label, [], len(row.cells))
+        return Header(row.delimiter, head.lines.start, places, Account())
+    try:
+        places = wanted.places(head.label, row.cells, len(row.cells))
+    except MissingColumnsError as error:
+        advice = "If the file has no header line, say `header: false`."
+        if len(row.cells) == 1:
+            advice += ' If its cells have another delimiter, say which, as in `delimiter: " "`.'
+        raise MissingColumnsError(f"{error}\n{advice}") from None
+    account = Account(title_rows=row.start - head.lines.start)
+    if not source.header_line:
+        _refuse_rows_above(head, row, places, wanted)
+        if not named:
+            _ask_unless_a_header(head, row, places, wanted)
+    return Header(row.delimiter, row.end, places, account)
+
+
+def _by_names(head: Head, wanted: Wanted) -> Row:
+    """The first row with the most of the wanted names; with none, the first widest row."""
+    given = wanted.source.header_line
+    best, best_score = Row(head.delimiters[-1], [], head.lines.start, head.lines.start), (0, 0)
+    for line in [given - 1] if given else head.lines:
+        for delimiter in reversed(head.delimiters):
+            row = head.row_at(line, delimiter)
+            matched = headers_matched(row.cells, wanted.headers)
+            score = (matched, 0 if matched else sum(map(bool, row.cells)))
+            if score > best_score:
+                best, best_score = row, score
+        if best_score[0] == len(wanted.headers) or best_score[1] > MOST_COLUMNS:
+            break
+    return best
+
+
+def _by_widths(head: Head, wanted: Wanted) -> Row:
+    """With no names to look for, the delimiter is the one that gives most rows one width."""
+    source, least, usual = wanted.source, wanted.least_width, head.delimiters[-1]
+    lines = range(source.header_line - 1, head.lines.stop) if source.header_line else head.lines
+    best, best_count = Row(usual, [""] * least, lines.start, lines.start + 1), 0
+    for delimiter in head.delimiters if least > 1 or any(source.columns.values()) else [usual]:
+        rows = [head.row_at(line, delimiter) for line in lines]
+        fewest = least if delimiter == usual else max(least, 2)
+        wide = [row for row in rows if len(row.cells) >= fewest and any(row.cells)]
+        for width, count in Counter(len(row.cells) for row in wide).most_common(1):
+            if count > best_count:
+                typical = [row for row in wide if len(row.cells) == width]
+                above = _first_full_row(rows, typical) if source.has_header else typical[0]
+                best, best_count = rows[0] if source.header_line else above, count
+    if not source.has_header and not any(source.columns.values()):
+        # In the table's own order a further cell is a fault, not another column.
+        return Row(best.delimiter, [""] * least, best.start, best.end)
+    return best
+
+
+def _first_full_row(rows: list[Row], typical: list[Row]) -> Row:
+    """A title fills a cell or two. A header may leave some empty, or lack a last delimiter."""
+    width = max(at + 1 for row in typical for at, cell in enumerate(row.cells) if cell)
+    full = (
+        row for row in rows if 2 * len({*row.cells} - {""}) >= width + (len(row.cells) < width) * 2
+    )
+    return next(full, typical[0])
+
+
+def _ask_unless_a_header(head: Head, row: Row, places: Places, wanted: Wanted) -> None:
+    """The columns are given by position, so only the row's own cells can show what it is."""
+    fits = fits_the_types(row.cells, places, wanted)
+    has_the_names = headers_matched(row.cells, places.positions) == len(places.positions)
+    if fits or (fits is None and not (has_the_names or wanted.source.header)):
+        doubt = "reads as data, not as a header" if fits else "may be a header or data"
+        raise UserError(
+            f"{head.label}, line {row.start + 1}: this {doubt} ({shown(', '.join(row.cells), 60)})."
+            f" Say `header: false` if there is none, or `header: {row.start + 1}` if this is it."
+        )
+
+
+def _refuse_rows_above(head: Head, header: Row, places: Places, wanted: Wanted) -> None:
+    above = range(head.lines.start, header.start)
+    rows = [head.row_at(line, delimiter) for line in above for delimiter in head.delimiters]
+    alike = (
+        row
+        for row in rows
+        if (row.delimiter == header.delimiter and reads_as_row(row.cells, places, wanted))
+        or headers_matched(row.cells, wanted.headers) >= max(2, len(wanted.needed_headers))
+    )
+    if row := next(alike, None) or _of_another_table(rows, places, wanted):
+        raise UserError(
+            f"{head.label}, line {header.start + 1}: this is the header, but the rows above it read"
+            f" as data, from line {row.start + 1} ({shown(', '.join(row.cells), 60)}). Save each"
+            f" table as a file of its own, and list both. Or leave out all that is above it with"
+            f" `header: {header.start + 1}`."
+        )
+
+
+def _of_another_table(rows: list[Row], places: Places, wanted: Wanted) -> Row | None:
+    """Several rows of one width that hold what the table does, in whatever order."""
+    times = [
+        c for c in wanted.table.columns if c.type == "timestamp" and c.name in places.positions
+    ]
+    full = [
+        row
+        for row in rows
+        if len({*row.cells} - {""}) >= 3
+        and (not times or any(is_of_type(cell.strip(), times[0]) for cell in row.cells))
+    ]
+    shapes = Counter((row.delimiter, len(row.cells)) for row in full)
+    return next((r for r in full if shapes[r.delimiter, len(r.cells)] >= _ROWS_OF_A_TABLE), None)

@@ -1,0 +1,53 @@
+"""Whether a line's cells look like a row of the table. It decides only whether to stop and ask."""
+
+import re
+from collections.abc import Iterator
+
+from snakedoop.hub.convert.cells.money import CURRENCY
+from snakedoop.hub.convert.cells.text import FALSE, MISSING_MARKS, TRUE
+from snakedoop.hub.formats.columns.wanted import Places, Wanted, loose
+from snakedoop.model.tables import Column
+
+_DAY_OR_MONTH = "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_TIME = re.compile(rf"(?i)(({_DAY_OR_MONTH})[a-z]*\W+)*(\d+\D+\d+\D+\d|\d{{6}})")
+_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?")
+_MONEY_NOTATION = re.compile(rf"\s*({CURRENCY})\s*|[()]|^'|-$")
+
+
+def is_of_type(cell: str, column: Column) -> bool | None:
+    """None if the column takes any text."""
+    if column.type == "boolean":
+        return cell.lower() in (*TRUE, *FALSE)
+    if column.type in ("timestamp", "date"):
+        return bool(_TIME.match(cell))
+    if column.type != "text":
+        return bool(_NUMBER.fullmatch(_MONEY_NOTATION.sub("", cell)))
+    if loose(cell) in map(loose, column.words):
+        return True
+    return None if column.other_words or not column.words else False
+
+
+def _signs(cells: list[str], places: Places, wanted: Wanted) -> Iterator[bool]:
+    for column in wanted.table.columns:
+        own = (at for at in places.positions.get(column.name, []) if at < places.width)
+        parts = [cells[at].strip() if at < len(cells) else "" for at in own]
+        if parts and all(part and part.upper() not in MISSING_MARKS for part in parts):
+            cell, meanings = " ".join(parts), wanted.source.values.get(column.name, {})
+            sign = loose(cell) in map(loose, meanings) or is_of_type(cell, column)
+            yield from [] if sign is None else [sign]
+
+
+def fits_the_types(cells: list[str], places: Places, wanted: Wanted) -> bool | None:
+    """By the times, numbers and status words among them. None if there are none to go by."""
+    signs = list(_signs(cells, places, wanted))
+    return 2 * sum(signs) > len(signs) if signs else None
+
+
+def reads_as_row(cells: list[str], places: Places, wanted: Wanted) -> bool:
+    filled = {at: cell.strip() for at, cell in enumerate(cells) if cell.strip()}
+    fits, used = fits_the_types(cells, places, wanted), places.used
+    if fits is False or len(filled) < min(2, places.named_width):
+        return False
+    if 2 * len(filled) > places.named_width:
+        return True
+    return bool(fits) and len(used) > 1 and 2 * len(filled.keys() & used) > len(used)

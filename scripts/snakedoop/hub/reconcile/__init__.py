@@ -1,0 +1,1 @@
+"""Combining several files or datasets into one table: bad rows, repeated keys and overlaps."""

@@ -1,0 +1,152 @@
+"""The files of one table, turned into one canonical CSV."""
+
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import duckdb
+
+from snakedoop import sql
+from snakedoop.errors import UserError, counted, listed, shown
+from snakedoop.files import append_csv
+from snakedoop.freshness.digests import sha256
+from snakedoop.hub.convert.ambiguities import ask_what_is_unclear
+from snakedoop.hub.convert.cells.date_format import DateFormat
+from snakedoop.hub.convert.counted_file import CountedFile, canonical_cells, count_file
+from snakedoop.hub.convert.small_files import count_as_one
+from snakedoop.hub.formats.columns.wanted import folder_cells
+from snakedoop.hub.reconcile import dates_alone
+from snakedoop.hub.reconcile.bad_rows import BadRows
+from snakedoop.hub.reconcile.keys import KeyedRows
+from snakedoop.hub.reconcile.overlaps import drop_overlaps
+from snakedoop.model.receipt import Account
+from snakedoop.model.source import Source, SourceFile
+from snakedoop.model.tables import Table
+from snakedoop.scratch import scratch_folder
+
+
+def write_table(
+    db: sql.Database,
+    source: Source,
+    files: Sequence[SourceFile],
+    table: Table,
+    target: Path,
+    dates: Path,
+    rejected: Path | None,
+) -> Account:
+    """Bad rows go to `rejected`. Without that file, they stop the step."""
+    _check_settings(db, source)
+    account, bad, evidence, kept = Account(), BadRows(db), [], dict[SourceFile, int]()
+    keyed = KeyedRows(db, table) if table.unique else None
+    db.execute("create temp table dates (row bigint, date varchar)")
+    for counted_file, rows_by_file, scratch in _counted(db, _with_content(files), source, table):
+        if counted_file.totals["dates_alone"]:
+            _note_dates(db, counted_file, account.kept)
+        account.add(counted_file.account())
+        evidence.append(counted_file.evidence(db))
+        kept |= {file: rows for file, rows in rows_by_file if rows}
+        number = bad.add_file(counted_file)
+        if keyed:
+            keyed.add_file(number, counted_file)
+        elif rejected or not account.rejected:
+            _append(_canonical_part(db, counted_file, table, scratch), target)
+    ask_what_is_unclear(evidence, source, table)
+    unique_rows = keyed.settle(bad, account) if keyed else None
+    if account.rejected:
+        bad.set_aside(account, rejected)
+    if unique_rows:
+        _copy(db, table, unique_rows, target)
+    elif table.key and len(kept) > 1:
+        account.add(drop_overlaps(db, table, target, list(kept.values())))
+    dates_alone.write(db, "from dates", dates)
+    account.notes += _notes(account) + ([] if table.key else _copies(list(kept)))
+    return account
+
+
+def _counted(
+    db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table
+) -> Iterator[tuple[CountedFile, Iterable[tuple[SourceFile, int]], Path]]:
+    """With the good rows of the files behind it, and its scratch folder."""
+    with scratch_folder() as scratch:
+        if joined := count_as_one(db, files, source, table, scratch):
+            yield joined[0], zip(files, joined[1], strict=True), scratch
+            return
+    for file in files:
+        with scratch_folder() as scratch:
+            counted_file = count_file(db, file, source, table, scratch)
+            yield counted_file, [(file, counted_file.totals["kept"])], scratch
+
+
+def _with_content(files: Sequence[SourceFile]) -> Sequence[SourceFile]:
+    """A task of Hadoop's or Spark's that has no rows writes a file with no header either."""
+    parts = (f for f in files if re.match(r"part-|\d{6}_\d", f.path.name))
+    empty = {part.path for part in parts if part.path.stat().st_size == 0}
+    return [file for file in files if file.path not in empty] or files
+
+
+def _note_dates(db: sql.Database, file: CountedFile, rows_before: int) -> None:
+    db.execute(f"""
+        insert into dates
+        select {rows_before} + row_number() over (), date_alone from ({file.good_rows(False)})
+        qualify date_alone is not null""")
+
+
+def _notes(account: Account) -> list[str]:
+    notes = {
+        f"leaves out {counted(account.title_rows, 'line')} above a header": account.title_rows,
+        f"leaves out {counted(account.filtered, 'row')} by `only`": account.filtered,
+        f"keeps {counted(account.empty, 'row')} with nothing in its columns": account.empty,
+        f"has {counted(account.short_rows, 'row')} that lack only unused cells": account.short_rows,
+    }
+    for order, rows in account.times_out_of_order.items():
+        shared = "as both take their date from one column"
+        notes[f"has {counted(rows, 'row')} with {order}, {shared}"] = rows
+    return [note for note, rows in notes.items() if rows]
+
+
+def _copies(files: list[SourceFile]) -> list[str]:
+    """With no key, a row that is given twice cannot be told from one that happened twice."""
+    alike = defaultdict(list)
+    for file in files if len(files) > 1 else ():
+        alike[sha256(file.path), *folder_cells(file.path).items()].append(shown(file.label))
+    copies = [paths for paths in alike.values() if len(paths) > 1]
+    return [f"has the rows of each of {listed(paths)}, which are the same" for paths in copies[:3]]
+
+
+def _check_settings(db: sql.Database, source: Source) -> None:
+    probes = {}
+    if source.date_format and not (given := DateFormat(source.date_format)).is_a_count:
+        probes["date_format"] = f"try_strptime('', {sql.text(given.codes)})"
+    if source.zone:
+        probes["timezone"] = f"timezone({sql.text(source.zone)}, now())::varchar"
+    for setting, probe in probes.items():
+        try:
+            db.execute(f"select {probe}")
+        except duckdb.Error as error:
+            value, cause = getattr(source, setting), str(error).splitlines()[0].partition(": ")[2]
+            raise UserError(
+                f"Configuration: `{setting}: {value}` cannot be used. {cause}"
+            ) from None
+
+
+def _copy(db: sql.Database, table: Table, rows: str, target: Path) -> None:
+    line = sql.csv_line(canonical_cells(table))
+    sql.copy_lines(db, table.names, f"select {line} from ({rows})", target)
+
+
+def _canonical_part(
+    db: sql.Database, counted_file: CountedFile, table: Table, scratch: Path
+) -> Path:
+    if copy := counted_file.canonical_copy():
+        return copy
+    _copy(db, table, counted_file.good_rows(numbered=False), scratch / "part.csv")
+    return scratch / "part.csv"
+
+
+def _append(part: Path, target: Path) -> None:
+    if target.exists():
+        append_csv(part, target)
+    else:
+        shutil.move(part, target)

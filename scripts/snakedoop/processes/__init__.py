@@ -1,0 +1,1 @@
+"""Starting other processes and talking to them."""

@@ -1,0 +1,65 @@
+"""A process that answers one message after another."""
+
+import contextlib
+import os
+import subprocess
+import threading
+from collections import deque
+from collections.abc import Sequence
+
+from snakedoop.processes.running import kill_family
+from snakedoop.processes.workspace import Workspace
+from snakedoop.worker_scripts.messages import read_message, write_message
+
+Message = dict[str, bytes]
+
+
+class Conversation:
+    def __init__(self, space: Workspace, command: Sequence[str], greeting: bytes = b"") -> None:
+        """Whatever it prints ahead of its greeting is passed over."""
+        self._process, self._greeting = space.start(command), greeting
+        self._longest_reply = space.longest_reply
+        self._said: deque[bytes] = deque(maxlen=64)
+        self._listener = threading.Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    @property
+    def status(self) -> int | None:
+        return self._process.returncode
+
+    @property
+    def last_words(self) -> str:
+        """The end of its standard error, once it has stopped."""
+        self._listener.join(1)
+        return b"".join([*self._said]).decode(errors="replace")
+
+    def exchange(self, request: Message, seconds: float | None = None) -> Message | None:
+        """None if it has ended, or was ended for taking longer."""
+        process = self._process
+        assert process.stdin
+        assert process.stdout
+        timer = threading.Timer(seconds or 0, kill_family, [process.pid])
+        timer.daemon = True
+        if seconds:
+            timer.start()
+        try:
+            while self._greeting and (line := process.stdout.readline()):
+                self._greeting = b"" if line.endswith(self._greeting) else self._greeting
+            with contextlib.suppress(BrokenPipeError):
+                write_message(process.stdin, request)
+            return read_message(process.stdout, self._longest_reply)
+        finally:
+            timer.cancel()
+
+    def stop(self, patience_seconds: float = 0.5) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError, subprocess.TimeoutExpired):
+            self._process.stdin.close()  # it ends by itself, in a container too
+            self._process.wait(patience_seconds)
+        kill_family(self._process.pid)
+        self._process.wait()
+
+    def _listen(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stream:
+            self._said.extend(iter(lambda: os.read(stream.fileno(), 1 << 13), b""))

@@ -1,0 +1,72 @@
+"""A process with the libraries loaded, which forks one of itself for each step of a run.
+
+Arguments: the descriptor of a listening socket, a private folder, and how many JVMs of a kind may
+stand by. It and its steps end when its standard input does.
+"""
+
+import contextlib
+import gc
+import importlib
+import marshal
+import os
+import select
+import signal
+import socket
+import sys
+import time
+from pathlib import Path
+from typing import NoReturn
+
+# A seal covers each of our modules that is loaded, so of those it has only what every step needs.
+_LIBRARIES = ("duckdb", "psutil", "runpy", "secrets", "subprocess", "uuid")
+
+
+def serve(listener: socket.socket, folder: Path, jvms: int) -> None:
+    code_read_ns = time.time_ns()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
+    for module in (*_LIBRARIES, "snakedoop.steps.attempt"):
+        importlib.import_module(module)
+    from snakedoop.processes import shared_jvms
+
+    shared_jvms.make_room(folder, jvms)
+    gc.freeze()
+    run = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    while run not in select.select([listener.fileno(), run], [], [])[0]:
+        with listener.accept()[0] as client:
+            if os.fork() == 0:
+                listener.close()
+                _do_step(client, run, code_read_ns)
+        _reap()
+    _reap()
+
+
+def _reap() -> None:
+    with contextlib.suppress(ChildProcessError):
+        while os.waitpid(-1, os.WNOHANG)[0]:
+            pass
+
+
+def _do_step(client: socket.socket, run: int, code_read_ns: int) -> NoReturn:
+    """It sends one byte as it takes the step, and then its status."""
+    from snakedoop.steps.attempt import attempt
+
+    try:
+        began_ns = time.time_ns()
+        with client.makefile("rb") as request:
+            words, environment = marshal.load(request)
+        os.environ.clear()
+        os.environ.update(environment)
+        client.sendall(b"+")
+        status = attempt(
+            words, code_read_ns, began_ns, lambda: select.select([client.fileno(), run], [], [])
+        )
+        sys.stdout.flush()
+        client.sendall(bytes([status]))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    serve(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]), int(sys.argv[3]))

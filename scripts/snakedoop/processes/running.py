@@ -1,0 +1,123 @@
+"""Running a program, with its output going to the transcript as it comes."""
+
+import codecs
+import os
+import signal
+import subprocess
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+from snakedoop import logs
+from snakedoop.errors import MachineError
+
+_KEPT_LINES = 20_000
+_SECONDS_FOR_STACKS = 1
+_LONGEST_LINE = 8192  # of those that are kept and watched
+
+
+@dataclass(frozen=True)
+class Finished:
+    status: int
+    output: str
+    timed_out: bool = False
+
+    def required(self, purpose: str) -> str:
+        if self.status != 0:
+            ending = "\n".join(self.output.strip().splitlines()[-12:])
+            raise MachineError(f"Could not {purpose}:\n{ending}")
+        return self.output
+
+
+def run_logged(
+    command: Sequence[str],
+    *,
+    cwd: Path | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: IO[bytes] | None = None,
+    watch: Callable[[str], None] = lambda line: None,
+    timeout: float | None = None,
+    ask_where: bool = False,
+) -> Finished:
+    """With `ask_where`, a JVM or a task of ours prints its stacks before a time-out ends it."""
+    logs.transcript.info(f"$ {' '.join(command)}\n")
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=env,
+        stdin=stdin or subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        assert process.stdout is not None
+        lines = transcribed(process.stdout.fileno())
+        output, timed_out = follow(process.pid, lines, watch, timeout, ask_where)
+    return Finished(process.returncode, output, timed_out)
+
+
+def follow(
+    process: int,
+    lines: Iterable[str],
+    watch: Callable[[str], None],
+    timeout: float | None,
+    ask_where: bool,
+) -> tuple[str, bool]:
+    """Returns the last of its lines, and whether it was ended for taking too long."""
+    kept: deque[str] = deque(maxlen=_KEPT_LINES)
+    timed_out = threading.Event()
+
+    def time_out() -> None:
+        timed_out.set()
+        if ask_where:
+            _signal_family(process, signal.SIGQUIT)
+            time.sleep(_SECONDS_FOR_STACKS)
+        kill_family(process)
+
+    timer = threading.Timer(timeout or threading.TIMEOUT_MAX, time_out)
+    timer.daemon = True
+    timer.start()
+    try:
+        for line in lines:
+            kept.append(line)
+            watch(line)
+    except BaseException:
+        kill_family(process)
+        raise
+    finally:
+        timer.cancel()
+    return "".join(kept), timed_out.is_set()
+
+
+def transcribed(descriptor: int) -> Iterator[str]:
+    blocks = iter(lambda: os.read(descriptor, 1 << 16), b"")
+    begun = ""
+    for text in codecs.iterdecode(blocks, "utf-8", errors="replace"):
+        logs.transcript.info(text)
+        *whole, rest = (begun + text).split("\n")
+        yield from (f"{line[:_LONGEST_LINE]}\n" for line in whole)
+        begun = rest[:_LONGEST_LINE]
+    if begun:
+        yield begun
+
+
+def kill_family(process: int) -> None:
+    """With the programs that it started, such as Streaming's tasks."""
+    _signal_family(process, signal.SIGKILL)
+
+
+def _signal_family(process: int, number: int) -> None:
+    import psutil  # slow to import, and seldom needed
+
+    try:
+        family = [psutil.Process(process), *psutil.Process(process).children(recursive=True)]
+    except psutil.NoSuchProcess:
+        return
+    for member in family:
+        try:
+            member.send_signal(number)
+        except psutil.NoSuchProcess:
+            continue

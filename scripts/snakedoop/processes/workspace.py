@@ -1,0 +1,147 @@
+"""A private folder in which Java's programs run: on the host, or in the container.
+
+Every name in it is ours and plain. Hadoop reads commas, brackets and colons in a path as syntax,
+and it links cached files into the current directory, so no two jobs may share one.
+"""
+
+import hashlib
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import IO
+
+from msgspec import Struct
+
+from snakedoop import logs
+from snakedoop.layout import PACKAGE
+from snakedoop.processes.running import Finished, run_logged
+
+LAUNCHER_NAME = "launcher.jar"
+_OURS = (
+    *(
+        LAUNCHER_NAME,
+        "job.jar",
+        "job.json",
+        "job",
+        "lib",
+        "unpacked",
+        "settings",
+        "input",
+        "output",
+    ),
+    *("tmp", "staging", "order", "records", "failure"),
+)
+# For a program that is over before the optimizing compiler has paid for itself.
+BRIEF_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
+
+
+class Jdk(Struct, frozen=True):
+    folder: str = ""  # with java and javac; empty for those on the path
+    version: int = 0
+    home: str = ""  # as it tells it, since the folder may hold only stubs or links
+
+    def program(self, name: str) -> str:
+        return os.path.join(self.folder, name)
+
+
+def directory_id() -> str:
+    """Names what this working directory owns elsewhere: a container, a place in HDFS."""
+    identity = f"{platform.node()}:{Path.cwd()}".encode(errors="surrogateescape")
+    return hashlib.sha256(identity).hexdigest()[:16]
+
+
+class Workspace:
+    """On the host. Files are laid out in `folder`, and `send` and `receive` have nothing to do."""
+
+    hadoop: str | None = None  # the `hadoop` command, where the engine has one
+    site_folders: Sequence[str] = ()  # with the settings of a cluster
+    python: Sequence[str] = ("env", f"PYTHONPATH={PACKAGE.parent}", sys.executable)
+    runs_the_tasks = False  # so that a program that is stopped can be asked where it was
+    longest_reply: int | None = None  # in bytes, of a program that is talked to
+
+    def __init__(self, folder: Path, jdk: Jdk) -> None:
+        self.folder, self.jdk = folder, jdk
+
+    @property
+    def where(self) -> str:
+        """The folder, as its programs see it."""
+        return str(self.folder)
+
+    def add(self, name: str, source: Path | bytes, executable: bool = False) -> None:
+        (target := self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(source, bytes):
+            target.write_bytes(source)
+        else:
+            (shutil.copy if executable else shutil.copyfile)(source, target)
+
+    def add_side_files(self, files: Sequence[Path]) -> list[str]:
+        """Under their own names, which are returned, but for the few that are ours."""
+        free = {file.name: file for file in files if file.name not in _OURS}
+        for name, file in free.items():
+            self.add(name, file)
+        return list(free)
+
+    def send(self) -> None:
+        """Make the folder's files visible to the programs."""
+
+    def receive(self, name: str) -> Path:
+        """Bring back a folder that a program made."""
+        return self.folder / name
+
+    def vet(self, output: Path, most_bytes: int | None = None) -> None:
+        """Refuse an output that is past a limit, before anything else reads it."""
+
+    def run(
+        self,
+        command: Sequence[str],
+        stdin: IO[bytes] | None = None,
+        watch: Callable[[str], None] = lambda line: None,
+        timeout: float | None = None,
+    ) -> Finished:
+        return run_logged(
+            self._placed(command, stdin is not None),
+            cwd=self.folder,
+            env=self._environment(),
+            stdin=stdin,
+            watch=watch,
+            timeout=timeout,
+            ask_where=self.runs_the_tasks,
+        )
+
+    def start(self, command: Sequence[str]) -> "subprocess.Popen[bytes]":
+        """A program to talk to, through all three of its streams."""
+        placed, pipe = self._placed(command, with_input=True), subprocess.PIPE
+        logs.transcript.info(f"$ {' '.join(placed)}\n")
+        return subprocess.Popen(
+            placed, cwd=self.folder, env=self._environment(), stdin=pipe, stdout=pipe, stderr=pipe
+        )
+
+    def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
+        """The command for a class of the launcher's JAR."""
+        main = f"snakedoop.launch.{main}"
+        if self.hadoop:
+            return [self.hadoop, "jar", LAUNCHER_NAME, main]
+        entries = [*self.site_folders, *classpath, LAUNCHER_NAME]
+        return [self.jdk.program("java"), *options, "-cp", os.pathsep.join(entries), main]
+
+    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> Finished:
+        jvm = [f"-J{option}" for option in jvm_options]
+        return self.run([self.jdk.program("javac"), *jvm, *arguments])
+
+    def quick_start(
+        self, program: str, classpath: Sequence[str] = ()
+    ) -> AbstractContextManager[list[str]]:
+        """JVM options for one run of a program, where the JVM is ours to tune."""
+        return nullcontext([])
+
+    def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
+        return command
+
+    def _environment(self) -> dict[str, str]:
+        # The JVM reads file names in the locale's encoding.
+        return os.environ | ({} if sys.platform == "darwin" else {"LC_ALL": "C.UTF-8"})

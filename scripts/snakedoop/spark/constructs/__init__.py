@@ -1,0 +1,35 @@
+"""The parts of DuckDB's SQL whose meaning in Spark is known. Every other part is refused.
+
+Left to itself, sqlglot keeps many that Spark reads in another way, such as `7 / 2.0`, `round`,
+`arg_max` and a cast to an integer. The tests run each of these through both.
+"""
+
+from sqlglot import exp
+
+from snakedoop.spark.constructs import aggregates, lists, numbers, texts, times  # noqa: F401
+from snakedoop.spark.constructs.rewriting import REWRITES, refuse
+
+_SAME = """
+    Select From Where Group Having Qualify Order Ordered Limit Offset With CTE Subquery Table
+    TableAlias Alias Column Identifier Star Values Tuple Join Union Intersect Except Distinct Exists
+    Paren Literal Null Boolean Array DataType DataTypeParam Var Window WindowSpec
+    Filter And Or Not EQ NEQ LT LTE GT GTE Is NullSafeEQ NullSafeNEQ In Between Case If Coalesce
+    Nullif Greatest Least Neg Mul Mod Abs Sqrt Count Sum LogicalAnd LogicalOr Stddev
+    StddevSamp StddevPop RowNumber Rank DenseRank Lag Lead Replace StartsWith EndsWith StrPosition
+    Year Month Day Hour Minute Second ArrayAppend"""
+# With any of these, it is another thing.
+_VARIANTS = (
+    *("method", "by_name", "on_condition", "sample", "pivots", "recursive", "limit_options"),
+    *("ilike", "replace", "rename", "except_", "exclude", "position", "occurrence", "parameters"),
+)
+
+
+def in_spark(node: exp.Expr) -> exp.Expr:
+    """Of a node whose parts have been rewritten, and that has its type."""
+    kind = node.name.lower() if isinstance(node, exp.Anonymous) else type(node).__name__
+    if kind in REWRITES:
+        return REWRITES[kind](node)
+    distinct_on = isinstance(node, exp.Distinct) and node.args.get("on")
+    if kind not in _SAME.split() or distinct_on or any(map(node.args.get, _VARIANTS)):
+        refuse(node)
+    return node

@@ -1,0 +1,52 @@
+"""Functions of lists."""
+
+from sqlglot import exp
+
+from snakedoop.spark.constructs.rewriting import (
+    from_template,
+    kind_of,
+    literal_in,
+    refuse,
+    rewrites,
+    stopping_if,
+)
+
+
+@rewrites("Bracket")
+def _element(node: exp.Bracket) -> exp.Expr:
+    kind_of(node.this, node, "list")
+    place = int(literal_in(node.expressions[0], node))
+    return from_template(f"try_element_at(a, {place})", a=node.this)
+
+
+@rewrites("ArrayContains")
+def _holds(node: exp.ArrayContains) -> exp.Expr:
+    return from_template("array_contains(array_compact(a), b)", a=node.this, b=node.expression)
+
+
+@rewrites("list_position")
+def _position(node: exp.Anonymous) -> exp.Expr:
+    found = "nullif(array_position(a, b), 0)"
+    guarded = stopping_if("b is null and size(array_compact(a)) < size(a)", found, "NULL in a list")
+    return from_template(guarded, a=node.expressions[0], b=node.expressions[1])
+
+
+@rewrites("Explode")
+def _unnest(node: exp.Explode) -> exp.Expr:
+    """DuckDB takes two of them side by side, and Spark each with each."""
+    select = node.find_ancestor(exp.Select)
+    others = select.find_all(exp.Explode) if select else ()
+    if sum(other.find_ancestor(exp.Select) is select for other in others) != 1 or node.expressions:
+        refuse(node)
+    return node
+
+
+@rewrites("Unnest")
+def _joined_elements(node: exp.Unnest) -> exp.Expr:
+    join = node.parent
+    plain = isinstance(join, exp.Join) and not (join.side or join.args.get("on"))
+    return (
+        node
+        if plain and len(node.expressions) == 1 and not node.args.get("offset")
+        else refuse(node)
+    )

@@ -1,0 +1,163 @@
+"""`answer` and `judge` in one, on Spark. Only counts and the first differences come back."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from snakedoop import sql
+from snakedoop.engines.file_service import file_service
+from snakedoop.errors import UserError
+from snakedoop.hadoop_files import Readable, data_files
+from snakedoop.hub.publish.views import scan
+from snakedoop.model.budget import Budget
+from snakedoop.model.listing import Listing, RemoteFile
+from snakedoop.model.output import Output
+from snakedoop.model.task import Expected, Input, Task
+from snakedoop.model.verdict import Verdict
+from snakedoop.proof.differences import IN_ORDER, write_differences
+from snakedoop.proof.judge import DIFFERENCES, RESULT, constructed_rows, weigh, write_result
+from snakedoop.proof.output_rows import is_compared, load_output, nothing_compared
+from snakedoop.proof.resource_tables import create_resource_table
+from snakedoop.scratch import scratch_folder
+from snakedoop.spark.dialect import name, spark_type
+from snakedoop.spark.driver import Spark, started
+from snakedoop.spark.oracle import create_expected, spark_views
+from snakedoop.spark.placement import Venue
+from snakedoop.spark.queries import SparkQueries, users_sql
+from snakedoop.spark.reading import view_lines, view_output
+
+FIRST_DIFFERENCES = 1000
+_CONSTRUCTED = "snakedoop_constructed"
+
+# A file's first bytes say what it is, and Spark would read all of it to tell.
+Opener = Callable[[Listing], Mapping[RemoteFile, Readable]]
+
+
+class Case:
+    """One output to judge. All that can be refused without Spark is, when it is made."""
+
+    def __init__(
+        self,
+        task: Task,
+        inputs: Sequence[Input],
+        output: Output,
+        constructed: Path | None = None,
+        budget: Budget = Budget(),
+    ) -> None:
+        self._task, self._inputs, self._output, self._budget = task, inputs, output, budget
+        self._constructed = constructed
+        self._views, self._db = spark_views(task, budget), SparkQueries(task)
+        self._tables: dict[str, str] = {}  # that are sent, and the file of each
+        self._parts: dict[str, tuple[str, Path]] = {}  # the same of an output of this machine
+
+    @property
+    def bytes(self) -> int:
+        kept = self._output.record.kept
+        return sum(given.bytes for given in self._inputs) + (kept.bytes if kept else 0)
+
+    def pack(self, folder: Path) -> None:
+        """What Spark needs of this machine's. Tables go as DuckDB itself would see them."""
+        task = self._task
+        with sql.connect(self._budget) as db, scratch_folder() as scratch:
+            local = (given for given in self._inputs if not given.remote)
+            tables = {g.table.name: scan(g.table, g.file, scratch) for g in local}
+            for file, declared in task.resource_tables.items():
+                create_resource_table(db, file, declared)
+                tables[file.stem] = f"from {sql.name(file.stem)}"
+            if self._constructed:
+                tables[_CONSTRUCTED] = constructed_rows(task.output, self._constructed)
+            for number, (table, query) in enumerate(tables.items()):
+                self._tables[table] = f"{number}.parquet"
+                db.execute(f"copy ({query}) to {sql.text(folder / f'{number}.parquet')}")
+        for number, (part, file) in enumerate(data_files(self._output.folder).items()):
+            self._parts[part] = f"part{number}{file.suffix * file.suffix[1:].isalnum()}", file
+            (folder / self._parts[part][0]).symlink_to(file.resolve())
+
+    def answer(self, spark: Spark, opener: Opener) -> Expected:
+        """Its rows are the view `expected`."""
+        for table, file in self._tables.items():
+            spark.read("snakedoop_sent", "parquet", [f"{spark.shipped}/{file}"])
+            spark.view(name(table), "select * except (_metadata) from snakedoop_sent")
+        inputs = [self._viewed(spark, opener, given) for given in self._inputs]
+        create_expected(spark, self._task, self._views)
+        if self._constructed:
+            spark.view("constructed", f"select * from {_CONSTRUCTED}")
+        return Expected(Path(), inputs, self._constructed)
+
+    def judge(self, spark: Spark, opener: Opener, evidence: Path | None = None) -> Verdict:
+        task, db, expected = self._task, self._db, self.answer(spark, opener)
+        db.spark = spark
+        kept = self._output.record.kept
+        parts = opener(kept) if kept else self._sent_parts(spark)
+        compared = {
+            f: content for f, content in parts.items() if is_compared(f.name, task.output.read)
+        }
+        unread = nothing_compared([file.name for file in parts], task.output.read)
+        unread += view_output(spark, "actual", task.output, compared, task.promises.canonical_text)
+        verdict, differs = weigh(db, db.task, expected, self._output, unread, users_sql)
+        if evidence and differs:
+            self._write_first_differences(evidence / DIFFERENCES)
+        return replace(verdict, oracle="spark", output_at=str(kept or ""))
+
+    def write_result(self, target: Path) -> None:
+        """Of an output that is on this machine."""
+        task = self._task
+        with sql.connect(self._budget) as db:
+            load_output(db, self._output.folder, task.output, task.promises.canonical_text)
+            sql.confine(db, [], target.parent)
+            sql.set_variables(db, task.settings)
+            write_result(db, task, self._budget, target)
+
+    def _sent_parts(self, spark: Spark) -> dict[RemoteFile, Readable]:
+        return {
+            RemoteFile(f"{spark.shipped}/{sent}", part, 0, 0): file
+            for part, (sent, file) in self._parts.items()
+        }
+
+    def _viewed(self, spark: Spark, opener: Opener, given: Input) -> Input:
+        """With its number of rows, if that counts and only Spark knows it."""
+        table = given.table
+        if not given.remote:
+            return given
+        if table.form == "files":
+            view_lines(spark, table.name, given.remote.files)
+        else:
+            for error in view_output(spark, "snakedoop_result", table, opener(given.remote)):
+                raise UserError(error)
+            typed = (
+                f"cast({name(c.name)} as {spark_type(c)}) as {name(c.name)}" for c in table.columns
+            )
+            spark.view(name(table.name), f"select {', '.join(typed)} from snakedoop_result")
+        if table.name not in self._task.promises.mapped_once:
+            return given
+        return replace(given, rows=spark.rows(f"select count(*) from {name(table.name)}")[0][0])
+
+    def _write_first_differences(self, target: Path) -> None:
+        columns = 'difference, "key", number, place, "column", actual, expected'
+        rows = self._db.execute(f"select {columns} {IN_ORDER} limit {FIRST_DIFFERENCES}").fetchall()
+        with sql.connect(self._budget) as db:
+            db.execute("""
+                create temp table differences (difference varchar, "key" varchar, number bigint,
+                    place bigint, "column" varchar, actual varchar, expected varchar)""")
+            db.executemany("insert into differences values (?, ?, ?, ?, ?, ?, ?)", rows)
+            write_differences(db, target)
+
+
+def judge_on_spark(case: Case, venue: Venue, label: str, budget: Budget, evidence: Path) -> Verdict:
+    with scratch_folder() as files, _opener(venue) as opener:
+        case.pack(files)
+        with started(venue, label, files, case.bytes, budget) as spark, users_sql("Spark failed"):
+            verdict = case.judge(spark, opener, evidence)
+    if verdict.passed and not verdict.output_at:
+        case.write_result(evidence / RESULT)
+    return verdict
+
+
+@contextmanager
+def _opener(venue: Venue) -> Iterator[Opener]:
+    with ExitStack() as stack:
+        service = cache(lambda: stack.enter_context(file_service(venue.engine, venue.properties)))
+        yield lambda listing: {at.file: at for at in service().files(listing).values()}

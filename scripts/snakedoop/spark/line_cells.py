@@ -1,0 +1,96 @@
+"""Spark's twin of `proof.line_cells`: SQL for the cells of each line, by a job's `read`."""
+
+import re
+
+from snakedoop.model.tables import Table
+from snakedoop.proof.output_rows import TAB_IN_A_CELL
+from snakedoop.spark.dialect import text
+
+_SPELT = {r"\Z": r"\z", "{,": "{0,"}  # in Python, and in Java
+_JSON_TEXT = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
+_JSON_VALUE_OR_KEY = rf'{_JSON_TEXT}(?:\s*:)?|[^\s\[\]{{}},:"]+'
+
+
+def with_cells(table: Table, lines: str) -> str:
+    """A `general` line has no cells unless it fits. Its folders may have `supplied` some."""
+    read, width = table.read, len(table.columns)
+    bare = "left(line, length(line) - 1)"
+    # Streaming ends a line with a tab if it has none.
+    if read.separator != "\t":
+        cells = _split(f"if(endswith(line, '\\t'), {bare}, line)", table)
+    elif read.pattern:
+        again = f"if(endswith(line, '\\t'), {_split(bare, table)}, null)"
+        cells = f"coalesce({_split('line', table)}, {again})"
+    else:
+        cells = _split("line", table)
+    given_before = "size(array_compact(slice(supplied, 1, n)))"
+    filled = f"transform(supplied, (given, n) -> coalesce(given, get(own, n - {given_before})))"
+    whole = f"if(size(own) + size(array_compact(supplied)) = {width}, {filled}, own)"
+    empty = f"if(cell = {text(read.empty)}, '', cell)" if read.empty is not None else "cell"
+    tidy = f"transform({whole}, cell -> translate({empty}, '\\t\\n\\r', '{TAB_IN_A_CELL}␊␍'))"
+    fits = f"size(found) = {width} or size(found) = {width + 1} and get(found, {width}) = ''"
+    return f"""
+        select *, if(not general or {fits}, found, slice(array(''), 1, 0)) as cells
+        from (select *, if(general, {tidy}, own) as found
+              from (select *, {cells} as own from {lines}))"""
+
+
+def _split(line: str, table: Table) -> str:
+    read = table.read
+    if read.pattern:
+        groups, pattern = re.compile(read.pattern).groupindex, text(_for_java(read.pattern))
+        cells = (f"regexp_extract({line}, {pattern}, {groups[name]})" for name in table.names)
+        return f"if({line} rlike {pattern}, array({', '.join(cells)}), null)"
+    if read.json:
+        cells_of = f"flatten(transform(split({line}, '\\t'), part -> {_of_json('part')}))"
+        keyless = f"startswith({line}, 'null\\t') and size(own) > {len(table.names)}"
+        without_key = f"if({keyless}, slice(own, 2, size(own)), own)"
+        return f"transform(array({cells_of}), own -> {without_key})[0]"
+    if read.quote:
+        return _unquoted(line, read.separator, read.quote)
+    return f"split({line}, {text(escaped(read.separator))})"
+
+
+def escaped(literal: str) -> str:
+    """For a regular expression of Java's."""
+    return "".join(c if c.isalnum() else f"\\x{{{ord(c):x}}}" for c in literal)
+
+
+def _for_java(pattern: str) -> str:
+    """Of Python's. Its groups go by their numbers, as Java takes fewer names."""
+    groups = re.compile(pattern).groupindex
+
+    def translated(found: re.Match[str]) -> str:
+        if found["named"]:
+            return "("
+        return (
+            f"(?:\\{groups[found['again']]})" if found["again"] else _SPELT.get(found[0], found[0])
+        )
+
+    parts = r"\\.|\{,|\(\?P<(?P<named>\w+)>|\(\?P=(?P<again>\w+)\)"
+    return rf"(?Ud)\A(?:{re.sub(parts, translated, pattern)})\z"
+
+
+def _of_json(part: str) -> str:
+    """Text that is no JSON was written raw."""
+    tokens = f"regexp_extract_all({part}, {text(_JSON_VALUE_OR_KEY)}, 0)"
+    value = """case when token = 'null' then '' when not startswith(token, '"') then token
+        else from_json('[' || token || ']', 'array<string>')[0] end"""
+    values = f"transform(filter({tokens}, token -> not endswith(token, ':')), token -> {value})"
+    # Spark's parser takes what follows a value for nothing, and knows no NaN.
+    strict = f"'[' || regexp_replace({part}, 'NaN|Infinity', '0') || ']'"
+    listed = f"try_variant_get(try_parse_json({strict}), '$', 'array<variant>')"
+    return f"if(size({listed}) = 1, {values}, array({part}))"
+
+
+def _unquoted(line: str, separator: str, quote: str) -> str:
+    """As Python's reader of CSV has it: what follows a closing quote is part of the cell."""
+    s, q = escaped(separator), escaped(quote)
+    within = f"[^{q}]*+(?:{q}{q}[^{q}]*+)*+"
+    cell = text(rf"(?:\A|(?<={s}))(?:{q}{within}(?:{q}[^{s}]*+|\z)|[^{s}]*+)(?:{s}|\z)")
+    parts = text(rf"(?s)\A{q}({within})(?:{q}(.*?){s}?)?\z")
+    inner = f"replace(regexp_extract(cell, {parts}, 1), {text(quote * 2)}, {text(quote)})"
+    plain = f"regexp_replace(cell, {text(s + chr(92) + 'z')}, '')"
+    quoted = f"{inner} || regexp_extract(cell, {parts}, 2)"
+    return f"""transform(regexp_extract_all({line}, {cell}, 0),
+        cell -> if(startswith(cell, {text(quote)}), {quoted}, {plain}))"""

@@ -1,0 +1,159 @@
+"""Files at URIs as Spark's views: the lines of an input, and the rows of an output."""
+
+import codecs
+from collections.abc import Mapping, Sequence
+
+from snakedoop.errors import UserError
+from snakedoop.hadoop_files import Readable, content_of, refuse_vendors_codec
+from snakedoop.hub.formats.columns.wanted import loose
+from snakedoop.hub.formats.signatures import is_parquet
+from snakedoop.hub.publish.own_files import name_in_table
+from snakedoop.model.listing import RemoteFile, literally, split_uri
+from snakedoop.model.tables import Reading, Table
+from snakedoop.model.verdict import MOST_ERRORS
+from snakedoop.proof.output_rows import (
+    not_text,
+    refuse_sequence_file,
+    require_columns,
+    supplied_cells,
+)
+from snakedoop.spark import line_cells
+from snakedoop.spark.dialect import as_text, canonical, name, table_of
+from snakedoop.spark.driver import Spark
+
+_FACTS = "path:string,file:string,place:bigint,marked:boolean,supplied:array<string>"
+_ROWS_A_FILE = 1 << 40
+
+
+def _with_facts(view: str, facts: Sequence[Mapping[str, object]], columns: str) -> str:
+    """Each row with what is known of its file, and with its `number` there."""
+    encoded = "regexp_replace(_metadata.file_path, '^[^:/]+:(//[^/]*)?', '')"
+    unknown = "raise_error('Spark has read a file that was not listed: ' || own.path)"
+    return f"""(
+        select /*+ broadcast(facts) */ own.cells, coalesce(file, {unknown}) as file, place, marked,
+            supplied,
+            cast(row_number() over (partition by own.path order by block, id) as bigint) as number
+        from (
+            select {columns} as cells, url_decode(replace({encoded}, '+', '%2B')) as path,
+                _metadata.file_block_start as block, monotonically_increasing_id() as id
+            from {name(view)}
+        ) as own left join ({table_of(facts, _FACTS)}) as facts on own.path = facts.path)"""
+
+
+def _read(
+    spark: Spark, view: str, kind: str, files: Sequence[RemoteFile], **options: str
+) -> list[str]:
+    """Returns the columns. Spark would pass over a file that Hadoop reads."""
+    for file in (file for file in files if file.uri.endswith("._COPYING_")):
+        raise UserError(f"{file.uri} is still being copied. Wait for that, or remove it.")
+    return list(spark.read(view, kind, [literally(file.uri) for file in files], **options))[:-1]
+
+
+def view_lines(spark: Spark, view: str, files: Sequence[RemoteFile]) -> None:
+    """As `hub.own_files` gives them to DuckDB."""
+    for file in files:
+        refuse_vendors_codec(file.name)
+    _read(spark, "snakedoop_files", "text", files)
+    facts = [{"path": split_uri(f.uri)[1], "file": name_in_table(f.name)} for f in files]
+    lines = _with_facts("snakedoop_files", facts, "value")
+    spark.view(name(view), f"select file, number, make_valid_utf8(cells) as line from {lines}")
+
+
+def view_output(
+    spark: Spark,
+    view: str,
+    table: Table,
+    files: Mapping[RemoteFile, Readable],
+    as_written: bool = False,
+) -> list[str]:
+    """As `output_rows.load_output` gives it, with a `rowid`. Returns what could not be read."""
+    errors: dict[str, str] = {}
+    of_text: dict[RemoteFile, dict[str, object]] = {}
+    parquet: dict[RemoteFile, dict[str, object]] = {}
+    for place, (file, readable) in enumerate(files.items()):
+        try:
+            start = next(filter(None, content_of(readable, file.name)), b"")
+            refuse_sequence_file(file.name, start)
+        except UserError as error:
+            errors[file.name] = str(error)
+            continue
+        supplied = supplied_cells(file.name, table)
+        (parquet if is_parquet(start) else of_text)[file] = {
+            "path": split_uri(file.uri)[1],
+            "file": file.name,
+            "place": place,
+            "marked": start.startswith(codecs.BOM_UTF8),
+            "supplied": [supplied.get(loose(column)) for column in table.names],
+        }
+    parts = ["select array('') as cells, '' as line, '' as file, 0L as place, 0L as number limit 0"]
+    parts += [_of_text(spark, table, of_text, errors)] if of_text else []
+    try:
+        parts += [_of_parquet(spark, table, parquet)] if parquet else []
+    except UserError as error:
+        errors[next(iter(parquet)).name] = str(error)
+    rows = " union all ".join(f"({part})" for part in parts)
+    spark.view(name(view), _as_rows(table, rows, as_written), stored=True)
+    return [errors[file.name] for file in files if file.name in errors]
+
+
+def _of_text(
+    spark: Spark,
+    table: Table,
+    facts: Mapping[RemoteFile, Mapping[str, object]],
+    errors: dict[str, str],
+) -> str:
+    read = table.read
+    _read(spark, "snakedoop_parts", "text", list(facts), lineSep="\n")
+    # Spark takes a byte-order mark away, and it is part of what the job wrote.
+    line = "if(marked and number = 1, decode(x'efbbbf', 'utf-8'), '') || cells"
+    general = "true" if read != Reading(read.files, read.separator) else "false"
+    lines = f"""
+        select {line} as line, {general} or exists(supplied, s -> s is not null) as general,
+            file, place, supplied, number
+        from {_with_facts("snakedoop_parts", list(facts.values()), "value")}
+        where number > {int(read.header)}"""
+    spark.view("snakedoop_lines", lines, stored=True)
+    odd = "not is_valid_utf8(line) or not general and contains(line, '\\r')"
+    unread = f"from snakedoop_lines where {odd} group by file, place"
+    first = "min(number), min_by(hex(substring(cast(line as binary), 1, 1000)), number)"
+    found = spark.rows(f"select file, {first} {unread} order by place limit {MOST_ERRORS}")
+    errors |= {file: not_text(file, [(n, bytes.fromhex(content))]) for file, n, content in found}
+    sound = f"where place not in (select place {unread})" if found else ""
+    return f"""
+        select cells, line, file, place, number
+        from ({line_cells.with_cells(table, f"(select * from snakedoop_lines {sound})")})"""
+
+
+def _of_parquet(
+    spark: Spark, table: Table, facts: Mapping[RemoteFile, Mapping[str, object]]
+) -> str:
+    """Its columns go by their names."""
+    columns = _read(spark, "snakedoop_parquet", "parquet", list(facts), mergeSchema="true")
+    for file in facts:
+        require_columns(file.name, table, columns, supplied_cells(file.name, table))
+    types = spark.view("snakedoop_types", "select * from snakedoop_parquet")
+    own = {loose(column): as_text(name(column), types[column]) for column in columns}
+    cells = (
+        f"coalesce({own[loose(column)]}, '')" if loose(column) in own else "cast(null as string)"
+        for column in table.names
+    )
+    rows = _with_facts("snakedoop_parquet", list(facts.values()), f"array({', '.join(cells)})")
+    return f"""
+        select zip_with(cells, supplied, (own, given) -> coalesce(own, given)) as cells,
+            '' as line, file, place, number
+        from {rows}"""
+
+
+def _as_rows(table: Table, rows: str, as_written: bool) -> str:
+    width, values = len(table.columns), []
+    for number, column in enumerate(table.columns):
+        cell = f"nullif(get(cells, {number}), '')"
+        value = cell if as_written else f"coalesce({canonical(column, cell)}, {cell})"
+        values.append(f"{value} as {name(column.name)}")
+    # Hadoop writes its separator before an empty value, so a line may end in one.
+    spare = "false" if as_written else f"size(cells) = {width + 1} and get(cells, {width}) = ''"
+    misshapen = f"size(cells) != {width} and not ({spare})"
+    return f"""
+        select {", ".join(values)}, file as `#file`, if({misshapen}, size(cells), null) as `#cells`,
+            if({misshapen}, line, null) as `#line`, place * {_ROWS_A_FILE} + number as rowid
+        from ({rows})"""

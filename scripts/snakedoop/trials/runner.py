@@ -1,0 +1,184 @@
+"""Running a warm program on some rows, and judging it. Nothing is worked out twice."""
+
+import csv
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from itertools import count
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from snakedoop import logs
+from snakedoop.engines.running import run
+from snakedoop.errors import UserError
+from snakedoop.files import remove
+from snakedoop.model.budget import Budget
+from snakedoop.model.finding import Attempt, Finding
+from snakedoop.model.schedule import Schedule
+from snakedoop.model.tables import Column
+from snakedoop.model.task import Expected, Input, Promises, Task
+from snakedoop.proof.folder_tables import write_table_of_folder
+from snakedoop.proof.judge import judge
+from snakedoop.proof.oracle import Oracle, answer
+from snakedoop.proof.output_rows import readable_parts
+from snakedoop.trials.rounding import differ_only_by_rounding, is_noise
+from snakedoop.trials.sampling import Row, Rows
+from snakedoop.trials.schedules import differing
+from snakedoop.trials.worker import TrialError, Warm
+
+Chosen = tuple[Row, ...]
+
+_ROUNDS_FOR_ITSELF = re.compile(r"round|printf|format|decimal|numeric", re.IGNORECASE)
+
+
+class NoAnswerError(Exception):
+    """The oracle fails on these rows."""
+
+
+class Bench:
+    def __init__(
+        self,
+        warm: Warm,
+        task: Task | None,
+        inputs: Sequence[Input],
+        rows: Rows,
+        folder: Path,
+        budget: Budget,
+        oracle: Oracle = answer,
+    ) -> None:
+        """Without a task, only a crash is wrong. The budget's time is that of the SQL."""
+        self.warm, self.rows, self.patience_seconds = warm, rows, 60.0
+        # Which part file a row is in does not count.
+        cells = task and task.promises.canonical_text
+        self._task = task and replace(
+            task, promises=Promises(canonical_text=bool(cells), key_spans_parts=True)
+        )
+        self._inputs, self._folder, self._budget = inputs, folder, budget
+        self._oracle, self._numbers = oracle, count()
+        self._attempts: dict[tuple[Chosen, str], Attempt] = {}
+        self._errors: dict[tuple[Chosen, tuple[bytes, ...]], list[str]] = {}
+        self._written = cache(self._write)
+        self._expected = cache(self._answer)
+        self._unrounded = lru_cache(1)(self._unrounded_values)
+
+    @property
+    def runs(self) -> int:
+        return len(self._attempts)
+
+    def attempt(self, rows: Chosen, schedule: Schedule) -> Attempt:
+        key = rows, repr(schedule)
+        if key not in self._attempts:
+            self._attempts[key] = self._run(rows, schedule)
+        return self._attempts[key]
+
+    def shows(self, rows: Chosen, right: Schedule, wrong: Schedule) -> bool:
+        """Whether the one schedule is right on these rows, and the other wrong."""
+        try:
+            return self._shows(rows, right, wrong)
+        except NoAnswerError:
+            return False
+
+    def suspects(self, rows: Chosen, right: Schedule, wrong: Schedule) -> Chosen:
+        """Those that hold the first cell of a wrong line, which is mostly its key. Or all."""
+        odd = set(self.attempt(rows, right).lines) ^ set(self.attempt(rows, wrong).lines)
+        key = min(odd, default=b"").partition(b"\t")[0]
+        return tuple(row for row in rows if key in row[1]) or rows
+
+    def finding(self, rows: Chosen, wrong: Schedule, right: Schedule | None) -> Finding:
+        """With a trace of each record."""
+        self.warm.traced = True
+        traced = self._run(rows, wrong)
+        self.warm.traced = False
+        return Finding(
+            self.rows.files(rows),
+            [
+                header.decode(errors="replace").rstrip("\n")
+                for header in self.rows.headers
+                if header
+            ],
+            len(rows),
+            self._expected(rows).rows.read_bytes() if self._task else None,
+            self.attempt(rows, wrong) if traced.right else traced,  # a fault may come and go
+            self.attempt(rows, right) if right else None,
+        )
+
+    def _shows(self, rows: Chosen, right: Schedule, wrong: Schedule) -> bool:
+        bad = self.attempt(rows, wrong)
+        if bad.right or not (good := self.attempt(rows, right)).right:
+            return False
+        if bad.crashed or not self._task:
+            return True
+        return not differ_only_by_rounding(
+            good.lines,
+            bad.lines,
+            self._task.output.columns,
+            lambda column, boundary: self._may_lie_on(rows, column, boundary),
+        )
+
+    def _run(self, rows: Chosen, schedule: Schedule) -> Attempt:
+        folder = self._folder / "output"
+        remove(folder)
+        patience = replace(self._budget, minutes=self.patience_seconds / 60)
+        try:
+            output = run(self.warm, self._written(rows), schedule, folder, patience)
+        except TrialError as failure:
+            attempt = Attempt(schedule, failure.rounds, {}, [str(failure)], True, failure.stuck)
+        else:
+            parts = readable_parts(folder, self._task.output if self._task else None)
+            attempt = Attempt(schedule, list(output.rounds), parts)
+            if self._task:
+                key = rows, tuple(attempt.lines)
+                if key not in self._errors:
+                    verdict = judge(self._task, self._expected(rows), output, self._budget)
+                    self._errors[key] = verdict.errors
+                attempt.errors = self._errors[key]
+        outcome = [*attempt.errors, "right"][0]
+        logs.transcript.info(
+            f"{len(rows)} rows, {differing(self.warm.plain, schedule)}: {outcome}\n"
+        )
+        return attempt
+
+    def _write(self, rows: Chosen) -> list[Input]:
+        (folder := self._folder / str(next(self._numbers))).mkdir()
+        inputs = [replace(given, file=folder / given.file.name) for given in self._inputs]
+        for name, content in self.rows.files(rows).items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        for given in (given for given in inputs if given.table.in_folder):
+            given.folder.mkdir(exist_ok=True)
+            try:
+                write_table_of_folder(given, given.file, self._budget)
+            except UserError as error:  # as when a file is not made of lines
+                raise NoAnswerError(error) from None
+        return inputs
+
+    def _answer(self, rows: Chosen, task: Task | None = None) -> Expected:
+        task = task or self._task
+        assert task
+        target = self._folder / f"{next(self._numbers)}.csv"
+        try:
+            return self._oracle(task, self._written(rows), target, self._budget)
+        except UserError as error:
+            raise NoAnswerError(error) from None
+
+    def _may_lie_on(self, rows: Chosen, column: Column, boundary: float) -> bool:
+        """If the SQL itself rounds, the true value is not known, and it may."""
+        assert self._task
+        function = self._task.function
+        files = [function.files[function.main]] if function else self._task.queries
+        queries = (file.read_text(encoding="utf-8", errors="replace") for file in files)
+        if not files or any(map(_ROUNDS_FOR_ITSELF.search, queries)):
+            return True
+        return any(is_noise(value, boundary) for value in self._unrounded(rows)[column.name])
+
+    def _unrounded_values(self, rows: Chosen) -> dict[str, list[float]]:
+        assert self._task
+        table = self._task.output
+        fine = replace(table, columns=tuple(replace(c, places=None) for c in table.columns))
+        with self._answer(rows, replace(self._task, output=fine)).rows.open(
+            encoding="utf-8"
+        ) as file:
+            found = list(csv.DictReader(file))
+        decimals = (column.name for column in table.columns if column.type in ("decimal", "double"))
+        return {name: [float(row[name]) for row in found if row[name]] for name in decimals}

@@ -1,0 +1,80 @@
+"""Having Snakemake start exactly the steps whose seals do not hold, and those that follow them.
+
+Each rule has one more input, its nudge. It is dated 1970 while the seal holds, and is written anew
+when it does not. Every rerun trigger of Snakemake's honours an input that is newer and different.
+"""
+
+import os
+import time
+from functools import cache
+from pathlib import Path
+
+from snakedoop.freshness import held_outputs
+from snakedoop.freshness.ledger import Change, Ledger
+from snakedoop.freshness.step import label, nudge_file
+from snakedoop.layout import DATABASE
+
+
+class Nudges:
+    def __init__(self, ledger: Ledger) -> None:
+        self._pipeline, self._ledger = ledger.pipeline, ledger
+        self.reason = cache(self._reason)
+        self.is_due = cache(self._is_due)
+        self.write = cache(self._write)
+        self.keep_outputs = cache(self._keep_outputs)
+
+    def _reason(self, name: str) -> Change | None:
+        """Why this step is due, whatever becomes of those before it."""
+        if change := self._ledger.change(name):
+            return change
+        step = self._pipeline.step(name)
+        oldest = min(map(_date, step.outputs), default=0)
+        newer = next((path for path in step.inputs if _date(path) > oldest), None)
+        return Change(f"{newer} is newer, with the same bytes", may_pass=True) if newer else None
+
+    def _is_due(self, name: str) -> bool:
+        return bool(self.reason(name)) or any(map(self.is_due, self._pipeline.before(name)))
+
+    def explanation(self, name: str) -> str | None:
+        if reason := self.reason(name):
+            return reason.words
+        awaited = next(filter(self.is_due, self._pipeline.before(name)), None)
+        return awaited and f"it follows {label(awaited)}, and runs only if that gives other bytes"
+
+    def _write(self, name: str) -> str:
+        file, reason = nudge_file(name), self.reason(name)
+        if reason or _date(str(file)) != 0:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(str(time.time_ns()), encoding="ascii")
+            if reason:
+                _date_after(file, max(map(_date, self._pipeline.step(name).outputs), default=0))
+            else:
+                os.utime(file, (0, 0))
+        return str(file)
+
+    def _keep_outputs(self, name: str, forced: bool) -> None:
+        """With nothing kept, a step that is started really runs."""
+        outputs, reason = self._pipeline.step(name).outputs, self.reason(name)
+        if DATABASE in outputs and (forced or self.is_due(name)):
+            held_outputs.spare_database()
+        if outputs and not forced and self.is_due(name) and (not reason or reason.may_pass):
+            held_outputs.keep(name, outputs)
+
+
+def _date_after(file: Path, moment: float) -> None:
+    """No later than it must be. Snakemake fails a step that ends before the date of an input."""
+    for margin in (0.001, 2):  # some file systems keep only even seconds
+        date = max(time.time(), moment + margin)
+        os.utime(file, (date, date))
+        if _date(str(file)) > moment:
+            return
+
+
+def _date(path: str) -> float:
+    """As Snakemake sees it. Before all others for a file that is not there."""
+    for file in (os.path.join(path, ".snakemake_timestamp"), path):
+        try:
+            return os.lstat(file).st_mtime
+        except OSError:
+            continue
+    return -1

@@ -3,7 +3,7 @@
 # sources -> hub -> jobs on an engine -> validation -> databases and reports
 #
 # Every rule calls one step by its name, and the step looks the rest up in the plan. Its params show
-# the settings that it reads there. Its `nudge` makes it run when its seal no longer holds.
+# the settings that it reads there. Its `trigger` makes it run when its seal no longer holds.
 #
 # `--dag` labels a box only with the wildcards that the boxes before it lack. So that every box has
 # a label, {source}, {hub_table} and {check} each stand for DATASET/NAME, {small} for a dataset,
@@ -24,13 +24,13 @@ from snakedoop.steps.proof_steps import master_files
 from snakedoop.steps.store_steps import exportable
 from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_in_form
 from snakedoop.workflow.session import open_session
-from snakedoop.workflow.resources import COMPILER_MB, Sizes
+from snakedoop.workflow.resources import COMPILER_MB, Resources
 
 session = open_session(workflow, config)
 plan, engine = session.plan, session.engine
 parts = RuleParts(session)
-sizes = Sizes(plan, engine, workflow.resource_settings.cores, session.is_due)
-nudge, read_by, setting = parts.nudge, parts.read_by, parts.setting
+sizes = Resources(plan, engine, workflow.resource_settings.cores, session.is_due)
+trigger, read_by, setting = parts.trigger, parts.read_by, parts.setting
 
 # For each rule's own wildcard_constraints. Global ones would bind the rules of a host too.
 DATASET, JOB = "[^/]+", one_of(plan.jobs)

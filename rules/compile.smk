@@ -4,7 +4,7 @@
 rule build_image:
     """Build the container engine's image with HDFS and YARN, unless the runtime has it."""
     input:
-        nudge=nudge("image"),
+        trigger=trigger("image"),
     output:
         "results/jars/image.json",
     log:
@@ -22,7 +22,7 @@ rule prepare_hadoop:
     """Find Hadoop's libraries, by Maven or the engine's own client, and compile our launcher."""
     input:
         image=read_by("hadoop", "results/jars/image.json"),
-        nudge=nudge("hadoop"),
+        trigger=trigger("hadoop"),
     output:
         libraries="results/jars/hadoop.json",
         launcher="results/jars/snakedoop-launcher.jar",
@@ -42,7 +42,7 @@ rule compile_job:
     input:
         libraries="results/jars/hadoop.json",
         launcher="results/jars/snakedoop-launcher.jar",
-        nudge=nudge("compile/{program}"),
+        trigger=trigger("compile/{program}"),
     output:
         "results/jars/{program}.jar",
     log:

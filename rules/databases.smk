@@ -5,7 +5,7 @@ rule master_database:
     """Store the masters and their reference tables. No job has to run first."""
     input:
         tables=read_by("master_database", "data/hub/master/"),
-        nudge=nudge("master_database"),
+        trigger=trigger("master_database"),
     output:
         "data/hub/data_master.db",
     log:
@@ -25,7 +25,7 @@ rule final_database:
         tables=read_by("final_database", "data/hub/"),
         results=read_by("final_database", "results/tables/"),
         verdicts=plan.each_check("results/validation/{dataset}/{job}.json"),
-        nudge=nudge("final_database"),
+        trigger=trigger("final_database"),
     output:
         "results/bd_project.db",
     log:
@@ -43,7 +43,7 @@ rule export_table:
     """Write a table of the final database as CSV."""
     input:
         database="results/bd_project.db",
-        nudge=nudge("export/{name}"),
+        trigger=trigger("export/{name}"),
     output:
         "results/export/{name}.csv",
     log:
@@ -62,7 +62,7 @@ rule export_workbook:
     """Write a dataset's proven results as a workbook."""
     input:
         results=read_by("workbook/{dataset}", "results/tables/"),
-        nudge=nudge("workbook/{dataset}"),
+        trigger=trigger("workbook/{dataset}"),
     output:
         "results/export/{dataset}.xlsx",
     log:

@@ -4,7 +4,7 @@
 rule construct_exact:
     """Write the small tables of exact, which have no randomness."""
     input:
-        nudge=nudge("construct"),
+        trigger=trigger("construct"),
     output:
         expand("data/raw/exact/{table}.csv", table=ROW_TABLES),
         directory("data/raw/exact/documents"),
@@ -21,7 +21,7 @@ rule construct_exact:
 rule construct_answers:
     """Write a job's right answers on exact, from how that dataset is built."""
     input:
-        nudge=nudge("answers/{job}"),
+        trigger=trigger("answers/{job}"),
     output:
         "data/raw/exact/answers/{job}.csv",
     log:
@@ -40,7 +40,7 @@ rule construct_answers:
 rule generate_real:
     """Generate the small tables of real, each with its awkward rows."""
     input:
-        nudge=nudge("generate/real"),
+        trigger=trigger("generate/real"),
     output:
         expand("data/raw/real/{table}.csv", table=ROW_TABLES),
         directory("data/raw/real/documents"),
@@ -63,7 +63,7 @@ for family, members in FAMILIES.items():
         name:
             f"generate_{family}"
         input:
-            nudge=nudge(f"generate/full/{family}"),
+            trigger=trigger(f"generate/full/{family}"),
         output:
             [f"data/raw/full/{table}.csv" for table in members if table in ROW_TABLES],
             [directory(f"data/raw/full/{table}") for table in members if table not in ROW_TABLES],

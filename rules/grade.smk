@@ -5,7 +5,7 @@
 rule prepare_grader:
     """Find a container runtime, unless the submissions are trusted, and compile our launcher."""
     input:
-        nudge=nudge("grader"),
+        trigger=trigger("grader"),
     output:
         place="results/grading/hadoop.json",
         launcher="results/grading/launcher.jar",
@@ -28,7 +28,7 @@ rule mark:
         reference=read_by("mark/{submission}", "results/jars/"),
         place="results/grading/hadoop.json",
         launcher="results/grading/launcher.jar",
-        nudge=nudge("mark/{submission}"),
+        trigger=trigger("mark/{submission}"),
     output:
         "results/grading/marks/{submission}.json",
     log:
@@ -50,7 +50,7 @@ rule feedback:
     """Write what one student may see, as a page and for Gradescope."""
     input:
         mark="results/grading/marks/{student}.json",
-        nudge=nudge("feedback/{student}"),
+        trigger=trigger("feedback/{student}"),
     output:
         page="results/feedback/{student}/feedback.html",
         gradescope="results/feedback/{student}/results.json",
@@ -72,7 +72,7 @@ rule grade_class:
     input:
         marks=read_by("grades", "results/grading/marks/"),
         feedback=read_by("grades", "results/feedback/"),
-        nudge=nudge("grades"),
+        trigger=trigger("grades"),
     output:
         table="results/grades.csv",
         page="results/grades.html",

@@ -6,7 +6,7 @@ rule ingest_small:
     """Turn all the sources of exact or of real into canonical tables."""
     input:
         generated=read_by("ingest/{small}", "data/raw/"),
-        nudge=nudge("ingest/{small}"),
+        trigger=trigger("ingest/{small}"),
     output:
         hub=expand("data/hub/{{small}}/{table}.csv", table=TABLES),
         sample=expand("data/hub/samples/{{small}}/{table}.csv", table=TABLES),
@@ -29,7 +29,7 @@ rule ingest:
     """Turn a source into a canonical table, or say on which line it is wrong."""
     input:
         generated=read_by("ingest/{source}", "data/raw/"),
-        nudge=nudge("ingest/{source}"),
+        trigger=trigger("ingest/{source}"),
     output:
         hub="data/hub/{source}.csv",
         sample="data/hub/samples/{source}.csv",
@@ -53,7 +53,7 @@ rule ingest:
 rule ingest_lines:
     """Gather the plain text of a job's `lines` input."""
     input:
-        nudge=nudge("ingest/{source}"),
+        trigger=trigger("ingest/{source}"),
     output:
         hub="data/hub/{source}.txt",
         sample="data/hub/samples/{source}.txt",
@@ -77,7 +77,7 @@ rule ingest_lines:
 rule copy_files:
     """Copy the files of a job's `files` input, and list their lines for its SQL."""
     input:
-        nudge=nudge("ingest/{source}"),
+        trigger=trigger("ingest/{source}"),
     output:
         files=directory("data/hub/{source}.files"),
         hub="data/hub/{source}.csv",
@@ -103,7 +103,7 @@ rule hand_on_result:
         parts="results/output/{source}",
         verdict="results/validation/{source}.json",
         receipts=read_by("ingest/{source}", "data/hub/"),
-        nudge=nudge("ingest/{source}"),
+        trigger=trigger("ingest/{source}"),
     output:
         files=directory("data/hub/{source}.files"),
         hub="data/hub/{source}.csv",
@@ -126,7 +126,7 @@ rule link_inputs:
     """Link the tables that Hadoop reads into data/input, and those it caches into data/cache."""
     input:
         tables=read_by("links", "data/hub/"),
-        nudge=nudge("links"),
+        trigger=trigger("links"),
     output:
         list(input_links(plan)),
     log:
@@ -143,7 +143,7 @@ rule manifest:
     """List every hub table with its size and checksum."""
     input:
         receipts=plan.each_table("data/hub/{dataset}/{table}.json"),
-        nudge=nudge("manifest"),
+        trigger=trigger("manifest"),
     output:
         "data/hub/data_hub_manifest.csv",
     log:

@@ -5,7 +5,7 @@ rule merge_master:
     """Merge one table of the sources: for each key, the first row."""
     input:
         tables=read_by("merge/{table}", "data/hub/"),
-        nudge=nudge("merge/{table}"),
+        trigger=trigger("merge/{table}"),
     output:
         hub="data/hub/master/{table}.csv",
         sample="data/hub/samples/master/{table}.csv",
@@ -30,7 +30,7 @@ rule name_masters:
     """Link the merged tables as MASTER_*_DATASET.csv, and list the rows that lost."""
     input:
         tables=read_by("masters", "data/hub/master/"),
-        nudge=nudge("masters"),
+        trigger=trigger("masters"),
     output:
         conflicts="data/hub/master_conflicts.csv",
         names=list(master_names(plan)),

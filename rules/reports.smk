@@ -5,7 +5,7 @@ rule profile_dataset:
     """Count and describe the rows and values of each table of a dataset."""
     input:
         tables=read_by("profile/{dataset}", "data/hub/"),
-        nudge=nudge("profile/{dataset}"),
+        trigger=trigger("profile/{dataset}"),
     output:
         directory("results/quality/{dataset}"),
     log:
@@ -26,7 +26,7 @@ rule quality_report:
     """Gather the profiles."""
     input:
         profiles=plan.each_table("results/quality/{dataset}"),
-        nudge=nudge("quality_report"),
+        trigger=trigger("quality_report"),
     output:
         "results/data_quality_report.json",
     log:
@@ -43,7 +43,7 @@ rule quality_pdf:
     """Typeset the data quality report."""
     input:
         quality="results/data_quality_report.json",
-        nudge=nudge("quality_pdf"),
+        trigger=trigger("quality_pdf"),
     output:
         "results/data_quality_report.pdf",
     log:
@@ -61,7 +61,7 @@ rule report_page:
     input:
         results=read_by("page", "results/"),
         receipts=read_by("page", "data/hub/"),
-        nudge=nudge("page"),
+        trigger=trigger("page"),
     output:
         "results/report.html",
     log:

@@ -8,7 +8,7 @@ rule check_with_spark:
         tables=read_by("check/{check}", "data/"),
         jars=read_by("check/{check}", "results/jars/"),
         trials=read_by("check/{check}", "results/trials/"),
-        nudge=nudge("check/{check}"),
+        trigger=trigger("check/{check}"),
     output:
         table="results/tables/{check}.csv",
         result="results/tables/{check}.parquet",
@@ -36,7 +36,7 @@ rule check_in_place:
         tables=read_by("check/{check}", "data/"),
         jars=read_by("check/{check}", "results/jars/"),
         trials=read_by("check/{check}", "results/trials/"),
-        nudge=nudge("check/{check}"),
+        trigger=trigger("check/{check}"),
     output:
         receipt="results/tables/{check}.receipt.json",
         summary="results/summaries/{check}.txt",

@@ -7,7 +7,7 @@ rule upload:
         table=read_by("upload/{hub_table}", "data/hub/"),
         libraries="results/jars/hadoop.json",
         launcher="results/jars/snakedoop-launcher.jar",
-        nudge=nudge("upload/{hub_table}"),
+        trigger=trigger("upload/{hub_table}"),
     output:
         "data/hdfs/{hub_table}.json",
     log:
@@ -25,7 +25,7 @@ rule upload:
 rule take_output:
     """Copy an output that was made elsewhere, in the place of running its job."""
     input:
-        nudge=nudge("run/{given}"),
+        trigger=trigger("run/{given}"),
     output:
         folder=directory("results/output/{given}"),
         success="results/output/{given}/_SUCCESS",
@@ -48,7 +48,7 @@ if engine.name == "simulator":
         """Run one job on one dataset, in Python."""
         input:
             tables=read_by("run/{dataset}/{job}", "data/hub/"),
-            nudge=nudge("run/{dataset}/{job}"),
+            trigger=trigger("run/{dataset}/{job}"),
         output:
             folder=directory("results/output/{dataset}/{job}"),
             success="results/output/{dataset}/{job}/_SUCCESS",
@@ -79,7 +79,7 @@ else:
             jar="results/jars/{job}.jar",
             libraries="results/jars/hadoop.json",
             launcher="results/jars/snakedoop-launcher.jar",
-            nudge=nudge("run/{dataset}/{job}"),
+            trigger=trigger("run/{dataset}/{job}"),
         output:
             folder=directory("results/output/{dataset}/{job}"),
             success="results/output/{dataset}/{job}/_SUCCESS",

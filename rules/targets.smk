@@ -57,7 +57,7 @@ rule grade:
 rule prune:
     """Remove the results of datasets and jobs that the configuration does not name."""
     input:
-        nudge=nudge("prune"),
+        trigger=trigger("prune"),
     log:
         "results/logs/latest/steps/prune.log",
     resources:

@@ -7,7 +7,7 @@ rule oracle:
     input:
         tables=read_by("oracle/{dataset}/{job}", "data/hub/"),
         reference=read_by("oracle/{dataset}/{job}", "results/jars/"),
-        nudge=nudge("oracle/{dataset}/{job}"),
+        trigger=trigger("oracle/{dataset}/{job}"),
     output:
         "results/expected/{dataset}/{job}.csv",
     log:
@@ -31,7 +31,7 @@ rule trials:
     input:
         tables=read_by("trials/{dataset}/{job}", "data/hub/"),
         jars=read_by("trials/{dataset}/{job}", "results/jars/"),
-        nudge=nudge("trials/{dataset}/{job}"),
+        trigger=trigger("trials/{dataset}/{job}"),
     output:
         "results/trials/{dataset}/{job}.json",
     log:
@@ -59,7 +59,7 @@ rule check:
         trials=read_by("check/{check}", "results/trials/"),
         answers=read_by("check/{check}", "data/raw/exact/answers/"),
         receipts=read_by("check/{check}", "data/hub/"),
-        nudge=nudge("check/{check}"),
+        trigger=trigger("check/{check}"),
     output:
         table="results/tables/{check}.csv",
         result="results/tables/{check}.parquet",
@@ -84,7 +84,7 @@ rule validation_report:
     input:
         verdicts=plan.each_check("results/validation/{dataset}/{job}.json"),
         links=read_by("validation_report", "data/"),
-        nudge=nudge("validation_report"),
+        trigger=trigger("validation_report"),
     output:
         "results/VALIDATION_REPORT.json",
     log:
@@ -101,7 +101,7 @@ rule junit:
     """Write the verdicts as JUnit XML. Those of a run that failed are written as it ends."""
     input:
         report="results/VALIDATION_REPORT.json",
-        nudge=nudge("junit"),
+        trigger=trigger("junit"),
     output:
         "results/junit.xml",
     log:

@@ -14,7 +14,7 @@ import msgspec
 from snakedoop import ownership
 
 T = TypeVar("T")
-DEEPEST_FOLDER = 50  # of other people's making. Python cannot even remove a thousand levels.
+MAX_FOLDER_DEPTH = 50  # of other people's making. Python cannot even remove a thousand levels.
 
 
 @contextmanager

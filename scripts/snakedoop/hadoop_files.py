@@ -11,7 +11,7 @@ from typing import IO, Any, Literal, Protocol
 from snakedoop.errors import UserError, shown
 from snakedoop.files import visible_files
 
-HADOOPS_HIDDEN = r"[_.].*"
+HIDDEN_FROM_HADOOP = r"[_.].*"
 _BLOCK = 1 << 16
 _STREAMS = {".gz": "gzip", ".bz2": "bz2"}
 _IN_BLOCKS = (".snappy", ".lz4")
@@ -42,7 +42,7 @@ def refuse_vendors_codec(name: str) -> None:
 
 def data_files(folder: Path) -> dict[str, Path]:
     """By their path below it."""
-    files = visible_files(folder, HADOOPS_HIDDEN) if folder.is_dir() else []
+    files = visible_files(folder, HIDDEN_FROM_HADOOP) if folder.is_dir() else []
     return {file.relative_to(folder).as_posix(): file for file in files}
 
 

@@ -21,7 +21,7 @@ from snakedoop.proof.reference import warm_oracle
 from snakedoop.scratch import scratch_folder
 from snakedoop.store.counterexample import ROWS, SCHEDULES, Schedules
 from snakedoop.trials import explanation
-from snakedoop.trials.runner import Bench, NoAnswerError
+from snakedoop.trials.runner import NoAnswerError, TrialRunner
 from snakedoop.trials.sampling import sample
 from snakedoop.trials.schedules import differences
 from snakedoop.trials.worker import warmed
@@ -46,18 +46,18 @@ def replay(folder: Path) -> tuple[bool, list[str]]:
         _oracle(job, engine, inputs, budget) as oracle,
         scratch_folder() as scratch,
     ):
-        bench = Bench(warm, job.task, inputs, sample(inputs), scratch, budget, oracle)
-        rows, bench.patience_seconds = tuple(bench.rows.rows), 20
+        runner = TrialRunner(warm, job.task, inputs, sample(inputs), scratch, budget, oracle)
+        rows, runner.timeout_seconds = tuple(runner.rows.rows), 20
         schedules = [job.schedule(schedule) for schedule in (told.wrong, told.right) if schedule]
         try:
-            attempts = [bench.attempt(rows, schedule) for schedule in schedules]
+            attempts = [runner.attempt(rows, schedule) for schedule in schedules]
         except NoAnswerError as error:
             raise UserError(str(error)) from None
         wrong = next((attempt.schedule for attempt in attempts if not attempt.right), None)
         right = next((attempt.schedule for attempt in attempts if attempt.right), None)
         if wrong is None:
             return True, [f"ok    {job.name} is right on {counted(len(rows), 'row')} now."]
-        finding = bench.finding(rows, wrong, right)
+        finding = runner.finding(rows, wrong, right)
     finding.causes = differences(wrong, right) if right else []
     lines = [f"        {line}" for line in explanation.story(finding)]
     return False, [f"FAIL  {job.name}  {explanation.headline(finding)}", *lines]

@@ -10,24 +10,24 @@ import duckdb
 
 from snakedoop.errors import UserError, timed_out
 from snakedoop.model.budget import Budget
-from snakedoop.model.tables import DECIMAL_PLACES, MOST_COLUMNS, Column
+from snakedoop.model.tables import DECIMAL_PLACES, MAX_COLUMNS, Column
 from snakedoop.model.task import Values
 from snakedoop.scratch import scratch_folder
 
 Database: TypeAlias = duckdb.DuckDBPyConnection
 
 
-class Rows(Protocol):
+class QueryResult(Protocol):
     def fetchall(self) -> list[Any]: ...
 
 
 class Queries(Protocol):
     """DuckDB, or Spark behind a translation. So SQL for it has to be plain."""
 
-    def execute(self, query: str, /) -> Rows: ...
+    def execute(self, query: str, /) -> QueryResult: ...
 
 
-LONGEST_LINE = 16 << 20
+MAX_LINE_BYTES = 16 << 20
 DECIMAL = f"decimal(27, {DECIMAL_PLACES})"
 TIME_FORMAT = "'%Y-%m-%dT%H:%M:%S'"
 # What Python and DuckDB's own buffers take beside the memory that DuckDB accounts for.
@@ -46,7 +46,7 @@ def connect(budget: Budget) -> Iterator[Database]:
         with duckdb.connect(config=config) as db:
             db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
             # A sum over the columns of the widest table is nested as deep as that is wide.
-            db.execute(f"set max_expression_depth = {2 * MOST_COLUMNS}")
+            db.execute(f"set max_expression_depth = {2 * MAX_COLUMNS}")
             yield db
 
 
@@ -91,14 +91,14 @@ def users_sql(db: Database, budget: Budget, what: str) -> Iterator[None]:
             raise timed_out(what, budget.minutes) from None
         if isinstance(error, UserError):
             raise
-        raise UserError(f"{what}: {told(error)}") from None
+        raise UserError(f"{what}: {error_cause(error)}") from None
     finally:
         done.set()
         if budget.minutes:
             watcher.join()
 
 
-def told(error: duckdb.Error) -> str:
+def error_cause(error: duckdb.Error) -> str:
     """Its cause, in one line."""
     cause = " ".join(str(error).partition("\nLINE ")[0].split())[:600]
     if not isinstance(error, duckdb.PermissionException):

@@ -11,7 +11,7 @@ import pytest
 from classroom import MAPPER, MRJOB, REDUCER, all_feedback, grades, java, set_up
 from harness import wait_for
 from snakedoop.engines.choice import find_runtime
-from snakedoop.model.config import Container
+from snakedoop.model.config import ContainerSettings
 
 NAP = "8642"  # seconds, by which the tests know a process that a submission has left
 
@@ -162,7 +162,7 @@ def test_a_submission_writes_neither_its_verdict_nor_a_file_of_the_teachers(proj
 
 @pytest.mark.sandbox
 def test_no_container_outlives_a_run_that_is_killed(project):
-    runtime = find_runtime(Container())
+    runtime = find_runtime(ContainerSettings())
     set_up(project, {"endless/Main.java": ENDLESS}, trusted=False)
     process = project.start("grade")
     started = re.compile(r"(snakedoop-\S+) env .*launch\.Submit")

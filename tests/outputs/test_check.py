@@ -12,7 +12,7 @@ from snakedoop.files import remove, write_rows
 from snakedoop.model.budget import Budget
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.tables import TABLES, Column, Table
-from snakedoop.model.task import Expected, Input, Promises, Task
+from snakedoop.model.task import Expected, Input, OutputRules, Task
 from snakedoop.proof import judge as judging
 from snakedoop.proof.differences import read_differences
 from snakedoop.store.publish import write_table
@@ -24,7 +24,7 @@ EVIDENCE = Path("evidence")
 NO_TEXT = "part-r-00001 is not lines of text in UTF-8"
 
 
-def judge(expected, *parts, success=True, records=1, **promises):
+def judge(expected, *parts, success=True, records=1, **rules):
     folder = Path("output")
     for made in (folder, EVIDENCE):
         remove(made)
@@ -37,7 +37,7 @@ def judge(expected, *parts, success=True, records=1, **promises):
     record = JobRecord("local", [{"Map-Reduce Framework": {"Map input records": records}}])
     write_rows(Path("expected.csv"), COUNTS.names, expected)
     inputs = [Input(TABLES["documents"], Path("unread.csv"), rows=1)]
-    task = Task([TABLES["documents"]], COUNTS, [], promises=Promises(**promises))
+    task = Task([TABLES["documents"]], COUNTS, [], rules=OutputRules(**rules))
     answer = Expected(Path("expected.csv"), inputs)
     return judging.judge(task, answer, Output(folder, record), evidence=EVIDENCE)
 

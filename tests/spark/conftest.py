@@ -7,7 +7,7 @@ import pytest
 from snakedoop.engines.engine import Simulator
 from snakedoop.model.budget import Budget
 from snakedoop.spark.driver import started
-from snakedoop.spark.placement import Venue
+from snakedoop.spark.placement import SparkTarget
 
 # Queries on a few rows spend their time on planning, and on compiling what they run once.
 QUICK = {
@@ -20,5 +20,5 @@ QUICK = {
 @pytest.fixture(scope="module")
 def spark(tmp_path_factory):
     files = Path(tmp_path_factory.mktemp("sent"))
-    with started(Venue(Simulator(), QUICK), "tests", files, 0, Budget()) as session:
+    with started(SparkTarget(Simulator(), QUICK), "tests", files, 0, Budget()) as session:
         yield session

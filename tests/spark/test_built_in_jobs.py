@@ -7,7 +7,7 @@ from snakedoop.config.job_folders import example_folders, load_job
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.task import Input
 from snakedoop.proof.oracle import answer
-from snakedoop.spark.judge import Case
+from snakedoop.spark.judge import SparkComparison
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def hub(tmp_path_factory):
 def test_spark_gives_the_same_answer(spark, hub, folder, here):
     task = load_job(folder).task
     inputs = [Input(table, hub / f"{table.name}.csv") for table in task.inputs]
-    case = Case(task, inputs, Output(here / "none", JobRecord("local")))
+    case = SparkComparison(task, inputs, Output(here / "none", JobRecord("local")))
     case.pack(here)
     spark.shipped = f"file:{here}"
     case.answer(spark, None)

@@ -20,7 +20,7 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.task import Input
 from snakedoop.proof.judge import DIFFERENCES, judge
 from snakedoop.proof.oracle import answer
-from snakedoop.spark.judge import Case
+from snakedoop.spark.judge import SparkComparison
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -36,7 +36,7 @@ def agreed_verdict(spark, task, parts, table=Path("trips.csv"), remote=None):
     ours, theirs, sent = new_folder(), new_folder(), new_folder()
     verdict = judge(task, answer(task, inputs, Path("expected.csv")), output, evidence=ours)
 
-    case = Case(task, [replace(inputs[0], remote=remote)], output)
+    case = SparkComparison(task, [replace(inputs[0], remote=remote)], output)
     case.pack(sent)
     spark.shipped = f"file:{sent}"
     assert case.judge(spark, None, theirs) == replace(verdict, oracle="spark")

@@ -13,7 +13,7 @@ from harness import ATTENDANCE, CHECKOUT, REPORT, TIME_SLOTS, Project, Saved
 from snakedoop.config import layers
 from snakedoop.config.planning import make_plan
 from snakedoop.engines.choice import choose
-from snakedoop.freshness.step import nudge_file
+from snakedoop.freshness.step import trigger_file
 from snakedoop.steps.pipeline import _MODULES, Pipeline
 
 
@@ -175,7 +175,9 @@ def test_a_nudge_is_newer_than_the_outputs_and_not_in_the_future(built):
     for file in (built / "data/hub").rglob("attendance.*"):
         os.utime(file, (almost_now, almost_now))
     built.passes("-n")
-    assert almost_now < (built / nudge_file("ingest/mine/attendance")).stat().st_mtime < time.time()
+    assert (
+        almost_now < (built / trigger_file("ingest/mine/attendance")).stat().st_mtime < time.time()
+    )
 
 
 def test_a_rule_shows_the_files_that_its_step_seals(here):
@@ -195,7 +197,7 @@ def test_a_rule_shows_the_files_that_its_step_seals(here):
     assert set(_MODULES) - {name.partition("/")[0] for *_, name in shown} == {"prune"}
     for inputs, outputs, name in shown:
         step = pipeline.step(name)
-        assert set(inputs.split(", ")) == {*step.inputs, str(nudge_file(name))}
+        assert set(inputs.split(", ")) == {*step.inputs, str(trigger_file(name))}
         assert set(outputs.split(", ")) == set(step.outputs)
         assert {pipeline.making(file) for file in step.outputs} == {name}
 

@@ -16,8 +16,8 @@ from snakedoop.files import replacing, visible_files
 from snakedoop.freshness import digests
 from snakedoop.layout import JAVA_SOURCES
 from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
-from snakedoop.processes.running import Finished
-from snakedoop.processes.workspace import BRIEF_JVM, LAUNCHER_NAME, Workspace
+from snakedoop.processes.running import ProcessResult
+from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM, Workspace
 from snakedoop.programs.java import from_folders
 from snakedoop.programs.java_sources import JavaFile, needed, read_java
 
@@ -169,7 +169,9 @@ def _compile_in(
     if release and space.jdk.version != 8:  # which lacks the option
         options += ["--release", str(release)]
     with space.quick_start("javac") as archive:
-        compiled = space.javac(["-Duser.language=en", *BRIEF_JVM, *archive], [*options, *names])
+        compiled = space.javac(
+            ["-Duser.language=en", *SHORT_LIVED_JVM, *archive], [*options, *names]
+        )
         if compiled.status != 0 and not _BLAMES_THE_SOURCES.search(compiled.output):
             raise MachineError(_ended_early(compiled))
         if compiled.status != 0:
@@ -183,7 +185,7 @@ def _javacs_lines(output: str) -> list[str]:
     return [line for line in output.splitlines() if not line.startswith("Picked up ")]
 
 
-def _ended_early(compiled: Finished) -> str:
+def _ended_early(compiled: ProcessResult) -> str:
     said = _javacs_lines(compiled.output)
     cause = "\n".join(filter(str.strip, said[:8])) or "It was killed, as when memory runs out."
     return f"javac ended early, and found no error in the Java. {cause}"

@@ -4,7 +4,7 @@ import re
 from typing import cast, get_args
 
 from snakedoop.errors import UserError, suggestion
-from snakedoop.model.tables import DECIMAL_PLACES, MOST_COLUMNS, TABLES, Column, Table, Type
+from snakedoop.model.tables import DECIMAL_PLACES, MAX_COLUMNS, TABLES, Column, Table, Type
 
 NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
 
@@ -15,8 +15,8 @@ def check_name(name: str) -> None:
 
 
 def declared_columns(types: dict[str, str], rounding: bool) -> tuple[Column, ...]:
-    if len(types) > MOST_COLUMNS:
-        raise UserError(f"a table has {len(types):,} columns, and the limit is {MOST_COLUMNS:,}.")
+    if len(types) > MAX_COLUMNS:
+        raise UserError(f"a table has {len(types):,} columns, and the limit is {MAX_COLUMNS:,}.")
     columns: list[Column] = []
     for name, kind in types.items():
         if not re.fullmatch(r"\w([\w ()%./-]*[\w)%.])?", name):

@@ -10,7 +10,7 @@ from snakedoop.config.job_tables import check_name, declared_columns, declared_i
 from snakedoop.config.job_yaml import Declaration, Java
 from snakedoop.errors import UserError, suggestion
 from snakedoop.model.tables import Column, Reading, Table
-from snakedoop.model.task import FOR_SPARK, Promises, PythonAnswer, Task, Values
+from snakedoop.model.task import FOR_SPARK, OutputRules, PythonAnswer, Task, Values
 from snakedoop.programs.python import bundled
 
 
@@ -29,11 +29,11 @@ def declared_task(
         for table, columns in declared.inputs.items()
     ]
     output = declared_output(name, declared)
-    promises = Promises(**{key: getattr(declared, key) for key in Promises.__struct_fields__})
+    rules = OutputRules(**{key: getattr(declared, key) for key in OutputRules.__struct_fields__})
     resources = _resources(folder, declared)
     tables = {file: columns for file, columns in resources.items() if file.suffix == ".csv"}
     queries, function = _what_is_right(folder, declared, list(resources)) if judged else ([], None)
-    task = Task(inputs, output, queries, list(resources), settings, promises, tables, declared.top)
+    task = Task(inputs, output, queries, list(resources), settings, rules, tables, declared.top)
     spark = _for_spark(folder, declared) if judged and not (function or declared.reference) else []
     return replace(task, function=function, spark_queries=spark)
 

@@ -9,7 +9,7 @@ from snakedoop.errors import UserError, shown
 from snakedoop.freshness import digests
 from snakedoop.model.grading import Submission
 
-MOST_FILES = 10_000
+MAX_FILES = 10_000
 _CLUTTER = r"\._.*|\.DS_Store|\.git\w*|\.ipynb_checkpoints|__MACOSX|Thumbs\.db|desktop\.ini"
 # Within a submission, what its tools have left is clutter too.
 NO_PART_OF_A_PROGRAM = re.compile(
@@ -61,7 +61,7 @@ def _listed(name: str, entries: dict[str, Path], most_mb: int) -> Submission:
     name, files, links = shown(name, 255), {}, []
     waiting, size, seen = [*entries.items()], 0, 0
     try:
-        while waiting and size <= most_mb << 20 and (seen := seen + 1) <= MOST_FILES:
+        while waiting and size <= most_mb << 20 and (seen := seen + 1) <= MAX_FILES:
             inner, path = waiting.pop()
             if path.is_symlink():
                 links.append(shown(inner))
@@ -73,7 +73,7 @@ def _listed(name: str, entries: dict[str, Path], most_mb: int) -> Submission:
     except OSError as error:
         cause = f"{shown(inner) or name} cannot be read: {error.strerror}."
         return Submission(name, {}, obstacle=("unreadable", cause))
-    if size > most_mb << 20 or seen > MOST_FILES:
-        cause = f"It has more than {most_mb:,} MB or {MOST_FILES:,} files."
+    if size > most_mb << 20 or seen > MAX_FILES:
+        cause = f"It has more than {most_mb:,} MB or {MAX_FILES:,} files."
         return Submission(name, {}, obstacle=("size", cause))
     return Submission(name, dict(sorted(files.items())), sorted(links))

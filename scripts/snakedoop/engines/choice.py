@@ -12,8 +12,7 @@ from snakedoop.engines.container import Container
 from snakedoop.engines.engine import Engine, Simulator
 from snakedoop.engines.local import Local
 from snakedoop.errors import UserError
-from snakedoop.model.config import Config
-from snakedoop.model.config import Container as ContainerSettings
+from snakedoop.model.config import Config, ContainerSettings
 from snakedoop.processes.workspace import Jdk
 
 _ABOUT_ITSELF = ("-XshowSettings:properties", "-version")

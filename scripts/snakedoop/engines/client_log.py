@@ -31,7 +31,7 @@ _STATEMENTS = (
 )
 
 
-class Watcher:
+class ClientLogParser:
     """Follows the log as it comes, and passes on how far the job has come."""
 
     def __init__(self, label: str) -> None:
@@ -124,7 +124,7 @@ def place_in(stacks: str) -> str | None:
     return next((f"{f[1]}({f[2]})" for f in frames if not f[1].startswith(_LIBRARIES)), None)
 
 
-def last_words(log: str) -> str:
+def last_output(log: str) -> str:
     """What a program has said itself, such as how to call it."""
     ours = r" INFO |^\t|^Picked up |^snakedoop: |^$"
     return "\n".join([line for line in log.splitlines() if not re.search(ours, line)][-5:])
@@ -145,4 +145,4 @@ def cause_in(log: str) -> str:
     if cause := _of_a_container_that_cannot_start(log):
         return cause
     statements = (found[0] for pattern in _STATEMENTS for found in re.finditer(pattern, log))
-    return exception_in(log) or next(statements, None) or last_words(log) or "it gave no cause"
+    return exception_in(log) or next(statements, None) or last_output(log) or "it gave no cause"

@@ -16,7 +16,7 @@ from snakedoop.engines.yarn import Hdfs, Yarn
 from snakedoop.errors import MachineError, UserError
 from snakedoop.files import write_text
 from snakedoop.processes.running import run_logged
-from snakedoop.processes.shared_work import forget, once_a_run
+from snakedoop.processes.shared_work import forget, once_per_run
 from snakedoop.processes.workspace import Jdk, Workspace, directory_id
 from snakedoop.temporary import private_folder
 
@@ -40,7 +40,7 @@ class Container(Yarn, frozen=True):
 
     @contextlib.contextmanager
     def workspace(self) -> Iterator[Workspace]:
-        once_a_run("container", lambda: _start(self.runtime, self.image, self.publish_ui))
+        once_per_run("container", lambda: _start(self.runtime, self.image, self.publish_ui))
         with private_folder() as folder:
             yield _InContainer(folder, self.runtime)
 

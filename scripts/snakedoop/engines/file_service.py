@@ -15,11 +15,11 @@ from snakedoop.build.toolchain import find_toolchain
 from snakedoop.engines.client_log import cause_in
 from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.errors import UserError, shown
-from snakedoop.hadoop_files import HADOOPS_HIDDEN
+from snakedoop.hadoop_files import HIDDEN_FROM_HADOOP
 from snakedoop.model.listing import Listing, RemoteFile, split_uri
 from snakedoop.model.schedule import Properties
-from snakedoop.processes.conversation import Conversation, Message
-from snakedoop.processes.workspace import BRIEF_JVM, LAUNCHER_NAME
+from snakedoop.processes.message_process import Message, MessageProcess
+from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM
 from snakedoop.properties import format_properties
 from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
 
@@ -39,7 +39,7 @@ class _Entry(NamedTuple):
 
 
 class FileService:
-    def __init__(self, server: Conversation) -> None:
+    def __init__(self, server: MessageProcess) -> None:
         self._server = server
 
     def exists(self, glob: str) -> bool:
@@ -47,7 +47,9 @@ class FileService:
 
     def listed(self, listing: Listing) -> Listing:
         """With the files that its globs find now, by name within each."""
-        hidden = re.compile(HIDDEN if listing.of_a_table else HADOOPS_HIDDEN, re.DOTALL).fullmatch
+        hidden = re.compile(
+            HIDDEN if listing.of_a_table else HIDDEN_FROM_HADOOP, re.DOTALL
+        ).fullmatch
         found = [
             match
             for glob in listing.globs
@@ -80,8 +82,8 @@ class FileService:
         for uri in (uri for uri in then | now if then.get(uri) != now.get(uri)):
             raise UserError(f"{shown(uri, 300)} changed while it was being read. Run again.")
 
-    def files(self, listing: Listing) -> "dict[str, Elsewhere]":
-        return {file.name: Elsewhere(self, file) for file in listing.files}
+    def files(self, listing: Listing) -> "dict[str, RemoteHandle]":
+        return {file.name: RemoteHandle(self, file) for file in listing.files}
 
     def read(self, uri: str, start: int, length: int) -> bytes:
         span = {"from": b"%d" % start, "length": b"%d" % length}
@@ -104,7 +106,7 @@ class FileService:
     def _ask(self, question: str, uri: str, more: Message | None = None) -> Message:
         reply = self._server.exchange({question: uri.encode(), **(more or {})})
         if reply is None:
-            raise UserError(f"{uri} cannot be read: {cause_in(self._server.last_words)}")
+            raise UserError(f"{uri} cannot be read: {cause_in(self._server.last_output)}")
         if "error" in reply:
             cause = reply["error"].decode(errors="replace").partition("\n")[0]
             raise UserError(f"{shown(uri, 300)} cannot be read: {shown(cause, 500)}")
@@ -117,7 +119,7 @@ def _names_to_test(glob: str, match: str, of_a_table: bool) -> set[str]:
     return {*names} - {*glob.split("/")} if of_a_table else {names[-1]}
 
 
-class Elsewhere(NamedTuple):
+class RemoteHandle(NamedTuple):
     """A file at a URI, which opens as one of this machine does."""
 
     service: FileService
@@ -165,8 +167,8 @@ def file_service(engine: Engine, properties: Properties) -> Iterator[FileService
         # A listing is needed before any step has run, so this is not the workflow's own JAR.
         make_launcher(engine, classpath, space.folder / LAUNCHER_NAME)
         (space.folder / "_job.properties").write_text(format_properties(properties), "utf-8")
-        command = space.launch("FileService", classpath, ["-Xmx256m", *BRIEF_JVM])
-        server = Conversation(space, command, greeting=b"snakedoop: files\n")
+        command = space.launch("FileService", classpath, ["-Xmx256m", *SHORT_LIVED_JVM])
+        server = MessageProcess(space, command, greeting=b"snakedoop: files\n")
         try:
             yield FileService(server)
         finally:

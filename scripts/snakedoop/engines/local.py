@@ -11,8 +11,8 @@ from snakedoop.engines.engine import Hadoop, Tuning, Workload
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.model.budget import Budget
 from snakedoop.processes import shared_jvms
-from snakedoop.processes.running import Finished
-from snakedoop.processes.workspace import BRIEF_JVM, Jdk, Workspace
+from snakedoop.processes.running import ProcessResult
+from snakedoop.processes.workspace import SHORT_LIVED_JVM, Jdk, Workspace
 from snakedoop.temporary import private_folder
 
 _MIB = 1 << 20
@@ -20,7 +20,7 @@ _SMALL_INPUT = 64 * _MIB
 # What a JVM takes beside its heap.
 JVM_OVERHEAD_MB = 200
 # A user's job must not give another result on another machine.
-SAME_EVERYWHERE = [
+FIXED_LOCALE = [
     "-Duser.language=en",
     "-Duser.country=US",
     "-Duser.timezone=UTC",
@@ -68,14 +68,14 @@ class LocalWorkspace(Workspace):
 class _SharedWorkspace(LocalWorkspace):
     """It runs only `javac` and the launcher's Submit, and has to hold the launcher."""
 
-    def __init__(self, jvm: shared_jvms.Standby, jdk: Jdk) -> None:
+    def __init__(self, jvm: shared_jvms.SharedJvm, jdk: Jdk) -> None:
         super().__init__(jvm.folder, jdk)
         self._jvm = jvm
 
     def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
         return [*super().launch("Standby", classpath, options), main]
 
-    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> Finished:
+    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> ProcessResult:
         return self.run([*self.launch("javac", [], jvm_options), *arguments])
 
     def run(
@@ -84,7 +84,7 @@ class _SharedWorkspace(LocalWorkspace):
         stdin: IO[bytes] | None = None,
         watch: Callable[[str], None] = lambda line: None,
         timeout: float | None = None,
-    ) -> Finished:
+    ) -> ProcessResult:
         end = command.index("snakedoop.launch.Standby") + 1
         return self._jvm.run(command[:end], command[end:], self._environment(), watch, timeout)
 
@@ -105,10 +105,10 @@ def jvm_options(budget: Budget, input_bytes: int, folder: Path) -> list[str]:
         f"-Xmx{heap_mb}m",
         f"-XX:ActiveProcessorCount={budget.threads}",
         *working_folder_options(folder),
-        *SAME_EVERYWHERE,
+        *FIXED_LOCALE,
     ]
     if input_bytes < _SMALL_INPUT:
-        return [*options, *BRIEF_JVM]
+        return [*options, *SHORT_LIVED_JVM]
     return [*options, "-XX:+UseParallelGC", f"-Xms{heap_mb}m"]
 
 

@@ -19,11 +19,11 @@ from snakedoop.model.task import Input
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from snakedoop.trials.worker import Warm
+    from snakedoop.trials.worker import TrialWorker
 
 
 def run(
-    program: "Compiled | Simulated | Warm",
+    program: "Compiled | Simulated | TrialWorker",
     inputs: Sequence[Input],
     schedule: Schedule,
     folder: Path,

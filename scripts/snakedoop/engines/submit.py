@@ -7,7 +7,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from snakedoop.engines.client_log import Watcher, cause_in, exception_in, last_words, place_in
+from snakedoop.engines.client_log import (
+    ClientLogParser,
+    cause_in,
+    exception_in,
+    last_output,
+    place_in,
+)
 from snakedoop.engines.engine import Hadoop, Workload
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.errors import GIVE_THE_PATH, JobError, UserError, timed_out
@@ -111,7 +117,7 @@ def submit(
         lay_out(space, program, {"engine": fitted, "job": job_properties(call, schedule)})
         storage = engine.storage(space, program.classpath, label)
         staged, output_path = storage.stage(_of_this_machine(inputs))
-        watcher = Watcher(f"{call.name} on {dataset}")
+        watcher = ClientLogParser(f"{call.name} on {dataset}")
         with space.quick_start("hadoop", program.classpath) as archive:
             command = space.launch("Submit", program.classpath, [*tuning.jvm_options, *archive])
             command += arguments(call, inputs, staged, output_path)
@@ -129,7 +135,7 @@ def _complete(
     space: Workspace,
     storage: LocalStorage,
     command: list[str],
-    watcher: Watcher,
+    watcher: ClientLogParser,
     budget: Budget,
     if_it_fails: Path | None,
 ) -> str:
@@ -151,7 +157,7 @@ def _complete(
                 _keep(storage.fetch(), if_it_fails)
         if finished.status != 0 or watcher.failed or exception_in(log):
             raise JobError(f"The job failed: {cause_in(log)}")
-        raise UserError(f"The program started no MapReduce job. {last_words(log)}".strip())
+        raise UserError(f"The program started no MapReduce job. {last_output(log)}".strip())
     return finished.output
 
 

@@ -17,9 +17,9 @@ from snakedoop.errors import UserError
 from snakedoop.files import files_in, size_of, visible_files
 from snakedoop.freshness import digests
 from snakedoop.model.task import Input
-from snakedoop.processes.running import Finished
-from snakedoop.processes.shared_work import alone, once_a_run
-from snakedoop.processes.workspace import BRIEF_JVM, Workspace, directory_id
+from snakedoop.processes.running import ProcessResult
+from snakedoop.processes.shared_work import alone, once_per_run
+from snakedoop.processes.workspace import SHORT_LIVED_JVM, Workspace, directory_id
 from snakedoop.scratch import scratch_folder
 
 QUICK_FAILOVER = {f"yarn.client.failover-sleep-{end}-ms": "200" for end in ("base", "max")}
@@ -33,7 +33,7 @@ class Yarn(Hadoop, frozen=True):
 
     def hdfs(self, space: Workspace, classpath: list[str]) -> "Hdfs":
         hdfs = Hdfs(space, classpath)
-        once_a_run("cluster", lambda: self.await_cluster(hdfs))
+        once_per_run("cluster", lambda: self.await_cluster(hdfs))
         return hdfs
 
     def storage(self, space: Workspace, classpath: list[str], label: str) -> LocalStorage:
@@ -76,11 +76,11 @@ class Hdfs:
     def __init__(self, space: Workspace, classpath: list[str]) -> None:
         self.space = space
         self.place = own_place()
-        self._tool = [*space.launch("ClusterTool", classpath, BRIEF_JVM), self.place]
+        self._tool = [*space.launch("ClusterTool", classpath, SHORT_LIVED_JVM), self.place]
 
     def ask(
         self, *words: str, stdin: IO[bytes] | None = None, timeout: float | None = None
-    ) -> Finished:
+    ) -> ProcessResult:
         return self.space.run([*self._tool, *words], stdin=stdin, timeout=timeout)
 
     def upload(self, given: Input) -> None:
@@ -116,7 +116,7 @@ def _zipped(folder: Path) -> Iterator[IO[bytes]]:
             yield stream
 
 
-def required(finished: Finished, purpose: str) -> str:
+def required(finished: ProcessResult, purpose: str) -> str:
     if finished.status != 0:
         raise UserError(f"Could not {purpose}: {cause_in(finished.output)}")
     return finished.output

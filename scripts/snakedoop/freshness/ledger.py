@@ -58,7 +58,7 @@ class Ledger:
         if change := self.change_in_what_it_reads(name):
             return change
         step, seal = self.pipeline.step(name), read_seal(name)
-        left = made_digests([*step.outputs, *step.by_products])
+        left = made_digests([*step.outputs, *step.optional_outputs])
         words = _difference(seal.outputs, left, "has been edited") if seal else NOT_DONE
         if not words and step.left_elsewhere:
             then, now = step.left_elsewhere

@@ -21,7 +21,7 @@ class Context(NamedTuple):
     graph: Callable[[], StepGraph]
 
 
-class Found(NamedTuple):
+class DiscoveredDependencies(NamedTuple):
     """Files that the work turned out to depend on."""
 
     imported: Iterable[Path] = ()  # they were there before it began
@@ -32,15 +32,15 @@ class Found(NamedTuple):
 class Step(Struct, frozen=True):
     # The work gets its arguments and a Context, and never the plan. So the arguments, which are
     # sealed, hold every setting that it can depend on.
-    work: partial[Found] | partial[None]
+    work: partial[DiscoveredDependencies] | partial[None]
     outputs: Sequence[str]
     inputs: Sequence[str] = ()  # files and folders that other steps make
     sources: Sequence[Path] = ()  # files that no step makes
     remote: Listing | None = None  # and those at a URI
     # What it left at a URI when it was last done, and how that is listed now.
     left_elsewhere: tuple[Listing, Listing] | None = None
-    by_products: Sequence[str] = ()  # outputs that it may or may not have
-    vouches: bool = False  # its outputs claim a pass, so all before it has to hold
+    optional_outputs: Sequence[str] = ()  # outputs that it may or may not have
+    claims_pass: bool = False  # its outputs claim a pass, so all before it has to hold
     # Called when the work has failed, to find out more. It is not sealed, as no pass rests on it.
     explain: Callable[[UserError, Context], None] | None = None
     # Where the arguments come from. These only put a change into words.
@@ -57,8 +57,8 @@ def state_folder(name: str) -> Path:
     return STEPS / name
 
 
-def nudge_file(name: str) -> Path:
-    return state_folder(name) / "nudge"
+def trigger_file(name: str) -> Path:
+    return state_folder(name) / "trigger"
 
 
 def log_file(name: str) -> Path:

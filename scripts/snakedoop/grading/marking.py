@@ -27,7 +27,7 @@ from snakedoop.errors import (
 )
 from snakedoop.grading.assignment import Assignment, Dataset
 from snakedoop.grading.program_search import find_program
-from snakedoop.grading.sandbox.limited import Limited
+from snakedoop.grading.sandbox.limited import LimitedEngine
 from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked, is_of_the_machine
 from snakedoop.model.budget import Budget
@@ -44,7 +44,7 @@ from snakedoop.scratch import scratch_folder
 from snakedoop.trials.explanation import headline, story
 from snakedoop.trials.sampling import sample
 from snakedoop.trials.search import diagnose, run_trials
-from snakedoop.trials.worker import Warm, warmed
+from snakedoop.trials.worker import TrialWorker, warmed
 
 _LEAST_MINUTES_TO_BUILD = 2
 _LEAST_MINUTES_OF_TRIALS = 10
@@ -58,7 +58,7 @@ _FOR_A_STUDENT = {  # who cannot change job.yaml, and has the fault's kind as a 
 
 
 class Grader(Struct, frozen=True):
-    engine: Limited
+    engine: LimitedEngine
     classpath: list[str]
     launcher: Path
     judging: Budget
@@ -167,7 +167,7 @@ class _Marking:
         return next(iter(faults), None)
 
     @contextmanager
-    def _warm(self, program: Compiled, dataset: Dataset) -> Iterator[tuple[Warm, Oracle]]:
+    def _warm(self, program: Compiled, dataset: Dataset) -> Iterator[tuple[TrialWorker, Oracle]]:
         inputs, schedule = dataset.expected.inputs, self._assignment.schedule
         with (
             deadline(max(self._limits.minutes, _LEAST_MINUTES_OF_TRIALS), "Its trials"),

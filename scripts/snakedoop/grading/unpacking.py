@@ -12,9 +12,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from snakedoop.config.submissions import MOST_FILES, NO_PART_OF_A_PROGRAM
+from snakedoop.config.submissions import MAX_FILES, NO_PART_OF_A_PROGRAM
 from snakedoop.errors import shown
-from snakedoop.files import DEEPEST_FOLDER, visible_files
+from snakedoop.files import MAX_FOLDER_DEPTH, visible_files
 from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import Limits
 
@@ -81,8 +81,8 @@ class Unpacked:
             return
         self._count(size)
         self._files += 1
-        if self._files > MOST_FILES:
-            raise SubmissionError("size", f"It has more than {MOST_FILES:,} files when unzipped.")
+        if self._files > MAX_FILES:
+            raise SubmissionError("size", f"It has more than {MAX_FILES:,} files when unzipped.")
         if content:
             _write(folder, parts, content)
         else:
@@ -95,8 +95,8 @@ class Unpacked:
 
 
 def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
-    if len(parts) > DEEPEST_FOLDER:
-        raise ValueError(f"its folders are nested more than {DEEPEST_FOLDER} deep")
+    if len(parts) > MAX_FOLDER_DEPTH:
+        raise ValueError(f"its folders are nested more than {MAX_FOLDER_DEPTH} deep")
     parts = [part.encode(errors="replace").decode() for part in parts]  # as a JAR needs them
     (target := folder.joinpath(*parts)).parent.mkdir(parents=True, exist_ok=True)
     with target.open("wb") as file:

@@ -11,7 +11,7 @@ from snakedoop.files import remove, replacing
 from snakedoop.hadoop_files import data_files
 from snakedoop.hub.formats.prose import write_documents, write_lines
 from snakedoop.hub.publish.own_files import copy_files, write_lines_table
-from snakedoop.hub.publish.receipts import account_for
+from snakedoop.hub.publish.receipts import write_receipt
 from snakedoop.hub.reconcile.dates_alone import beside
 from snakedoop.hub.reconcile.tabular import write_table
 from snakedoop.layout import REJECTED
@@ -49,4 +49,4 @@ def ingest(
             with sql.connect(replace(budget, memory_mb=memory_mb)) as db:
                 account = write_table(db, source, files, table, draft, beside(hub), quarantine)
     set_aside = {str(rejected): account.rejected} if account.rejected else {}
-    account_for(dataset, table, hub, account, set_aside)
+    write_receipt(dataset, table, hub, account, set_aside)

@@ -33,7 +33,7 @@ class Master(Section):
     sources: Annotated[list[str], Meta(min_length=1)] | None = None
 
 
-class Hadoop(Section):
+class HadoopSettings(Section):
     """Settings for every job."""
 
     reducers: Annotated[int, Meta(ge=1, le=10_000)] | None = None
@@ -42,7 +42,7 @@ class Hadoop(Section):
     memory_mb: Annotated[int, Meta(ge=128)] | None = None
 
 
-class Container(Section):
+class ContainerSettings(Section):
     """The container engine."""
 
     runtime: Literal["docker", "podman"] | None = None
@@ -82,8 +82,8 @@ class Config(Section):
     trials: Literal["own", "all", "none"] = "own"
     oracle: Literal["duckdb", "spark"] = "duckdb"
     jobs: dict[str, Any] = {}  # each section is declared beside its job
-    hadoop: Hadoop = field(default_factory=Hadoop)
-    container: Container = field(default_factory=Container)
+    hadoop: HadoopSettings = field(default_factory=HadoopSettings)
+    container: ContainerSettings = field(default_factory=ContainerSettings)
     grade: Grade | None = None
 
     # What each dataset has under `outputs`, by job. It is set apart when the settings are read.

@@ -8,7 +8,7 @@ from snakedoop.model.trace import RoundTrace
 FINDING = "finding.json"  # in a counterexample's folder: all of it in one file, for the page
 
 
-class Attempt(Struct):
+class TrialRun(Struct):
     """One run of a warm worker, judged."""
 
     schedule: Schedule
@@ -32,13 +32,13 @@ class Finding(Struct):
     headers: list[str]  # the first line of each that has one
     rows: int
     expected: bytes | None  # none for a crash, which needs no oracle
-    wrong: Attempt
-    right: Attempt | None = None  # none if no schedule is known to be right
+    wrong: TrialRun
+    right: TrialRun | None = None  # none if no schedule is known to be right
     causes: list[Cause] = []
     needs_its_combiner: bool = False  # to go wrong, although both schedules run it alike
 
 
-class Trials(Struct):
+class TrialResults(Struct):
     count: int = 0
     finding: Finding | None = None
     obstacle: str = ""  # why none could be run

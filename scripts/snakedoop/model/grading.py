@@ -52,7 +52,7 @@ class Course(Struct, frozen=True):
         return self.found
 
 
-class Brief(Struct, frozen=True):
+class AssignmentBrief(Struct, frozen=True):
     """What every student of the class may know."""
 
     job: str

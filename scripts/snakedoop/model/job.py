@@ -55,7 +55,7 @@ class Job(Struct, frozen=True):
 
     def schedule(self, offered: Schedule) -> Schedule:
         """Where each row has its part file, only the job decides their number."""
-        reducers = self.reducers or (None if self.task.promises.part else offered.reducers)
+        reducers = self.reducers or (None if self.task.rules.part else offered.reducers)
         return replace(offered, reducers=reducers)
 
     @property

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from snakedoop.errors import UserError
-from snakedoop.model.config import GradeLimits, Hadoop
+from snakedoop.model.config import GradeLimits, HadoopSettings
 
 Resource = Literal["time", "memory", "processes", "output", "size"]
 
@@ -18,7 +18,7 @@ class Limits(Struct, frozen=True):
     size_mb: int = 500  # of its own files, unzipped
 
     @classmethod
-    def of(cls, hadoop: Hadoop, own: GradeLimits, input_bytes: int = 0) -> "Limits":
+    def of(cls, hadoop: HadoopSettings, own: GradeLimits, input_bytes: int = 0) -> "Limits":
         """Hadoop's own files on the way count as output, so that limit grows with the input."""
         usual = cls()
         return cls(

@@ -7,7 +7,7 @@ from snakedoop.model.tables import Table
 QUALITY_FORMAT = 1
 
 
-class Reference(Struct, frozen=True):
+class ForeignKey(Struct, frozen=True):
     """A column that holds the keys of another table."""
 
     column: str

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 # A header, or a position counted from 1.
 Pick = str | Annotated[int, Meta(ge=1)]
-Mark = Literal[".", ","]
+MarkSetting = Literal[".", ","]
 AS_WRITTEN = "as_written"
 
 
@@ -21,7 +21,7 @@ class Source(Struct, forbid_unknown_fields=True, omit_defaults=True):
     header: bool | Annotated[int, Meta(ge=1, le=100_000)] | None = None  # a number is its line
     date_format: str | None = None
     timezone: str | None = None
-    decimal_mark: Mark | dict[str, Mark] | None = None  # of the table, or by column
+    decimal_mark: MarkSetting | dict[str, MarkSetting] | None = None  # of the table, or by column
     encoding: str | None = None
     delimiter: str | None = None
     quote: str | None = None
@@ -31,7 +31,7 @@ class Source(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def paths(self) -> list[str]:
         return [self.path] if isinstance(self.path, str) else self.path
 
-    def mark_of(self, column: str) -> Mark | None:
+    def mark_of(self, column: str) -> MarkSetting | None:
         marks = self.decimal_mark
         return marks.get(column) if isinstance(marks, dict) else marks
 

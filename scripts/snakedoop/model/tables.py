@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 Type = Literal["text", "integer", "decimal", "double", "boolean", "date", "timestamp"]
 NUMBERS = ("integer", "decimal", "double")
 DECIMAL_PLACES = 9
-MOST_COLUMNS = 2000
+MAX_COLUMNS = 2000
 
 
 class Column(Struct, frozen=True, omit_defaults=True):

@@ -16,7 +16,7 @@ Values = dict[str, Any]  # text, numbers, true or false, and lists of those
 FOR_SPARK = ".spark.sql"  # the ending of SQL in Spark's dialect
 
 
-class Promises(Struct, frozen=True):
+class OutputRules(Struct, frozen=True):
     """What has to hold of an output beside its rows."""
 
     order: Sequence[str] = ()  # SQL sort keys, ahead of the key and the other columns
@@ -47,7 +47,7 @@ class Task(Struct, frozen=True):
     queries: Sequence[Path]  # the last statement of the last file gives the answer
     resources: Sequence[Path] = ()
     settings: Values = {}
-    promises: Promises = Promises()
+    rules: OutputRules = OutputRules()
     # The CSV files among the resources, each with the columns whose types are declared.
     resource_tables: dict[Path, tuple[Column, ...]] = {}
     top: Top | None = None

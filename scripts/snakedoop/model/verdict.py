@@ -5,7 +5,7 @@ from msgspec import Struct
 from snakedoop.model.schedule import Cause
 
 REPORT_FORMAT = 1
-MOST_ERRORS = 20
+MAX_ERRORS = 20
 NO_ROWS = "no row to compare: the job wrote none, and none was expected"
 
 

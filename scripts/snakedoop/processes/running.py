@@ -21,7 +21,7 @@ _LONGEST_LINE = 8192  # of those that are kept and watched
 
 
 @dataclass(frozen=True)
-class Finished:
+class ProcessResult:
     status: int
     output: str
     timed_out: bool = False
@@ -42,7 +42,7 @@ def run_logged(
     watch: Callable[[str], None] = lambda line: None,
     timeout: float | None = None,
     ask_where: bool = False,
-) -> Finished:
+) -> ProcessResult:
     """With `ask_where`, a JVM or a task of ours prints its stacks before a time-out ends it."""
     logs.transcript.info(f"$ {' '.join(command)}\n")
     with subprocess.Popen(
@@ -56,7 +56,7 @@ def run_logged(
         assert process.stdout is not None
         lines = transcribed(process.stdout.fileno())
         output, timed_out = follow(process.pid, lines, watch, timeout, ask_where)
-    return Finished(process.returncode, output, timed_out)
+    return ProcessResult(process.returncode, output, timed_out)
 
 
 def follow(

@@ -14,7 +14,7 @@ from typing import Literal, get_args
 
 from snakedoop import logs
 from snakedoop.files import remove
-from snakedoop.processes.running import Finished, follow, kill_family, transcribed
+from snakedoop.processes.running import ProcessResult, follow, kill_family, transcribed
 
 Kind = Literal["hadoop", "javac"]
 _END = re.compile(r"snakedoop: ended with (-?\d+)(, and is ready for more)?\n")
@@ -35,13 +35,13 @@ def make_room(folder: Path, each: int) -> None:
 
 
 @contextmanager
-def turn(kind: Kind) -> Iterator["Standby | None"]:
+def turn(kind: Kind) -> Iterator["SharedJvm | None"]:
     """None if all are taken. One that is stopped in its turn stays taken."""
     place = next(filter(_take, _places.get(kind, ())), None)
     if not place:
         yield None
         return
-    standby = Standby(place)
+    standby = SharedJvm(place)
     try:
         yield standby
     finally:
@@ -60,7 +60,7 @@ def _take(place: Path) -> bool:
     return True
 
 
-class Standby:
+class SharedJvm:
     def __init__(self, place: Path) -> None:
         self._place, self.folder = place, place / "work"
         self.is_fit = True  # for another turn
@@ -72,7 +72,7 @@ class Standby:
         environment: Mapping[str, str],
         watch: Callable[[str], None],
         timeout: float | None,
-    ) -> Finished:
+    ) -> ProcessResult:
         """`jvm` is the command that starts it, if it has not been started just so."""
         logs.transcript.info(f"$ {' '.join([*jvm, *arguments])}\n")
         self.is_fit, ends = False, list[re.Match[str]]()
@@ -96,7 +96,7 @@ class Standby:
         finally:
             os.close(said)
         self.is_fit = bool(ends)  # else the byte that began this turn may still be in the pipe
-        return Finished(int(ends[0][1]) if ends else 1, output, timed_out)
+        return ProcessResult(int(ends[0][1]) if ends else 1, output, timed_out)
 
     def _started(self, jvm: Sequence[str], environment: Mapping[str, str], said: int) -> int:
         """Returns the id of its process."""

@@ -15,7 +15,7 @@ def alone(name: str) -> Iterator[None]:
         yield
 
 
-def once_a_run(name: str, work: Callable[[], None]) -> None:
+def once_per_run(name: str, work: Callable[[], None]) -> None:
     """A failure is remembered too, so that the other steps do not each wait for it again."""
     outcome = scratch.root() / f"{name}.outcome"  # each run starts with an empty scratch folder
     with alone(name):

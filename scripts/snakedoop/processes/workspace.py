@@ -19,7 +19,7 @@ from msgspec import Struct
 
 from snakedoop import logs
 from snakedoop.layout import PACKAGE
-from snakedoop.processes.running import Finished, run_logged
+from snakedoop.processes.running import ProcessResult, run_logged
 
 LAUNCHER_NAME = "launcher.jar"
 _OURS = (
@@ -37,7 +37,7 @@ _OURS = (
     *("tmp", "staging", "order", "records", "failure"),
 )
 # For a program that is over before the optimizing compiler has paid for itself.
-BRIEF_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
+SHORT_LIVED_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 
 
 class Jdk(Struct, frozen=True):
@@ -102,7 +102,7 @@ class Workspace:
         stdin: IO[bytes] | None = None,
         watch: Callable[[str], None] = lambda line: None,
         timeout: float | None = None,
-    ) -> Finished:
+    ) -> ProcessResult:
         return run_logged(
             self._placed(command, stdin is not None),
             cwd=self.folder,
@@ -129,7 +129,7 @@ class Workspace:
         entries = [*self.site_folders, *classpath, LAUNCHER_NAME]
         return [self.jdk.program("java"), *options, "-cp", os.pathsep.join(entries), main]
 
-    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> Finished:
+    def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> ProcessResult:
         jvm = [f"-J{option}" for option in jvm_options]
         return self.run([self.jdk.program("javac"), *jvm, *arguments])
 

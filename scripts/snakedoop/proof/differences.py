@@ -8,7 +8,7 @@ from snakedoop import sql
 from snakedoop.files import replacing
 from snakedoop.formulas import guarded_in_sql, unguarded
 from snakedoop.model.tables import Table
-from snakedoop.model.verdict import MOST_ERRORS
+from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.near_miss import near_miss
 
 IN_ORDER = 'from differences order by "key", number, place, actual, expected'
@@ -17,7 +17,7 @@ _HEADER = ["difference", "key", "column", "actual", "expected"]
 
 def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[str]]:
     """The sentences, and advice if there is any."""
-    first = db.execute(f"select {sql.names(_HEADER)} {IN_ORDER} limit {MOST_ERRORS}").fetchall()
+    first = db.execute(f"select {sql.names(_HEADER)} {IN_ORDER} limit {MAX_ERRORS}").fetchall()
     return [sentence(*row) for row in first], near_miss(table, [row[2:] for row in first])
 
 
@@ -32,9 +32,9 @@ def write_differences(db: sql.Database, target: Path) -> None:
 
 def read_differences(file: Path) -> list[list[str]]:
     """The first rows, without what keeps them text in a spreadsheet."""
-    csv.field_size_limit(sql.LONGEST_LINE)
+    csv.field_size_limit(sql.MAX_LINE_BYTES)
     with file.open(encoding="utf-8", newline="") as lines:
-        rows = islice(csv.reader(lines), 1, 1 + MOST_ERRORS)
+        rows = islice(csv.reader(lines), 1, 1 + MAX_ERRORS)
         return [[unguarded(cell)[:1000] for cell in row] for row in rows]
 
 

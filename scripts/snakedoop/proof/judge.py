@@ -11,13 +11,13 @@ from snakedoop.model.budget import Budget
 from snakedoop.model.output import GIVEN, Output
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Expected, Task
-from snakedoop.model.verdict import MOST_ERRORS, Verdict
+from snakedoop.model.verdict import MAX_ERRORS, Verdict
 from snakedoop.proof.canonical_cells import canonical, typed
 from snakedoop.proof.compare import compare
 from snakedoop.proof.differences import first_differences, write_differences
 from snakedoop.proof.misshapen import misshapen_lines, mostly_misshapen
 from snakedoop.proof.output_rows import load_output
-from snakedoop.proof.promises import broken_promises, sort_keys
+from snakedoop.proof.output_rules import broken_rules, sort_keys
 from snakedoop.proof.top import cut
 from snakedoop.scratch import scratch_folder
 
@@ -37,14 +37,14 @@ def judge(
     table, constructed = task.output, [*filter(None, [expected.constructed])]
     with sql.connect(budget) as db, scratch_folder() as spare:
         folder = evidence or spare
-        unread = load_output(db, output.folder, table, task.promises.canonical_text)
+        unread = load_output(db, output.folder, table, task.rules.canonical_text)
         sql.confine(db, [expected.rows, *constructed], folder)
         sql.set_variables(db, task.settings)
         db.execute(f"create temp view expected as from {sql.scan_text(expected.rows, table.names)}")
         for file in constructed:
             db.execute(f"create temp view constructed as {constructed_rows(table, file)}")
         guard = partial(sql.users_sql, db, budget)
-        verdict, differs = weigh(db, task, expected, output, unread, guard)
+        verdict, differs = build_verdict(db, task, expected, output, unread, guard)
         if evidence and differs:
             write_differences(db, evidence / DIFFERENCES)
         if evidence and verdict.passed:
@@ -52,7 +52,7 @@ def judge(
     return verdict
 
 
-def weigh(
+def build_verdict(
     db: sql.Queries,
     task: Task,
     expected: Expected,
@@ -71,12 +71,12 @@ def weigh(
     rows = compare(db, table, due, "actual")
     differing, hint = first_differences(db, table) if rows.cause else ([], [])
     with users_sql("The SQL under `order` or `part` in job.yaml"):
-        broken = broken_promises(db, task)
-    room = max(MOST_ERRORS - len(faults) - len(broken) - len(hint), MOST_ERRORS // 4)
-    found = [*faults[: MOST_ERRORS // 2], *differing[:room], *hint, *broken]
+        broken = broken_rules(db, task)
+    room = max(MAX_ERRORS - len(faults) - len(broken) - len(hint), MAX_ERRORS // 4)
+    found = [*faults[: MAX_ERRORS // 2], *differing[:room], *hint, *broken]
     if shape := mostly_misshapen(db, table, "expected"):
         found = faults = [shape]
-    errors = [shown(error, _LONGEST_ERROR) for error in found[:MOST_ERRORS]]
+    errors = [shown(error, _LONGEST_ERROR) for error in found[:MAX_ERRORS]]
     verdict = Verdict(
         expected.inputs[0].dataset,
         table.name,
@@ -117,7 +117,7 @@ def _oracle_faults(db: sql.Queries, table: Table) -> list[str]:
 def _run_faults(task: Task, expected: Expected, output: Output) -> list[str]:
     marked = (output.folder / "_SUCCESS").is_file()
     faults = [] if marked else ["_SUCCESS is missing from the output"]
-    read, mapped = output.record.input_records, task.promises.mapped_once
+    read, mapped = output.record.input_records, task.rules.mapped_once
     rows = sum(given.rows for given in expected.inputs if given.table.name in mapped)
     if mapped and read != rows and output.record.engine != GIVEN:
         faults.append(f"the mappers read {read} input records, but the hub has {rows} rows")

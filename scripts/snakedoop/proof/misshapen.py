@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from snakedoop import sql
 from snakedoop.errors import counted, shown
 from snakedoop.model.tables import Table
-from snakedoop.model.verdict import MOST_ERRORS
+from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.compare import key_label
 
 _SEPARATORS = ("\t", ", ", ",", ";", "|", "\x01", " : ", ": ", ":", "=", " ")
@@ -20,7 +20,7 @@ def misshapen_lines(db: sql.Queries, table: Table) -> list[str]:
         {key_label(table)} || ': its line in ' || "#file" || ' has ' || "#cells"::varchar
             || ' cells, expected {len(table.columns)}')"""
     query = f'select {fault} from actual where "#cells" is not null order by rowid'
-    return [error for (error,) in db.execute(f"{query} limit {MOST_ERRORS}").fetchall()]
+    return [error for (error,) in db.execute(f"{query} limit {MAX_ERRORS}").fetchall()]
 
 
 def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> str | None:

@@ -86,7 +86,7 @@ def _located(file: Path, source: str, statement: str, error: duckdb.Error) -> st
     above = source[: max(0, source.rfind(statement.strip()))].count("\n")
     leading = statement[: len(statement) - len(statement.lstrip())].count("\n")
     line = above - leading + int(found[0]) if found else above + 1
-    return f"{file}, line {line}: {sql.told(error)}"
+    return f"{file}, line {line}: {sql.error_cause(error)}"
 
 
 def require_names(file: Path, given: list[str], output: Table) -> None:

@@ -173,7 +173,9 @@ def _of_parquet(
     try:
         own = db.sql(f"from {sql.scan_parquet(file)}").columns
     except duckdb.Error as error:
-        raise UserError(f"{shown(name)} cannot be read as Parquet: {sql.told(error)}") from None
+        raise UserError(
+            f"{shown(name)} cannot be read as Parquet: {sql.error_cause(error)}"
+        ) from None
     require_columns(name, table, own, folders)
     found = {n: sql.text(cell) for n, cell in folders.items()} | {
         loose(n): sql.name(n) for n in own

@@ -23,7 +23,7 @@ from snakedoop.proof.output_rows import load_output
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from snakedoop.trials.worker import Warm
+    from snakedoop.trials.worker import TrialWorker
 
 
 @contextmanager
@@ -42,7 +42,7 @@ def warm_oracle(
 
 
 def by_reference(
-    reference: Reference, program: "Compiled | Simulated | Warm", schedule: Schedule
+    reference: Reference, program: "Compiled | Simulated | TrialWorker", schedule: Schedule
 ) -> Oracle:
     """In the place of `answer`. Its cells are the task's, in their order."""
 

@@ -15,7 +15,7 @@ from snakedoop.model.tables import Column
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.scratch import scratch_folder
 
-csv.field_size_limit(sql.LONGEST_LINE)
+csv.field_size_limit(sql.MAX_LINE_BYTES)
 
 
 def create_resource_table(db: sql.Database, file: Path, declared: Sequence[Column]) -> None:

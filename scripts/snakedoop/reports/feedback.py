@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from snakedoop.files import write_json
 from snakedoop.grading.scores import KINDS, Score, named, scored, title_of
-from snakedoop.model.grading import Brief, Fault, Mark
+from snakedoop.model.grading import AssignmentBrief, Fault, Mark
 from snakedoop.proof.differences import sentence
 from snakedoop.reports.grades import WORDS
 from snakedoop.reports.html import write_html
@@ -16,7 +16,7 @@ _HIDDEN = "The rows of this dataset are hidden, and so is all that the program m
 _NEED_ALL = "These points need every dataset right."
 
 
-def write_feedback(mark: Mark, brief: Brief, page: Path, results: Path) -> None:
+def write_feedback(mark: Mark, brief: AssignmentBrief, page: Path, results: Path) -> None:
     faults = {part: fault.for_its_student() for part, fault in mark.faults.items()}
     score = scored(replace(mark, faults=faults), brief.points)
     write_html(

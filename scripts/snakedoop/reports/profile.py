@@ -7,8 +7,8 @@ from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
 from snakedoop.model.quality import (
     ColumnProfile,
+    ForeignKey,
     Orphans,
-    Reference,
     RowCounts,
     TableProfile,
     ValueCount,
@@ -22,7 +22,7 @@ _LONGEST_VALUE = 200
 
 
 def profile_table(
-    table: Table, hub: Receipt, references: list[Reference], budget: Budget
+    table: Table, hub: Receipt, references: list[ForeignKey], budget: Budget
 ) -> TableProfile:
     account = hub.account
     with sql.connect(budget) as db, scratch_folder() as scratch:
@@ -65,7 +65,7 @@ def _duplicate_keys(db: sql.Database, table: Table, columns: list[ColumnProfile]
     return int(sql.one(db, f"select coalesce(sum(n - 1), 0) from ({groups})"))
 
 
-def _orphans(db: sql.Database, reference: Reference, scratch: Path) -> Orphans:
+def _orphans(db: sql.Database, reference: ForeignKey, scratch: Path) -> Orphans:
     """Among the values that were last counted."""
     parent, values = reference.parent, "counts"
     if reference.file:

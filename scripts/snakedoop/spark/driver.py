@@ -18,10 +18,10 @@ from snakedoop.errors import UserError, timed_out
 from snakedoop.layout import COMMAND, WORKER_SCRIPTS
 from snakedoop.model.budget import Budget
 from snakedoop.model.schedule import Properties
-from snakedoop.processes.conversation import Conversation
-from snakedoop.processes.workspace import BRIEF_JVM, Workspace
+from snakedoop.processes.message_process import MessageProcess
+from snakedoop.processes.workspace import SHORT_LIVED_JVM, Workspace
 from snakedoop.properties import format_properties
-from snakedoop.spark.placement import Venue, on_this_machine, on_yarn
+from snakedoop.spark.placement import SparkTarget, on_this_machine, on_yarn
 from snakedoop.temporary import private_folder
 
 _OLDEST_JDK = 17
@@ -57,7 +57,7 @@ class SparkError(UserError):
 
 
 class Spark:
-    def __init__(self, driver: Conversation, shipped: str, budget: Budget) -> None:
+    def __init__(self, driver: MessageProcess, shipped: str, budget: Budget) -> None:
         self.shipped = shipped  # the URI of the files that it was sent
         self._driver, self._budget = driver, budget
         self._deadline = budget.seconds and time.monotonic() + budget.seconds
@@ -86,8 +86,8 @@ class Spark:
         if reply and "error" in reply:
             raise SparkError(_told(said))
         self._driver.stop()
-        logs.transcript.info(self._driver.last_words)
-        cause = cause_in(self._driver.last_words + said)
+        logs.transcript.info(self._driver.last_output)
+        cause = cause_in(self._driver.last_output + said)
         raise UserError(f"Spark {'could not start' if reply else 'ended early'}: {cause}")
 
 
@@ -107,27 +107,31 @@ def require_spark() -> None:
 
 
 @contextmanager
-def started(venue: Venue, label: str, files: Path, size: int, budget: Budget) -> Iterator[Spark]:
+def started(
+    cluster: SparkTarget, label: str, files: Path, size: int, budget: Budget
+) -> Iterator[Spark]:
     """It is sent the folder `files`, and is fitted to reading `size` bytes."""
-    engine = venue.engine
+    engine = cluster.engine
     with ExitStack() as stack:
         if isinstance(engine, Yarn):
             space = stack.enter_context(engine.workspace())
-            place = stack.enter_context(on_yarn(engine, space, venue, f"{label}+spark", files))
+            place = stack.enter_context(on_yarn(engine, space, cluster, f"{label}+spark", files))
         else:
             space = Workspace(stack.enter_context(private_folder()), find_jdk())
             place = on_this_machine(space, files, budget)
         if 0 < space.jdk.version < _OLDEST_JDK:
             raise UserError(f"Spark needs a JDK of {_OLDEST_JDK} or newer. Name one in JAVA_HOME.")
         ours = _USUAL | _fitted(label, size, budget) | place.settings
-        settings = {**ours, **_users(venue.properties), **_FIXED}
+        settings = {**ours, **_users(cluster.properties), **_FIXED}
         # In a private file, since a command line shows a password to all.
         (space.folder / "spark.conf").write_text(format_properties(settings), "utf-8")
         for script in (Path(__file__).with_name("spark_worker.py"), WORKER_SCRIPTS / "messages.py"):
             space.add(script.name, script)
         space.send()
         unset = [word for name in (*_OF_ANOTHER_SPARK, *place.unset) for word in ("-u", name)]
-        driver = Conversation(space, ["env", *unset, _SETTINGS, *place.command, "spark_worker.py"])
+        driver = MessageProcess(
+            space, ["env", *unset, _SETTINGS, *place.command, "spark_worker.py"]
+        )
         try:
             yield Spark(driver, place.shipped, budget)
         except KeyboardInterrupt:
@@ -141,7 +145,7 @@ def _fitted(label: str, size: int, budget: Budget) -> dict[str, str]:
     brief = ("driver", "executor", "yarn.am") if size < _SMALL_INPUT else ()
     return {
         "spark.driver.extraJavaOptions": "-XX:+UseSerialGC",
-        **{f"spark.{jvm}.extraJavaOptions": " ".join(BRIEF_JVM) for jvm in brief},
+        **{f"spark.{jvm}.extraJavaOptions": " ".join(SHORT_LIVED_JVM) for jvm in brief},
         "spark.app.name": f"snakedoop {label}",
         "spark.sql.shuffle.partitions": str(budget.threads + size // _BYTES_A_PARTITION),
         "spark.executor.instances": str(min(1 + size // _BYTES_AN_EXECUTOR, _MOST_EXECUTORS)),

@@ -18,14 +18,14 @@ from snakedoop.model.output import Output
 from snakedoop.model.task import Expected, Input, Task
 from snakedoop.model.verdict import Verdict
 from snakedoop.proof.differences import IN_ORDER, write_differences
-from snakedoop.proof.judge import DIFFERENCES, RESULT, constructed_rows, weigh, write_result
+from snakedoop.proof.judge import DIFFERENCES, RESULT, build_verdict, constructed_rows, write_result
 from snakedoop.proof.output_rows import is_compared, load_output, nothing_compared
 from snakedoop.proof.resource_tables import create_resource_table
 from snakedoop.scratch import scratch_folder
 from snakedoop.spark.dialect import name, spark_type
 from snakedoop.spark.driver import Spark, started
 from snakedoop.spark.oracle import create_expected, spark_views
-from snakedoop.spark.placement import Venue
+from snakedoop.spark.placement import SparkTarget
 from snakedoop.spark.queries import SparkQueries, users_sql
 from snakedoop.spark.reading import view_lines, view_output
 
@@ -36,7 +36,7 @@ _CONSTRUCTED = "snakedoop_constructed"
 Opener = Callable[[Listing], Mapping[RemoteFile, Readable]]
 
 
-class Case:
+class SparkComparison:
     """One output to judge. All that can be refused without Spark is, when it is made."""
 
     def __init__(
@@ -96,8 +96,8 @@ class Case:
             f: content for f, content in parts.items() if is_compared(f.name, task.output.read)
         }
         unread = nothing_compared([file.name for file in parts], task.output.read)
-        unread += view_output(spark, "actual", task.output, compared, task.promises.canonical_text)
-        verdict, differs = weigh(db, db.task, expected, self._output, unread, users_sql)
+        unread += view_output(spark, "actual", task.output, compared, task.rules.canonical_text)
+        verdict, differs = build_verdict(db, db.task, expected, self._output, unread, users_sql)
         if evidence and differs:
             self._write_first_differences(evidence / DIFFERENCES)
         return replace(verdict, oracle="spark", output_at=str(kept or ""))
@@ -106,7 +106,7 @@ class Case:
         """Of an output that is on this machine."""
         task = self._task
         with sql.connect(self._budget) as db:
-            load_output(db, self._output.folder, task.output, task.promises.canonical_text)
+            load_output(db, self._output.folder, task.output, task.rules.canonical_text)
             sql.confine(db, [], target.parent)
             sql.set_variables(db, task.settings)
             write_result(db, task, self._budget, target)
@@ -131,7 +131,7 @@ class Case:
                 f"cast({name(c.name)} as {spark_type(c)}) as {name(c.name)}" for c in table.columns
             )
             spark.view(name(table.name), f"select {', '.join(typed)} from snakedoop_result")
-        if table.name not in self._task.promises.mapped_once:
+        if table.name not in self._task.rules.mapped_once:
             return given
         return replace(given, rows=spark.rows(f"select count(*) from {name(table.name)}")[0][0])
 
@@ -146,10 +146,12 @@ class Case:
             write_differences(db, target)
 
 
-def judge_on_spark(case: Case, venue: Venue, label: str, budget: Budget, evidence: Path) -> Verdict:
-    with scratch_folder() as files, _opener(venue) as opener:
+def judge_on_spark(
+    case: SparkComparison, cluster: SparkTarget, label: str, budget: Budget, evidence: Path
+) -> Verdict:
+    with scratch_folder() as files, _opener(cluster) as opener:
         case.pack(files)
-        with started(venue, label, files, case.bytes, budget) as spark, users_sql("Spark failed"):
+        with started(cluster, label, files, case.bytes, budget) as spark, users_sql("Spark failed"):
             verdict = case.judge(spark, opener, evidence)
     if verdict.passed and not verdict.output_at:
         case.write_result(evidence / RESULT)
@@ -157,7 +159,9 @@ def judge_on_spark(case: Case, venue: Venue, label: str, budget: Budget, evidenc
 
 
 @contextmanager
-def _opener(venue: Venue) -> Iterator[Opener]:
+def _opener(cluster: SparkTarget) -> Iterator[Opener]:
     with ExitStack() as stack:
-        service = cache(lambda: stack.enter_context(file_service(venue.engine, venue.properties)))
+        service = cache(
+            lambda: stack.enter_context(file_service(cluster.engine, cluster.properties))
+        )
         yield lambda listing: {at.file: at for at in service().files(listing).values()}

@@ -27,7 +27,7 @@ from snakedoop.processes.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.scratch import scratch_folder
 
 
-class Venue(Struct, frozen=True):
+class SparkTarget(Struct, frozen=True):
     """Where Spark runs."""
 
     engine: Engine
@@ -36,7 +36,7 @@ class Venue(Struct, frozen=True):
     classpath: list[str] = []
 
 
-class Place(Struct):
+class SparkLaunch(Struct):
     settings: dict[str, str]
     command: list[str]  # what follows `env`, up to the script
     shipped: str
@@ -47,21 +47,21 @@ def _python(space: Workspace) -> list[str]:
     return [f"JAVA_HOME={space.jdk.home}", f"PYSPARK_PYTHON={sys.executable}", sys.executable, "-B"]
 
 
-def on_this_machine(space: Workspace, files: Path, budget: Budget) -> Place:
+def on_this_machine(space: Workspace, files: Path, budget: Budget) -> SparkLaunch:
     (space.folder / "shipped").symlink_to(files.resolve())
     settings = {"spark.master": f"local[{budget.threads}]", "spark.local.dir": str(space.folder)}
     command, shipped = ["SPARK_LOCAL_IP=127.0.0.1", *_python(space)], f"file:{space.folder}/shipped"
-    return Place(settings, command, shipped, unset=("HADOOP_CONF_DIR", "YARN_CONF_DIR"))
+    return SparkLaunch(settings, command, shipped, unset=("HADOOP_CONF_DIR", "YARN_CONF_DIR"))
 
 
 @contextmanager
 def on_yarn(
-    engine: Yarn, space: Workspace, venue: Venue, label: str, files: Path
-) -> Iterator[Place]:
-    assert venue.launcher
-    space.add(LAUNCHER_NAME, venue.launcher)
+    engine: Yarn, space: Workspace, cluster: SparkTarget, label: str, files: Path
+) -> Iterator[SparkLaunch]:
+    assert cluster.launcher
+    space.add(LAUNCHER_NAME, cluster.launcher)
     space.send()
-    hdfs = engine.hdfs(space, venue.classpath)
+    hdfs = engine.hdfs(space, cluster.classpath)
     tag, folder = application_tag(label), folder_for(label)
     place = place_told_in(hdfs.prepare(tag, folder))
     settings = {
@@ -79,13 +79,13 @@ def on_yarn(
         settings["spark.yarn.jars"] = f"local:{space.where}/pyspark/jars/*"
         command = ["SPARK_LOCAL_IP=127.0.0.1", *space.python, "-B"]
     else:
-        if not {"spark.yarn.jars", "spark.yarn.archive"} & {*venue.properties}:
+        if not {"spark.yarn.jars", "spark.yarn.archive"} & {*cluster.properties}:
             settings["spark.yarn.jars"] = f"{place}/{_uploaded_jars(hdfs, tag, folder)}/*"
         command = [f"HADOOP_CONF_DIR={space.site_folders[0]}", *_python(space)]
     try:
         if any(files.iterdir()):
             hdfs.put(files, f"{folder}/files/sent/all")
-        yield Place(settings, command, f"{place}/{folder}/files/sent/all")
+        yield SparkLaunch(settings, command, f"{place}/{folder}/files/sent/all")
     finally:
         hdfs.clear(tag, folder)
 

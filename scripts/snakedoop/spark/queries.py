@@ -29,11 +29,11 @@ class SparkQueries:
     def __init__(self, task: Task) -> None:
         self.spark: Spark | None = None
         self._parts: dict[str, exp.Expr] = {}
-        promises, top = task.promises, task.top
-        order = [self._standing_in(task, "order", keys) for keys in promises.order]
-        part = promises.part and self._standing_in(task, "part", promises.part)
+        rules, top = task.rules, task.top
+        order = [self._standing_in(task, "order", keys) for keys in rules.order]
+        part = rules.part and self._standing_in(task, "part", rules.part)
         top = top and replace(top, by=self._standing_in(task, "top.by", top.by))
-        self.task = replace(task, promises=replace(promises, order=order, part=part), top=top)
+        self.task = replace(task, rules=replace(rules, order=order, part=part), top=top)
 
     def _standing_in(self, task: Task, setting: str, source: str) -> str:
         try:

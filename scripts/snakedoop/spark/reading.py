@@ -10,7 +10,7 @@ from snakedoop.hub.formats.signatures import is_parquet
 from snakedoop.hub.publish.own_files import name_in_table
 from snakedoop.model.listing import RemoteFile, literally, split_uri
 from snakedoop.model.tables import Reading, Table
-from snakedoop.model.verdict import MOST_ERRORS
+from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.output_rows import (
     not_text,
     refuse_sequence_file,
@@ -116,7 +116,7 @@ def _of_text(
     odd = "not is_valid_utf8(line) or not general and contains(line, '\\r')"
     unread = f"from snakedoop_lines where {odd} group by file, place"
     first = "min(number), min_by(hex(substring(cast(line as binary), 1, 1000)), number)"
-    found = spark.rows(f"select file, {first} {unread} order by place limit {MOST_ERRORS}")
+    found = spark.rows(f"select file, {first} {unread} order by place limit {MAX_ERRORS}")
     errors |= {file: not_text(file, [(n, bytes.fromhex(content))]) for file, n, content in found}
     sound = f"where place not in (select place {unread})" if found else ""
     return f"""

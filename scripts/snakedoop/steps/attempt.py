@@ -21,7 +21,7 @@ STEPS_LOCK = STATE / "steps.lock"
 STOPPED = "The run was stopped. The same command takes it up where it left off."
 
 
-def share_state() -> None:
+def use_run_state() -> None:
     """With the other processes of the run in this directory."""
     scratch.use(SCRATCH)
     digests.remember_in(DIGESTS)
@@ -52,7 +52,7 @@ def attempt(
     _stop_at_a_signal_or_after(await_callers_end)
     log = take_over_output(name, log_file(name))
     fcntl.flock(os.open(STEPS_LOCK, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
-    share_state()
+    use_run_state()
     cause_file(name).unlink(missing_ok=True)  # of an earlier try, under --retries
     try:
         perform(

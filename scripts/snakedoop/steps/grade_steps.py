@@ -13,7 +13,7 @@ from snakedoop.engines.engine import Engine
 from snakedoop.files import read_json, remove
 from snakedoop.freshness.step import Context, Step, keys, state_folder
 from snakedoop.grading.scores import Score, scored
-from snakedoop.model.grading import Brief, Mark
+from snakedoop.model.grading import AssignmentBrief, Mark
 from snakedoop.model.plan import Plan
 from snakedoop.model.program import filled
 from snakedoop.ownership import is_ours
@@ -30,20 +30,22 @@ def feedback(plan: Plan, engine: Engine, submission: str) -> Step:
     job = plan.jobs[course.job]
     arguments = java_arguments(declaration_in(job.folder).java or Java(), job.task)
     arguments = [filled(argument, job.task.settings) for argument in arguments]
-    brief = Brief(job.name, arguments, job.task.output, course.points, course.hidden)
+    brief = AssignmentBrief(job.name, arguments, job.task.output, course.points, course.hidden)
     mark, page, results = (f.format(submission=submission) for f in (layout.MARK, *_OF_A_STUDENT))
     return Step(
         partial(_write_feedback, mark, brief, page, results),
         [page, results],
         [mark],
         _templates(),
-        vouches=True,
+        claims_pass=True,
         settings=keys("grade.points", "grade.hidden"),
         declared_in=job.declarations,
     )
 
 
-def _write_feedback(mark: str, brief: Brief, page: str, results: str, context: Context) -> None:
+def _write_feedback(
+    mark: str, brief: AssignmentBrief, page: str, results: str, context: Context
+) -> None:
     from snakedoop.reports.feedback import write_feedback
 
     write_feedback(read_json(Path(mark), Mark), brief, Path(page), Path(results))
@@ -57,7 +59,7 @@ def grades(plan: Plan, engine: Engine) -> Step:
         [layout.GRADES, layout.GRADES_PAGE],
         [file.format(submission=name) for file in (layout.MARK, *_OF_A_STUDENT) for name in names],
         _templates(),
-        vouches=True,
+        claims_pass=True,
         settings=keys("grade"),
     )
 

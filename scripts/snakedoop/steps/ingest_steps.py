@@ -21,7 +21,7 @@ from snakedoop.model.tables import TABLES, Reading, Table
 from snakedoop.model.task import Input
 from snakedoop.steps.generate_steps import raw_source
 from snakedoop.steps.hub_steps import files_of, read_receipts
-from snakedoop.steps.remote import Reach, kept_output, take_in
+from snakedoop.steps.remote import RemoteReader, kept_output, take_in
 
 
 def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
@@ -38,19 +38,19 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
     if isinstance(files, UserError):
         raise files
     source, on_bad_rows = plan.sources[dataset][table], plan.config.on_bad_rows
-    reach, given = Reach.of(plan, engine), Input(declared, Path(outputs[0]), dataset)
+    reader, given = RemoteReader.of(plan, engine), Input(declared, Path(outputs[0]), dataset)
     if not isinstance(files, Listing):
         work = partial(_ingest, dataset, declared, source, files, on_bad_rows, outputs[0])
     elif declared.form == "files":
-        work = partial(_take_in, reach, replace(given, remote=files), plan.is_only_sampled(place))
+        work = partial(_take_in, reader, replace(given, remote=files), plan.is_only_sampled(place))
     else:
-        work = partial(_fetch_and_ingest, reach, given, source, files, on_bad_rows)
+        work = partial(_fetch_and_ingest, reader, given, source, files, on_bad_rows)
     return Step(
         work,
         outputs,
         sources=[] if isinstance(files, Listing) else [file.path for file in files],
         remote=files if isinstance(files, Listing) else None,
-        by_products=[place.path(layout.REJECTED), place.path(layout.DATES)],
+        optional_outputs=[place.path(layout.REJECTED), place.path(layout.DATES)],
         settings=[("datasets", dataset, table), ("on_bad_rows",)],
         declared_in=[f for j in plan.jobs.values() if table in j.tables for f in j.declarations],
     )
@@ -71,22 +71,22 @@ def _ingest(
 
 
 def _fetch_and_ingest(
-    reach: Reach,
+    reader: RemoteReader,
     given: Input,
     source: Source,
     listing: Listing,
     on_bad_rows: Literal["stop", "quarantine"],
     context: Context,
 ) -> None:
-    with reach.fetched(listing) as files:
+    with reader.fetched(listing) as files:
         _ingest(given.dataset, given.table, source, files, on_bad_rows, str(given.file), context)
 
 
-def _take_in(reach: Reach, given: Input, only_sampled: bool, context: Context) -> None:
-    from snakedoop.hub.publish.receipts import account_for
+def _take_in(reader: RemoteReader, given: Input, only_sampled: bool, context: Context) -> None:
+    from snakedoop.hub.publish.receipts import write_receipt
 
-    account = take_in(reach, given, only_sampled, context.budget)
-    account_for(given.dataset, given.table, given.file, account, {}, given.remote)
+    account = take_in(reader, given, only_sampled, context.budget)
+    write_receipt(given.dataset, given.table, given.file, account, {}, given.remote)
 
 
 def _ingesting_generated(plan: Plan, places: list[HubTable]) -> Step:
@@ -113,7 +113,9 @@ def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) ->
     read = plan.jobs[check.job].task.output.read
     if plan.keeps_output(check):
         only_sampled = plan.is_only_sampled(HubTable(*check))
-        work = partial(_hand_on_in_place, Reach.of(plan, engine), check, read, given, only_sampled)
+        work = partial(
+            _hand_on_in_place, RemoteReader.of(plan, engine), check, read, given, only_sampled
+        )
     else:
         work = partial(_hand_on, check, read, given, receipts)
     return Step(
@@ -125,20 +127,25 @@ def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) ->
 
 
 def _hand_on_in_place(
-    reach: Reach, check: Check, read: Reading, given: Input, only_sampled: bool, context: Context
+    reader: RemoteReader,
+    check: Check,
+    read: Reading,
+    given: Input,
+    only_sampled: bool,
+    context: Context,
 ) -> None:
     from snakedoop.proof.output_rows import compared_part
 
     kept = kept_output(check)
     assert kept
-    _take_in(reach, replace(given, remote=compared_part(kept, read)), only_sampled, context)
+    _take_in(reader, replace(given, remote=compared_part(kept, read)), only_sampled, context)
 
 
 def _hand_on(
     check: Check, read: Reading, given: Input, receipts: list[str], context: Context
 ) -> None:
     from snakedoop.hub.publish.own_files import copy_files
-    from snakedoop.hub.publish.receipts import account_for
+    from snakedoop.hub.publish.receipts import write_receipt
     from snakedoop.proof.folder_tables import write_table_of_folder
     from snakedoop.proof.output_rows import compared_files
 
@@ -149,6 +156,6 @@ def _hand_on(
     # What was set aside before the other job is missing here too.
     set_aside = {f: n for receipt in read_receipts(receipts) for f, n in receipt.set_aside.items()}
     rejected = sum(set_aside.values())
-    account_for(
+    write_receipt(
         check.dataset, given.table, given.file, Account(rows + rejected, rows, rejected), set_aside
     )

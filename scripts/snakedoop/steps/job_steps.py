@@ -16,7 +16,7 @@ from snakedoop.engines.submit import job_properties
 from snakedoop.engines.yarn import Yarn, hdfs_name
 from snakedoop.errors import JobError, UserError
 from snakedoop.files import replacing, size_of, write_json, write_text
-from snakedoop.freshness.step import Context, Found, Step
+from snakedoop.freshness.step import Context, DiscoveredDependencies, Step
 from snakedoop.hadoop_files import Readable, data_files
 from snakedoop.model.listing import Listing
 from snakedoop.model.output import GIVEN, JobRecord
@@ -27,7 +27,7 @@ from snakedoop.model.task import Input
 from snakedoop.model.verdict import Verdict
 from snakedoop.processes.workspace import LAUNCHER_NAME
 from snakedoop.steps.prepared import (
-    OF_THE_ENGINE,
+    ENGINE_SETTINGS,
     HubInputs,
     Prepared,
     classpath,
@@ -35,8 +35,8 @@ from snakedoop.steps.prepared import (
     prepared,
     run_settings,
 )
-from snakedoop.steps.remote import Reach, copy_into, kept_output
-from snakedoop.steps.trial_steps import Inquiry, inquiry
+from snakedoop.steps.remote import RemoteReader, copy_into, kept_output
+from snakedoop.steps.trial_steps import TrialSetup, trial_setup
 
 
 def _hadoop(engine: Engine) -> Hadoop:
@@ -49,7 +49,7 @@ def image(plan: Plan, engine: Engine) -> Step:
     if not isinstance(engine, Container):
         raise UserError(f"The {engine.name} engine has no image.")
     work = partial(_build_image, engine.runtime, engine.image)
-    return Step(work, [layout.IMAGE], settings=OF_THE_ENGINE)
+    return Step(work, [layout.IMAGE], settings=ENGINE_SETTINGS)
 
 
 def _build_image(runtime: str, image: Image, context: Context) -> None:
@@ -63,15 +63,15 @@ def hadoop(plan: Plan, engine: Engine) -> Step:
         [layout.TOOLCHAIN, layout.LAUNCHER],
         [layout.IMAGE] if isinstance(engine, Container) else [],
         [layout.POM, *launcher_recipe().sources],
-        settings=OF_THE_ENGINE,
+        settings=ENGINE_SETTINGS,
     )
 
 
-def _prepare_hadoop(engine: Hadoop, context: Context) -> Found:
+def _prepare_hadoop(engine: Hadoop, context: Context) -> DiscoveredDependencies:
     toolchain = find_toolchain(engine)
     make_launcher(engine, toolchain.classpath, Path(layout.LAUNCHER))
     write_json(Path(layout.TOOLCHAIN), toolchain)
-    return Found(fetched=map(Path, toolchain.on_host))
+    return DiscoveredDependencies(fetched=map(Path, toolchain.on_host))
 
 
 def compile(plan: Plan, engine: Engine, job: str) -> Step:
@@ -81,7 +81,7 @@ def compile(plan: Plan, engine: Engine, job: str) -> Step:
         [jar],
         [layout.TOOLCHAIN, layout.LAUNCHER],
         recipe.sources,
-        settings=OF_THE_ENGINE,
+        settings=ENGINE_SETTINGS,
         declared_in=plan.jobs[job.partition("+")[0]].declarations,
     )
 
@@ -99,7 +99,7 @@ def upload(plan: Plan, engine: Engine, dataset: str, table: str) -> Step:
         partial(_upload, engine, given, receipt),
         [receipt],
         [str(given.file), layout.TOOLCHAIN, layout.LAUNCHER],
-        settings=OF_THE_ENGINE,
+        settings=ENGINE_SETTINGS,
     )
 
 
@@ -133,7 +133,7 @@ def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
         [*(file for place in places for file in plan.hub_files(place)), *program.made, *uploads],
         program.sources,
         left_elsewhere=_left_elsewhere(plan, check),
-        explain=partial(_explain_crash, inquiry(plan, engine, check)),
+        explain=partial(_explain_crash, trial_setup(plan, engine, check)),
         settings=run_settings(declared),
         declared_in=declared.declarations,
     )
@@ -153,7 +153,7 @@ def _run(
     schedule: Schedule,
     minutes: float | None,
     context: Context,
-) -> Found:
+) -> DiscoveredDependencies:
     from snakedoop.engines.running import run
 
     budget = replace(context.budget, minutes=minutes)
@@ -171,7 +171,7 @@ def _run(
             raise
         write_json(draft / Path(layout.JOB_RECORD).name, output.record)
     write_text(Path(check.path(layout.PROPERTIES)), job_properties(program.call, schedule))
-    return Found(output.imported, named=program.call.outside_paths)
+    return DiscoveredDependencies(output.imported, named=program.call.outside_paths)
 
 
 def _taking(plan: Plan, engine: Engine, check: Check) -> Step:
@@ -185,11 +185,11 @@ def _taking(plan: Plan, engine: Engine, check: Check) -> Step:
         return Step(partial(_take, check, files, None), outputs, sources=list(files.values()))
     if plan.keeps_output(check):
         return Step(partial(_take, check, {}, given), outputs, remote=given)
-    return Step(partial(_fetch, check, Reach.of(plan, engine), given), outputs, remote=given)
+    return Step(partial(_fetch, check, RemoteReader.of(plan, engine), given), outputs, remote=given)
 
 
-def _fetch(check: Check, reach: Reach, listing: Listing, context: Context) -> None:
-    with reach.reading(listing) as files:
+def _fetch(check: Check, reader: RemoteReader, listing: Listing, context: Context) -> None:
+    with reader.reading(listing) as files:
         _take(check, files, None, context)
 
 
@@ -203,7 +203,7 @@ def _take(
         write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, kept=kept))
 
 
-def _explain_crash(subject: Inquiry | None, failure: UserError, context: Context) -> None:
+def _explain_crash(subject: TrialSetup | None, failure: UserError, context: Context) -> None:
     if (
         subject
         and isinstance(failure, JobError)

@@ -19,11 +19,11 @@ from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.local import Local
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, visible_files, write_json
-from snakedoop.freshness.step import Context, Found, Step, keys
+from snakedoop.freshness.step import Context, DiscoveredDependencies, Step, keys
 from snakedoop.grading.assignment import Assignment, Dataset
 from snakedoop.grading.sandbox.container import Sandbox
-from snakedoop.grading.sandbox.limited import Limited
-from snakedoop.grading.sandbox.local_limits import Watched
+from snakedoop.grading.sandbox.limited import LimitedEngine
+from snakedoop.grading.sandbox.local_limits import LocalLimits
 from snakedoop.model import config
 from snakedoop.model.grading import TRIALS, Submission
 from snakedoop.model.limits import Limits
@@ -33,7 +33,7 @@ from snakedoop.processes.workspace import Jdk
 from snakedoop.programs.streaming import DRIVERS
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.prepared import (
-    OF_THE_ENGINE,
+    ENGINE_SETTINGS,
     PreparedReference,
     hub_input,
     prepared_reference,
@@ -42,15 +42,15 @@ from snakedoop.steps.prepared import (
 from snakedoop.steps.trial_steps import trial_oracle
 
 
-class Place(Struct, frozen=True):
+class GradingSite(Struct, frozen=True):
     """Where submissions run."""
 
     container: tuple[str, Image] | None = None  # its runtime and its image
     jdk: Jdk = Jdk()
     classpath: list[str] = []
 
-    def engine(self, limits: Limits) -> Limited:
-        return Sandbox(limits, *self.container) if self.container else Watched(limits, self.jdk)
+    def engine(self, limits: Limits) -> LimitedEngine:
+        return Sandbox(limits, *self.container) if self.container else LocalLimits(limits, self.jdk)
 
 
 def grader(plan: Plan, engine: Engine) -> Step:
@@ -63,20 +63,22 @@ def grader(plan: Plan, engine: Engine) -> Step:
         partial(_prepare, on, settings),
         [layout.GRADER, layout.GRADERS_LAUNCHER],
         sources=[layout.POM, *launcher_recipe().sources],
-        settings=[*OF_THE_ENGINE, *keys("grade.trusted")],
+        settings=[*ENGINE_SETTINGS, *keys("grade.trusted")],
     )
 
 
-def _prepare(on: Jdk | Image, settings: config.Container, context: Context) -> Found:
-    place = Place(jdk=on) if isinstance(on, Jdk) else Place((_runtime(settings), on))
+def _prepare(
+    on: Jdk | Image, settings: config.ContainerSettings, context: Context
+) -> DiscoveredDependencies:
+    place = GradingSite(jdk=on) if isinstance(on, Jdk) else GradingSite((_runtime(settings), on))
     engine = place.engine(Limits())
     toolchain = find_toolchain(engine)
     make_launcher(engine, toolchain.classpath, Path(layout.GRADERS_LAUNCHER))
     write_json(Path(layout.GRADER), replace(place, classpath=toolchain.classpath))
-    return Found(fetched=map(Path, toolchain.on_host))
+    return DiscoveredDependencies(fetched=map(Path, toolchain.on_host))
 
 
-def _runtime(settings: config.Container) -> str:
+def _runtime(settings: config.ContainerSettings) -> str:
     try:
         return find_runtime(settings)
     except UserError as lack:
@@ -132,7 +134,7 @@ def _mark(
     submission: Submission,
     assignment: Assignment,
     reference: PreparedReference | None,
-    hadoop: config.Hadoop,
+    hadoop: config.HadoopSettings,
     own: config.GradeLimits,
     target: str,
     context: Context,
@@ -146,7 +148,7 @@ def _mark(
         for dataset in assignment.datasets
     ]
     largest = max(sum(given.bytes for given in dataset.expected.inputs) for dataset in datasets)
-    limits, place = Limits.of(hadoop, own, largest), read_json(Path(layout.GRADER), Place)
+    limits, place = Limits.of(hadoop, own, largest), read_json(Path(layout.GRADER), GradingSite)
     judging = replace(context.budget, minutes=limits.minutes)
     grader = marking.Grader(
         place.engine(limits),

@@ -14,38 +14,38 @@ from snakedoop.model.plan import Check, Plan
 from snakedoop.model.task import Expected, Task
 from snakedoop.model.verdict import Verdict
 from snakedoop.steps.prepared import HubInputs, classpath
-from snakedoop.steps.remote import Reach
+from snakedoop.steps.remote import RemoteReader
 
 
 class OnSpark(Struct, frozen=True):
     check: Check
-    reach: Reach
+    reader: RemoteReader
     inputs: HubInputs
 
     @classmethod
     def of(cls, plan: Plan, engine: Engine, check: Check) -> "OnSpark | None":
         if plan.oracle_of(check) != "spark":
             return None
-        return cls(check, Reach.of(plan, engine), HubInputs.of(plan, engine, check))
+        return cls(check, RemoteReader.of(plan, engine), HubInputs.of(plan, engine, check))
 
     @property
     def made(self) -> list[str]:
-        return [layout.LAUNCHER, layout.TOOLCHAIN] if isinstance(self.reach.engine, Yarn) else []
+        return [layout.LAUNCHER, layout.TOOLCHAIN] if isinstance(self.reader.engine, Yarn) else []
 
     def judge(
         self, task: Task, expected: Expected, output: Output, budget: Budget, evidence: Path
     ) -> Verdict:
-        from snakedoop.spark.judge import Case, judge_on_spark
-        from snakedoop.spark.placement import Venue
+        from snakedoop.spark.judge import SparkComparison, judge_on_spark
+        from snakedoop.spark.placement import SparkTarget
 
-        venue = Venue(self.reach.engine, self.reach.properties)
+        cluster = SparkTarget(self.reader.engine, self.reader.properties)
         if self.made:
-            venue = replace(venue, launcher=Path(layout.LAUNCHER), classpath=classpath())
+            cluster = replace(cluster, launcher=Path(layout.LAUNCHER), classpath=classpath())
         with self.inputs.in_use() as placed:
             pairs = zip(expected.inputs, placed, strict=True)
             inputs = [replace(counted, remote=given.remote) for counted, given in pairs]
-            case = Case(task, inputs, output, expected.constructed, budget)
-            verdict = judge_on_spark(case, venue, str(self.check), budget, evidence)
+            case = SparkComparison(task, inputs, output, expected.constructed, budget)
+            verdict = judge_on_spark(case, cluster, str(self.check), budget, evidence)
         if output.record.kept:
-            self.reach.require_unchanged([output.record.kept])
+            self.reader.require_unchanged([output.record.kept])
         return verdict

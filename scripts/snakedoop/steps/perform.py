@@ -22,7 +22,7 @@ from snakedoop.freshness.seal import (
     sources_of,
     write_seal,
 )
-from snakedoop.freshness.step import Context, Found, Step, nudge_file
+from snakedoop.freshness.step import Context, DiscoveredDependencies, Step, trigger_file
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
 from snakedoop.ownership import InTheWayError
@@ -36,15 +36,15 @@ def perform(
     """`code_read_ns` is a moment before this process read any of our code."""
     step, ledger = pipeline.step(name), Ledger(pipeline)
     with contextlib.suppress(FileNotFoundError):
-        os.utime(nudge_file(name), (0, 0))
-    if step.vouches and (doubt := ledger.doubt_before(name)):
+        os.utime(trigger_file(name), (0, 0))
+    if step.claims_pass and (doubt := ledger.doubt_before(name)):
         raise UserError(unproven(doubt))
     if held_outputs.has_kept(name) and not ledger.change_in_what_it_reads(name):
         held_outputs.bring_back(name, step.outputs)
         if not ledger.change(name):
             return
     held_outputs.discard(name)
-    for path in (seal_file(name), *map(Path, step.by_products)):
+    for path in (seal_file(name), *map(Path, step.optional_outputs)):
         remove(path)
     logs.transcript.info(f"{name}, with {budget.threads} of the cores and {budget.memory_mb} MB\n")
 
@@ -53,7 +53,7 @@ def perform(
     origins = ledger.origins(step)
     context = Context(budget, lambda: ledger.graph([name], lambda _: False))
     try:
-        found = step.work(context) or Found()
+        found = step.work(context) or DiscoveredDependencies()
     except UserError as failure:
         if step.explain:
             try:
@@ -81,7 +81,7 @@ def perform(
             found={path: d for path, d in others.items() if not path.startswith(package)},
             code={p.removeprefix(package): d for p, d in others.items() if p.startswith(package)},
             inputs=inputs,
-            outputs=made_digests([*step.outputs, *step.by_products]),
+            outputs=made_digests([*step.outputs, *step.optional_outputs]),
             seconds=round((time.time_ns() - began_ns) / 1e9, 2),
             peak_mb=_peak_megabytes(),
         ),

@@ -23,10 +23,10 @@ from snakedoop.model.program import JarCall, Program, Script
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
-from snakedoop.steps.remote import Reach
+from snakedoop.steps.remote import RemoteReader
 
 _PLAIN_NAME = r"[^\W_][\w.-]*"
-OF_THE_ENGINE = keys("engine", "container")
+ENGINE_SETTINGS = keys("engine", "container")
 
 
 class Prepared(Struct, frozen=True):
@@ -107,21 +107,21 @@ class HubInputs(Struct, frozen=True):
 
     inputs: list[Input]
     receipts: dict[str, str]  # of the tables that are read in place
-    reach: Reach | None
+    reader: RemoteReader | None
 
     @classmethod
     def of(cls, plan: Plan, engine: Engine, check: Check) -> "HubInputs":
         places = plan.inputs_of(check)
         receipts = {p.table: p.path(layout.RECEIPT) for p in places if plan.is_read_in_place(p)}
-        reach = Reach.of(plan, engine) if receipts else None
-        return cls([hub_input(plan, place) for place in places], receipts, reach)
+        reader = RemoteReader.of(plan, engine) if receipts else None
+        return cls([hub_input(plan, place) for place in places], receipts, reader)
 
     @contextmanager
     def in_use(self) -> Iterator[list[Input]]:
         remote = {t: read_json(Path(file), Receipt).remote for t, file in self.receipts.items()}
         yield [replace(given, remote=remote.get(given.table.name)) for given in self.inputs]
-        if self.reach:
-            self.reach.require_unchanged(filter(None, remote.values()))
+        if self.reader:
+            self.reader.require_unchanged(filter(None, remote.values()))
 
 
 def job_settings(job: Job) -> list[tuple[str, ...]]:
@@ -130,4 +130,4 @@ def job_settings(job: Job) -> list[tuple[str, ...]]:
 
 
 def run_settings(job: Job) -> list[tuple[str, ...]]:
-    return [*OF_THE_ENGINE, *job_settings(job), *keys("hadoop.reducers", "hadoop.properties")]
+    return [*ENGINE_SETTINGS, *job_settings(job), *keys("hadoop.reducers", "hadoop.properties")]

@@ -13,9 +13,9 @@ from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError, shown
 from snakedoop.files import read_json, replacing, write_json, write_rows
-from snakedoop.freshness.step import Context, Found, Step, keys
+from snakedoop.freshness.step import Context, DiscoveredDependencies, Step, keys
 from snakedoop.layout import MASTER
-from snakedoop.model.finding import Trials
+from snakedoop.model.finding import TrialResults
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.task import Expected, Input, Task, Values
@@ -25,12 +25,12 @@ from snakedoop.scratch import scratch_folder
 from snakedoop.steps.hub_steps import input_links, read_receipts
 from snakedoop.steps.on_spark import OnSpark
 from snakedoop.steps.prepared import HubInputs, PreparedReference, job_settings, prepared_reference
-from snakedoop.steps.trial_steps import Inquiry, inquiry
+from snakedoop.steps.trial_steps import TrialSetup, trial_setup
 from snakedoop.trials.explanation import headline
 from snakedoop.worker_scripts.python_task import describe_failure, outside_modules
 
 PUBLISHED = (layout.VERDICT, layout.TABLE, layout.RESULT, layout.RESULT_RECEIPT, layout.SUMMARY)
-OF_THE_CHECKS = keys("run", "datasets", "job_folders")
+CHECK_SETTINGS = keys("run", "datasets", "job_folders")
 
 
 def answers(plan: Plan, engine: Engine, job: str) -> Step:
@@ -49,13 +49,13 @@ def answers(plan: Plan, engine: Engine, job: str) -> Step:
 
 def _construct_answers(
     program: Path, header: list[str], settings: Values, target: str, context: Context
-) -> Found:
+) -> DiscoveredDependencies:
     before = set(sys.modules)
     try:
         write_rows(Path(target), header, runpy.run_path(str(program))["rows"](settings))
     except Exception as error:
         raise UserError(f"{program}: {describe_failure(error, program.parent)}") from None
-    return Found(imported=map(Path, outside_modules(set(sys.modules) - before)))
+    return DiscoveredDependencies(imported=map(Path, outside_modules(set(sys.modules) - before)))
 
 
 def oracle(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
@@ -86,18 +86,20 @@ def _answer(
     minutes: float | None,
     target: str,
     context: Context,
-) -> Found:
+) -> DiscoveredDependencies:
     from snakedoop.proof.oracle import answer
 
     budget = replace(context.budget, minutes=minutes)
     if not reference:
-        return Found(imported=answer(task, inputs.inputs, Path(target), budget).imported)
+        return DiscoveredDependencies(
+            imported=answer(task, inputs.inputs, Path(target), budget).imported
+        )
     from snakedoop.proof.reference import by_reference
 
     oracle = by_reference(reference.declared, reference.program.runnable(), reference.schedule)
     with inputs.in_use() as given:
         imported = oracle(task, given, Path(target), budget).imported
-    return Found(imported, named=reference.program.call.outside_paths)
+    return DiscoveredDependencies(imported, named=reference.program.call.outside_paths)
 
 
 def constructed_answers(plan: Plan, subject: Check) -> list[str]:
@@ -124,9 +126,9 @@ def check(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
         [*map(subject.path, (layout.VERDICT, *result, layout.SUMMARY))],
         list(dict.fromkeys(inputs)),
         task.sources if spark else (),
-        by_products=[subject.path(layout.FAILED_VERDICT), subject.path(layout.DIFFERENCES)],
-        vouches=True,
-        explain=partial(_explain_failure, inquiry(plan, engine, subject), task, minutes),
+        optional_outputs=[subject.path(layout.FAILED_VERDICT), subject.path(layout.DIFFERENCES)],
+        claims_pass=True,
+        explain=partial(_explain_failure, trial_setup(plan, engine, subject), task, minutes),
         settings=[*job_settings(declared), *keys("trials", "oracle")],
         declared_in=declared.declarations,
     )
@@ -161,7 +163,7 @@ def _check(
         verdict = (spark.judge if spark else judge.judge)(task, expected, output, budget, evidence)
         verdict.changed_cells = sum(hub.changed_cells for hub in hubs)
         if tried:
-            _add_trials(verdict, read_json(at(layout.TRIALS), Trials))
+            _add_trials(verdict, read_json(at(layout.TRIALS), TrialResults))
         if not verdict.passed:
             if (evidence / judge.DIFFERENCES).exists():
                 _move(evidence / judge.DIFFERENCES, at(layout.DIFFERENCES))
@@ -179,7 +181,7 @@ def _check(
     write_json(at(layout.VERDICT), verdict)
 
 
-def _add_trials(verdict: Verdict, trials: Trials) -> None:
+def _add_trials(verdict: Verdict, trials: TrialResults) -> None:
     verdict.trials = trials.count
     if verdict.passed and trials.finding:
         verdict.passed, verdict.cause = False, headline(trials.finding)
@@ -189,12 +191,16 @@ def _add_trials(verdict: Verdict, trials: Trials) -> None:
 
 
 def _explain_failure(
-    subject: Inquiry | None, task: Task, minutes: float | None, failure: UserError, context: Context
+    subject: TrialSetup | None,
+    task: Task,
+    minutes: float | None,
+    failure: UserError,
+    context: Context,
 ) -> None:
     """Adds a counterexample to the failed verdict: that of the trials, or else a diagnosis."""
     if subject and is_ours(file := Path(subject.check.path(layout.FAILED_VERDICT))):
         verdict = read_json(file, Verdict)
-        finding = read_json(Path(subject.check.path(layout.TRIALS)), Trials).finding
+        finding = read_json(Path(subject.check.path(layout.TRIALS)), TrialResults).finding
         if finding := finding or subject.diagnose(task, replace(context.budget, minutes=minutes)):
             write_json(file, replace(verdict, counterexample=subject.publish(finding)))
 
@@ -218,13 +224,13 @@ def validation_report(plan: Plan, engine: Engine) -> Step:
         partial(_gather_verdicts, plan.require_checks()),
         [layout.REPORT],
         [*plan.each_check(layout.VERDICT), *master_files(plan), *input_links(plan)],
-        vouches=True,
-        settings=OF_THE_CHECKS,
+        claims_pass=True,
+        settings=CHECK_SETTINGS,
     )
 
 
 def junit(plan: Plan, engine: Engine) -> Step:
-    return Step(partial(_write_junit), [layout.JUNIT], [layout.REPORT], vouches=True)
+    return Step(partial(_write_junit), [layout.JUNIT], [layout.REPORT], claims_pass=True)
 
 
 def _write_junit(context: Context) -> None:

@@ -23,21 +23,21 @@ from snakedoop.model.task import Input
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:
-    from snakedoop.engines.file_service import Elsewhere
+    from snakedoop.engines.file_service import RemoteHandle
 
 
-class Reach(Struct, frozen=True):
+class RemoteReader(Struct, frozen=True):
     """What it takes to read a URI."""
 
     engine: Engine
     properties: Properties
 
     @classmethod
-    def of(cls, plan: Plan, engine: Engine) -> "Reach":
+    def of(cls, plan: Plan, engine: Engine) -> "RemoteReader":
         return cls(engine, {**plan.config.hadoop.properties})
 
     @contextmanager
-    def reading(self, listing: Listing) -> "Iterator[dict[str, Elsewhere]]":
+    def reading(self, listing: Listing) -> "Iterator[dict[str, RemoteHandle]]":
         """Its files by name. It fails if they are no longer the ones listed."""
         from snakedoop.engines.file_service import file_service
 
@@ -74,15 +74,15 @@ def copy_into(folder: Path, files: Mapping[str, Readable]) -> None:
             shutil.copyfileobj(content, copy, 1 << 20)
 
 
-def take_in(reach: Reach, given: Input, only_sampled: bool, budget: Budget) -> Account:
+def take_in(reader: RemoteReader, given: Input, only_sampled: bool, budget: Budget) -> Account:
     """Of an input that programs read in place. Its folder in the hub is there for trials."""
     from snakedoop.hub.publish.own_files import write_lines_table
     from snakedoop.proof.folder_tables import write_table_of_folder
-    from snakedoop.trials.sampling import MOST_BYTES_TO_SHRINK, sample_files
+    from snakedoop.trials.sampling import MAX_BYTES_TO_SHRINK, sample_files
 
     assert given.remote
-    limits = () if only_sampled else (MOST_BYTES_TO_SHRINK, MOST_BYTES_TO_SHRINK)
-    with reach.reading(given.remote) as files, replacing(given.folder) as folder:
+    limits = () if only_sampled else (MAX_BYTES_TO_SHRINK, MAX_BYTES_TO_SHRINK)
+    with reader.reading(given.remote) as files, replacing(given.folder) as folder:
         if given.table.form == "result" and not only_sampled:
             copy_into(folder, files)
         else:

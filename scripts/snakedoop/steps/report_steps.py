@@ -13,12 +13,12 @@ from snakedoop.files import read_json, replacing, write_json
 from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.model.job import Job
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.quality import QUALITY_FORMAT, Quality, Reference, TableProfile
+from snakedoop.model.quality import QUALITY_FORMAT, ForeignKey, Quality, TableProfile
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.tables import Table
 from snakedoop.model.verdict import gathered
 from snakedoop.steps.hub_steps import read_receipts
-from snakedoop.steps.proof_steps import OF_THE_CHECKS, read_verdicts
+from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
 
 
 def profile(plan: Plan, engine: Engine, dataset: str) -> Step:
@@ -34,11 +34,11 @@ def profile(plan: Plan, engine: Engine, dataset: str) -> Step:
     )
 
 
-def _references(plan: Plan, place: HubTable) -> list[Reference]:
+def _references(plan: Plan, place: HubTable) -> list[ForeignKey]:
     """Those that the final database declares: to a table that it has."""
     own = plan.tables_of(place.dataset)
     return [
-        Reference(
+        ForeignKey(
             column.name,
             plan.tables[parent],
             plan.hub_file(HubTable(place.dataset, parent)) if parent in own else None,
@@ -48,7 +48,7 @@ def _references(plan: Plan, place: HubTable) -> list[Reference]:
     ]
 
 
-def _profile(dataset: str, tables: list[tuple[Table, list[Reference]]], context: Context) -> None:
+def _profile(dataset: str, tables: list[tuple[Table, list[ForeignKey]]], context: Context) -> None:
     from snakedoop.reports.profile import profile_table
 
     with replacing(Path(layout.PROFILES.format(dataset=dataset))) as draft:
@@ -68,7 +68,7 @@ def quality_report(plan: Plan, engine: Engine) -> Step:
         partial(_gather_profiles, plan.hub),
         [layout.QUALITY],
         plan.each_table(layout.PROFILES),
-        vouches=True,
+        claims_pass=True,
         settings=keys("run", "datasets"),
     )
 
@@ -102,8 +102,8 @@ def page(plan: Plan, engine: Engine) -> Step:
             *plan.each_table(layout.RECEIPT),
         ],
         [file for file in sorted(layout.TEMPLATES.iterdir()) if file.suffix != ".typ"],
-        vouches=True,
-        settings=OF_THE_CHECKS,
+        claims_pass=True,
+        settings=CHECK_SETTINGS,
         declared_in=[file for job in jobs.values() for file in job.declarations],
     )
 

@@ -9,7 +9,9 @@ from pathlib import Path
 from snakedoop import logs
 from snakedoop.layout import SCRATCH
 
-NEWS = SCRATCH / "news"  # a line of JSON each: the step, whether it is a notice, and the text
+STATUS_FEED = (
+    SCRATCH / "news"
+)  # a line of JSON each: the step, whether it is a notice, and the text
 KEPT_BYTES = 1 << 20  # of a log's start, and of its end
 
 
@@ -35,19 +37,19 @@ class CappedLog(logging.Handler):
                 os.write(self.descriptor, b"\n[The middle of this log is left out.]\n" + end)
 
 
-class _Newsfeed(logging.Handler):
+class _StatusFeed(logging.Handler):
     def __init__(self, step: str) -> None:
         super().__init__()
         self._step = step
 
     def emit(self, record: logging.LogRecord) -> None:
         line = json.dumps([self._step, record.name == logs.notices.name, record.getMessage()])
-        with contextlib.suppress(OSError), NEWS.open("a", encoding="ascii") as feed:
+        with contextlib.suppress(OSError), STATUS_FEED.open("a", encoding="ascii") as feed:
             feed.write(f"{line}\n")
 
 
 def take_over_output(step: str, path: Path) -> CappedLog:
-    NEWS.parent.mkdir(parents=True, exist_ok=True)
+    STATUS_FEED.parent.mkdir(parents=True, exist_ok=True)
     log = CappedLog(path)
     os.dup2(log.descriptor, 1)
     os.dup2(log.descriptor, 2)
@@ -55,5 +57,5 @@ def take_over_output(step: str, path: Path) -> CappedLog:
     for logger in (logs.transcript, logs.notices):
         logger.addHandler(log)
     for logger in (logs.progress, logs.notices):
-        logger.addHandler(_Newsfeed(step))
+        logger.addHandler(_StatusFeed(step))
     return log

@@ -9,8 +9,8 @@ from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.model.plan import Check, Plan
-from snakedoop.model.tables import CHECKS, MOST_COLUMNS, Stored, Table
-from snakedoop.steps.proof_steps import OF_THE_CHECKS, read_verdicts
+from snakedoop.model.tables import CHECKS, MAX_COLUMNS, Stored, Table
+from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
 
 
 def master_database(plan: Plan, engine: Engine) -> Step:
@@ -42,8 +42,8 @@ def final_database(plan: Plan, engine: Engine) -> Step:
         partial(_store, contents, plan.require_checks(), layout.DATABASE),
         [layout.DATABASE],
         [*stored, *plan.each_check(layout.VERDICT)],
-        vouches=True,
-        settings=OF_THE_CHECKS,
+        claims_pass=True,
+        settings=CHECK_SETTINGS,
     )
 
 
@@ -52,9 +52,9 @@ def _store(
 ) -> None:
     from snakedoop.store.database import write_database
 
-    for table in (stored.table for stored in contents if len(stored.table.columns) >= MOST_COLUMNS):
+    for table in (stored.table for stored in contents if len(stored.table.columns) >= MAX_COLUMNS):
         raise UserError(
-            f"SQLite holds {MOST_COLUMNS:,} columns, and {table.name} needs one more for its"
+            f"SQLite holds {MAX_COLUMNS:,} columns, and {table.name} needs one more for its"
             " dataset. Declare fewer, or ask for the targets `validate` and `reports` alone."
         )
     verdicts = read_verdicts(checks or ())
@@ -70,7 +70,7 @@ def exportable(plan: Plan) -> dict[str, Table]:
 def export(plan: Plan, engine: Engine, name: str) -> Step:
     target = layout.EXPORT.format(name=name)
     work = partial(_export, exportable(plan)[name], target)
-    return Step(work, [target], [layout.DATABASE], vouches=True)
+    return Step(work, [target], [layout.DATABASE], claims_pass=True)
 
 
 def _export(table: Table, target: str, context: Context) -> None:
@@ -87,7 +87,7 @@ def workbook(plan: Plan, engine: Engine, dataset: str) -> Step:
     tables = [plan.jobs[check.job].task.output for check in checks]
     results = [check.path(layout.RESULT) for check in checks]
     work = partial(_write_workbook, tables, results, target)
-    return Step(work, [target], results, vouches=True, settings=OF_THE_CHECKS)
+    return Step(work, [target], results, claims_pass=True, settings=CHECK_SETTINGS)
 
 
 def _write_workbook(tables: list[Table], results: list[str], target: str, context: Context) -> None:

@@ -13,7 +13,7 @@ from snakedoop import layout, logs
 from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import write_json
-from snakedoop.freshness.step import Context, Found, Step
+from snakedoop.freshness.step import Context, DiscoveredDependencies, Step
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding
 from snakedoop.model.plan import Check, Plan
@@ -33,10 +33,10 @@ from snakedoop.trials.explanation import headline, story
 
 if TYPE_CHECKING:
     from snakedoop.proof.oracle import Oracle
-    from snakedoop.trials.worker import Warm
+    from snakedoop.trials.worker import TrialWorker
 
 
-class Inquiry(Struct, frozen=True):
+class TrialSetup(Struct, frozen=True):
     """All that it takes to run a check's program in a warm worker."""
 
     check: Check
@@ -47,7 +47,7 @@ class Inquiry(Struct, frozen=True):
     reference: PreparedReference | None
 
     @contextmanager
-    def warm(self, budget: Budget) -> "Iterator[Warm]":
+    def warm(self, budget: Budget) -> "Iterator[TrialWorker]":
         from snakedoop.trials.worker import warmed
 
         with warmed(self.program.runnable(), self.inputs, self.schedule, budget) as warm:
@@ -85,7 +85,7 @@ def trial_oracle(
     return warm_oracle(reference.declared, program, inputs, reference.schedule, budget)
 
 
-def inquiry(plan: Plan, engine: Engine, check: Check) -> Inquiry | None:
+def trial_setup(plan: Plan, engine: Engine, check: Check) -> TrialSetup | None:
     """None for a job that gets no trials."""
     job, config = plan.jobs[check.job], plan.config
     if not plan.has_trials(check):
@@ -95,7 +95,7 @@ def inquiry(plan: Plan, engine: Engine, check: Check) -> Inquiry | None:
     own = {key: value for key, value in config.jobs.items() if key in keys}
     lone = {given.table.name: given.lone for given in inputs if given.lone}
     settings = {"engine": engine.name, "container": to_builtins(config.container)}
-    return Inquiry(
+    return TrialSetup(
         check,
         prepared(job, engine),
         inputs,
@@ -107,7 +107,7 @@ def inquiry(plan: Plan, engine: Engine, check: Check) -> Inquiry | None:
 
 def trials(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     check, declared = Check(dataset, job), plan.jobs[job]
-    if not (subject := inquiry(plan, engine, check)):
+    if not (subject := trial_setup(plan, engine, check)):
         raise UserError(f"The setting `trials` gives {job} none.")
     task = declared.task
     programs = [subject.program, *([subject.reference.program] if subject.reference else [])]
@@ -124,7 +124,9 @@ def trials(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     )
 
 
-def _try(subject: Inquiry, task: Task, minutes: float | None, context: Context) -> Found:
+def _try(
+    subject: TrialSetup, task: Task, minutes: float | None, context: Context
+) -> DiscoveredDependencies:
     from snakedoop.trials.search import run_trials
 
     budget = replace(context.budget, minutes=minutes)
@@ -132,4 +134,4 @@ def _try(subject: Inquiry, task: Task, minutes: float | None, context: Context) 
         found = run_trials(warm, task, subject.inputs, budget, oracle)
         imported = warm.imported()
     write_json(Path(subject.check.path(layout.TRIALS)), found)
-    return Found(imported, named=subject.program.call.outside_paths)
+    return DiscoveredDependencies(imported, named=subject.program.call.outside_paths)

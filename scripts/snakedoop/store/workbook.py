@@ -18,7 +18,7 @@ from snakedoop.files import replacing
 from snakedoop.model.budget import Budget
 from snakedoop.model.tables import Column, Table
 
-MOST_ROWS = 1_048_575  # below the header
+MAX_ROWS = 1_048_575  # below the header
 _MOST_CHARACTERS = 32_767
 _MOST_DIGITS = 15
 _LONGEST_TITLE = 31
@@ -54,10 +54,8 @@ def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
     )
     rows, *widths = db.execute(f"select count(*), {lengths} from {scan}").fetchall()[0]
     advice = f"Ask for results/export/{table.name}.csv instead."
-    if rows > MOST_ROWS:
-        raise UserError(
-            f"{table.name} has {rows:,} rows, and a sheet holds {MOST_ROWS:,}. {advice}"
-        )
+    if rows > MAX_ROWS:
+        raise UserError(f"{table.name} has {rows:,} rows, and a sheet holds {MAX_ROWS:,}. {advice}")
     if max(widths) > _MOST_CHARACTERS:
         raise UserError(
             f"{table.name} has a cell over a sheet's limit of 32,767 characters. {advice}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from snakedoop.errors import counted, listed, shown
-from snakedoop.model.finding import Attempt, Finding
+from snakedoop.model.finding import Finding, TrialRun
 from snakedoop.model.schedule import Cause
 from snakedoop.model.trace import Groups, RoundTrace
 from snakedoop.trials.schedules import differences
@@ -38,7 +38,7 @@ def headline(finding: Finding) -> str:
     return f"right {ways[0]}, wrong {ways[1]}{again}"
 
 
-def _way(attempt: Attempt, cause: Cause) -> str:
+def _way(attempt: TrialRun, cause: Cause) -> str:
     schedule = attempt.schedule
     if cause == "splits":
         mappers = _number(max((r.mappers for r in attempt.rounds), default=1), "mapper")
@@ -68,13 +68,13 @@ def story(finding: Finding) -> list[str]:
     return [shown(line, 400) for line in (*lines, *filter(None, [remedy(finding)]))]
 
 
-def rounds_to_show(attempt: Attempt) -> list[tuple[int, RoundTrace]]:
+def rounds_to_show(attempt: TrialRun) -> list[tuple[int, RoundTrace]]:
     """Of many, the first few and the last."""
     rounds = list(enumerate(attempt.rounds))
     return rounds[: min(_MOST_ROUNDS, len(rounds)) - 1] + rounds[-1:]
 
 
-def written_by(attempt: Attempt) -> dict[int, list[str]]:
+def written_by(attempt: TrialRun) -> dict[int, list[str]]:
     """The lines of each task of the last round, by the number in its part file's name."""
     written: dict[int, list[str]] = {}
     for name, content in attempt.parts.items():

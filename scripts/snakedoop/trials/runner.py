@@ -14,20 +14,20 @@ from snakedoop.engines.running import run
 from snakedoop.errors import UserError
 from snakedoop.files import remove
 from snakedoop.model.budget import Budget
-from snakedoop.model.finding import Attempt, Finding
+from snakedoop.model.finding import Finding, TrialRun
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.tables import Column
-from snakedoop.model.task import Expected, Input, Promises, Task
+from snakedoop.model.task import Expected, Input, OutputRules, Task
 from snakedoop.proof.folder_tables import write_table_of_folder
 from snakedoop.proof.judge import judge
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.proof.output_rows import readable_parts
 from snakedoop.trials.rounding import differ_only_by_rounding, is_noise
-from snakedoop.trials.sampling import Row, Rows
+from snakedoop.trials.sampling import Row, Sample
 from snakedoop.trials.schedules import differing
-from snakedoop.trials.worker import TrialError, Warm
+from snakedoop.trials.worker import TrialError, TrialWorker
 
-Chosen = tuple[Row, ...]
+RowSelection = tuple[Row, ...]
 
 _ROUNDS_FOR_ITSELF = re.compile(r"round|printf|format|decimal|numeric", re.IGNORECASE)
 
@@ -36,28 +36,28 @@ class NoAnswerError(Exception):
     """The oracle fails on these rows."""
 
 
-class Bench:
+class TrialRunner:
     def __init__(
         self,
-        warm: Warm,
+        warm: TrialWorker,
         task: Task | None,
         inputs: Sequence[Input],
-        rows: Rows,
+        rows: Sample,
         folder: Path,
         budget: Budget,
         oracle: Oracle = answer,
     ) -> None:
         """Without a task, only a crash is wrong. The budget's time is that of the SQL."""
-        self.warm, self.rows, self.patience_seconds = warm, rows, 60.0
+        self.warm, self.rows, self.timeout_seconds = warm, rows, 60.0
         # Which part file a row is in does not count.
-        cells = task and task.promises.canonical_text
+        cells = task and task.rules.canonical_text
         self._task = task and replace(
-            task, promises=Promises(canonical_text=bool(cells), key_spans_parts=True)
+            task, rules=OutputRules(canonical_text=bool(cells), key_spans_parts=True)
         )
         self._inputs, self._folder, self._budget = inputs, folder, budget
         self._oracle, self._numbers = oracle, count()
-        self._attempts: dict[tuple[Chosen, str], Attempt] = {}
-        self._errors: dict[tuple[Chosen, tuple[bytes, ...]], list[str]] = {}
+        self._attempts: dict[tuple[RowSelection, str], TrialRun] = {}
+        self._errors: dict[tuple[RowSelection, tuple[bytes, ...]], list[str]] = {}
         self._written = cache(self._write)
         self._expected = cache(self._answer)
         self._unrounded = lru_cache(1)(self._unrounded_values)
@@ -66,26 +66,26 @@ class Bench:
     def runs(self) -> int:
         return len(self._attempts)
 
-    def attempt(self, rows: Chosen, schedule: Schedule) -> Attempt:
+    def attempt(self, rows: RowSelection, schedule: Schedule) -> TrialRun:
         key = rows, repr(schedule)
         if key not in self._attempts:
             self._attempts[key] = self._run(rows, schedule)
         return self._attempts[key]
 
-    def shows(self, rows: Chosen, right: Schedule, wrong: Schedule) -> bool:
+    def shows(self, rows: RowSelection, right: Schedule, wrong: Schedule) -> bool:
         """Whether the one schedule is right on these rows, and the other wrong."""
         try:
             return self._shows(rows, right, wrong)
         except NoAnswerError:
             return False
 
-    def suspects(self, rows: Chosen, right: Schedule, wrong: Schedule) -> Chosen:
+    def suspects(self, rows: RowSelection, right: Schedule, wrong: Schedule) -> RowSelection:
         """Those that hold the first cell of a wrong line, which is mostly its key. Or all."""
         odd = set(self.attempt(rows, right).lines) ^ set(self.attempt(rows, wrong).lines)
         key = min(odd, default=b"").partition(b"\t")[0]
         return tuple(row for row in rows if key in row[1]) or rows
 
-    def finding(self, rows: Chosen, wrong: Schedule, right: Schedule | None) -> Finding:
+    def finding(self, rows: RowSelection, wrong: Schedule, right: Schedule | None) -> Finding:
         """With a trace of each record."""
         self.warm.traced = True
         traced = self._run(rows, wrong)
@@ -103,7 +103,7 @@ class Bench:
             self.attempt(rows, right) if right else None,
         )
 
-    def _shows(self, rows: Chosen, right: Schedule, wrong: Schedule) -> bool:
+    def _shows(self, rows: RowSelection, right: Schedule, wrong: Schedule) -> bool:
         bad = self.attempt(rows, wrong)
         if bad.right or not (good := self.attempt(rows, right)).right:
             return False
@@ -116,17 +116,17 @@ class Bench:
             lambda column, boundary: self._may_lie_on(rows, column, boundary),
         )
 
-    def _run(self, rows: Chosen, schedule: Schedule) -> Attempt:
+    def _run(self, rows: RowSelection, schedule: Schedule) -> TrialRun:
         folder = self._folder / "output"
         remove(folder)
-        patience = replace(self._budget, minutes=self.patience_seconds / 60)
+        patience = replace(self._budget, minutes=self.timeout_seconds / 60)
         try:
             output = run(self.warm, self._written(rows), schedule, folder, patience)
         except TrialError as failure:
-            attempt = Attempt(schedule, failure.rounds, {}, [str(failure)], True, failure.stuck)
+            attempt = TrialRun(schedule, failure.rounds, {}, [str(failure)], True, failure.stuck)
         else:
             parts = readable_parts(folder, self._task.output if self._task else None)
-            attempt = Attempt(schedule, list(output.rounds), parts)
+            attempt = TrialRun(schedule, list(output.rounds), parts)
             if self._task:
                 key = rows, tuple(attempt.lines)
                 if key not in self._errors:
@@ -139,7 +139,7 @@ class Bench:
         )
         return attempt
 
-    def _write(self, rows: Chosen) -> list[Input]:
+    def _write(self, rows: RowSelection) -> list[Input]:
         (folder := self._folder / str(next(self._numbers))).mkdir()
         inputs = [replace(given, file=folder / given.file.name) for given in self._inputs]
         for name, content in self.rows.files(rows).items():
@@ -153,7 +153,7 @@ class Bench:
                 raise NoAnswerError(error) from None
         return inputs
 
-    def _answer(self, rows: Chosen, task: Task | None = None) -> Expected:
+    def _answer(self, rows: RowSelection, task: Task | None = None) -> Expected:
         task = task or self._task
         assert task
         target = self._folder / f"{next(self._numbers)}.csv"
@@ -162,7 +162,7 @@ class Bench:
         except UserError as error:
             raise NoAnswerError(error) from None
 
-    def _may_lie_on(self, rows: Chosen, column: Column, boundary: float) -> bool:
+    def _may_lie_on(self, rows: RowSelection, column: Column, boundary: float) -> bool:
         """If the SQL itself rounds, the true value is not known, and it may."""
         assert self._task
         function = self._task.function
@@ -172,7 +172,7 @@ class Bench:
             return True
         return any(is_noise(value, boundary) for value in self._unrounded(rows)[column.name])
 
-    def _unrounded_values(self, rows: Chosen) -> dict[str, list[float]]:
+    def _unrounded_values(self, rows: RowSelection) -> dict[str, list[float]]:
         assert self._task
         table = self._task.output
         fine = replace(table, columns=tuple(replace(c, places=None) for c in table.columns))

@@ -18,24 +18,24 @@ from snakedoop.hadoop_files import (
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Input
 
-MOST_ROWS = 2000  # of a table, for trials
-MOST_BYTES = 1 << 20
-MOST_BYTES_TO_SHRINK = 16 << 20  # of a table on which the plain run has failed
-MOST_FILES = 6  # of a folder, since each has mappers of its own
+MAX_ROWS = 2000  # of a table, for trials
+MAX_BYTES = 1 << 20
+MAX_BYTES_TO_SHRINK = 16 << 20  # of a table on which the plain run has failed
+MAX_FILES = 6  # of a folder, since each has mappers of its own
 _STRETCHES = 4
 
 Row = tuple[int, bytes]  # the number of its file, and its line
 
 
-class File(NamedTuple):
+class SampledFile(NamedTuple):
     name: str  # a table's file, or the path of one in an input's folder
     header: bytes
     always: bool  # it is there even with no rows
 
 
 @dataclass(frozen=True)
-class Rows:
-    sources: list[File]
+class Sample:
+    sources: list[SampledFile]
     rows: list[Row]
     whole: bool
 
@@ -55,8 +55,8 @@ class Rows:
 
 
 def sample(
-    inputs: Sequence[Input], most_rows: int = MOST_ROWS, most_bytes: int = MOST_BYTES
-) -> Rows:
+    inputs: Sequence[Input], most_rows: int = MAX_ROWS, most_bytes: int = MAX_BYTES
+) -> Sample:
     """A table within the limits is taken whole. Of another, a few stretches from all over it."""
     return _sample([(given.table, _files_of(given)) for given in inputs], most_rows, most_bytes)
 
@@ -64,8 +64,8 @@ def sample(
 def sample_files(
     table: Table,
     files: Mapping[str, Readable],
-    most_rows: int = MOST_ROWS,
-    most_bytes: int = MOST_BYTES,
+    most_rows: int = MAX_ROWS,
+    most_bytes: int = MAX_BYTES,
 ) -> dict[str, bytes]:
     """The same of a folder, as the content of its files."""
     taken = _sample([(table, files)], most_rows, most_bytes)
@@ -74,19 +74,19 @@ def sample_files(
 
 def _sample(
     tables: Sequence[tuple[Table, Mapping[str, Readable]]], most_rows: int, most_bytes: int
-) -> Rows:
-    sources, rows, whole = list[File](), list[Row](), True
+) -> Sample:
+    sources, rows, whole = list[SampledFile](), list[Row](), True
     for table, files in tables:
-        taken = _spread(list(files), MOST_FILES)
+        taken = _spread(list(files), MAX_FILES)
         whole &= len(taken) == len(files)
         has_header = table.read.header if table.in_folder else table.form != "lines"
         for name in taken:
             limits = most_rows // len(taken), most_bytes // len(taken)
             header, lines, all_of_it = _sample_of(files[name], has_header, *limits)
             rows += [(len(sources), line) for line in lines]
-            sources.append(File(name, header, not table.in_folder or len(files) == 1))
+            sources.append(SampledFile(name, header, not table.in_folder or len(files) == 1))
             whole &= all_of_it
-    return Rows(sources, rows, whole)
+    return Sample(sources, rows, whole)
 
 
 def _files_of(given: Input) -> dict[str, Path]:

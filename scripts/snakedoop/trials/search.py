@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from snakedoop import logs
 from snakedoop.model.budget import Budget
-from snakedoop.model.finding import Attempt, Finding, Trials
+from snakedoop.model.finding import Finding, TrialResults, TrialRun
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input, Task
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.scratch import scratch_folder
-from snakedoop.trials.runner import Bench, Chosen, NoAnswerError
-from snakedoop.trials.sampling import MOST_BYTES_TO_SHRINK, Rows, sample
+from snakedoop.trials.runner import NoAnswerError, RowSelection, TrialRunner
+from snakedoop.trials.sampling import MAX_BYTES_TO_SHRINK, Sample, sample
 from snakedoop.trials.schedules import (
     differences,
     opposite_orders,
@@ -23,7 +23,7 @@ from snakedoop.trials.schedules import (
     trial_schedules,
 )
 from snakedoop.trials.shrinking import fewest
-from snakedoop.trials.worker import Warm
+from snakedoop.trials.worker import TrialWorker
 
 _SHRINKING_SECONDS = 90
 _LEAST_PATIENCE_SECONDS = 5
@@ -31,83 +31,89 @@ _MOST_CAUSES = 3
 
 
 @contextmanager
-def _bench(
-    warm: Warm,
+def _trial_runner(
+    warm: TrialWorker,
     task: Task | None,
     inputs: Sequence[Input],
-    rows: Rows,
+    rows: Sample,
     budget: Budget,
     oracle: Oracle,
-) -> Iterator[Bench]:
+) -> Iterator[TrialRunner]:
     with scratch_folder() as folder:
-        yield Bench(warm, task, inputs, rows, folder, budget, oracle)
+        yield TrialRunner(warm, task, inputs, rows, folder, budget, oracle)
 
 
 def run_trials(
-    warm: Warm, task: Task, inputs: Sequence[Input], budget: Budget, oracle: Oracle = answer
-) -> Trials:
+    warm: TrialWorker, task: Task, inputs: Sequence[Input], budget: Budget, oracle: Oracle = answer
+) -> TrialResults:
     """They end with the first that fails."""
-    with _bench(warm, task, inputs, sample(inputs), budget, oracle) as bench:
-        rows, plain = tuple(bench.rows.rows), warm.plain
-        bench.patience_seconds = max(min(budget.seconds or 60, 60), _LEAST_PATIENCE_SECONDS)
+    with _trial_runner(warm, task, inputs, sample(inputs), budget, oracle) as runner:
+        rows, plain = tuple(runner.rows.rows), warm.plain
+        runner.timeout_seconds = max(min(budget.seconds or 60, 60), _LEAST_PATIENCE_SECONDS)
         began = time.monotonic()
         try:
-            first = bench.attempt(rows, plain)
+            first = runner.attempt(rows, plain)
         except NoAnswerError as error:
             obstacle = f"what is right cannot be worked out for their rows: {error}"
-            return Trials(obstacle=obstacle, unanswered=True)
-        bench.patience_seconds = max(10 * (time.monotonic() - began), 4 * _LEAST_PATIENCE_SECONDS)
-        if not first.right and not first.stuck and bench.rows.whole:
+            return TrialResults(obstacle=obstacle, unanswered=True)
+        runner.timeout_seconds = max(10 * (time.monotonic() - began), 4 * _LEAST_PATIENCE_SECONDS)
+        if not first.right and not first.stuck and runner.rows.whole:
             isolated = replace(plain, isolated=True)
-            if bench.attempt(rows, isolated).right:  # as it would be on a cluster
-                plain, first = isolated, bench.attempt(rows, isolated)
-            elif right := _a_right_schedule(bench, rows, first):
-                return Trials(bench.runs - 1, _explained(bench, rows, right, plain))
+            if runner.attempt(rows, isolated).right:  # as it would be on a cluster
+                plain, first = isolated, runner.attempt(rows, isolated)
+            elif right := _a_right_schedule(runner, rows, first):
+                return TrialResults(runner.runs - 1, _explained(runner, rows, right, plain))
         if not first.right:
-            return Trials(obstacle=f"it fails on their rows: {first.errors[0].splitlines()[0]}")
+            return TrialResults(
+                obstacle=f"it fails on their rows: {first.errors[0].splitlines()[0]}"
+            )
         schedules = list(trial_schedules(plain, first.rounds, warm.most_mappers))
         for number, schedule in enumerate(schedules, 1):
             logs.progress.info(f"trial {number} of {len(schedules)}")
-            if bench.shows(rows, plain, schedule):
-                return Trials(number, _explained(bench, rows, plain, schedule))
-        return Trials(len(schedules))
+            if runner.shows(rows, plain, schedule):
+                return TrialResults(number, _explained(runner, rows, plain, schedule))
+        return TrialResults(len(schedules))
 
 
 def diagnose(
-    warm: Warm, task: Task | None, inputs: Sequence[Input], budget: Budget, oracle: Oracle = answer
+    warm: TrialWorker,
+    task: Task | None,
+    inputs: Sequence[Input],
+    budget: Budget,
+    oracle: Oracle = answer,
 ) -> Finding | None:
     """A few rows on which the plain run goes wrong as it has. Without a task, it has crashed."""
-    for limits in ((), (MOST_BYTES_TO_SHRINK, MOST_BYTES_TO_SHRINK)):
-        with _bench(warm, task, inputs, sample(inputs, *limits), budget, oracle) as bench:
-            bench.patience_seconds = _LEAST_PATIENCE_SECONDS * (4 if limits else 1)
+    for limits in ((), (MAX_BYTES_TO_SHRINK, MAX_BYTES_TO_SHRINK)):
+        with _trial_runner(warm, task, inputs, sample(inputs, *limits), budget, oracle) as runner:
+            runner.timeout_seconds = _LEAST_PATIENCE_SECONDS * (4 if limits else 1)
             try:
-                first = bench.attempt(tuple(bench.rows.rows), warm.plain)
+                first = runner.attempt(tuple(runner.rows.rows), warm.plain)
             except NoAnswerError:
                 return None
             if not first.right and first.crashed == (task is None):
-                return _shrunk_failure(bench, first)
-            if bench.rows.whole:
+                return _shrunk_failure(runner, first)
+            if runner.rows.whole:
                 break
     return None
 
 
-def _shrunk_failure(bench: Bench, first: Attempt) -> Finding | None:
+def _shrunk_failure(runner: TrialRunner, first: TrialRun) -> Finding | None:
     plain, in_time = first.schedule, _deadline()
 
-    def goes_wrong(rows: Chosen) -> bool:
+    def goes_wrong(rows: RowSelection) -> bool:
         try:
-            return in_time() and _symptom(bench.attempt(rows, plain)) == _symptom(first)
+            return in_time() and _symptom(runner.attempt(rows, plain)) == _symptom(first)
         except NoAnswerError:
             return False
 
     logs.progress.info("shrinking")
-    rows = fewest(tuple(bench.rows.rows), goes_wrong) if bench.rows.rows else ()
-    if rows and not first.stuck and (right := _a_right_schedule(bench, rows, first)):
-        return _explained(bench, rows, right, plain)
-    return bench.finding(rows, plain, None) if rows else None
+    rows = fewest(tuple(runner.rows.rows), goes_wrong) if runner.rows.rows else ()
+    if rows and not first.stuck and (right := _a_right_schedule(runner, rows, first)):
+        return _explained(runner, rows, right, plain)
+    return runner.finding(rows, plain, None) if rows else None
 
 
-def _symptom(attempt: Attempt) -> object:
+def _symptom(attempt: TrialRun) -> object:
     """A crash is the same if its kind and its method are, whichever value caused it."""
     if not attempt.crashed:
         return attempt.right
@@ -116,7 +122,7 @@ def _symptom(attempt: Attempt) -> object:
     )
 
 
-def _a_right_schedule(bench: Bench, rows: Chosen, wrong: Attempt) -> Schedule | None:
+def _a_right_schedule(runner: TrialRunner, rows: RowSelection, wrong: TrialRun) -> Schedule | None:
     plain = wrong.schedule
     combines = any(round_.has_combiner for round_ in wrong.rounds)
     others = [
@@ -124,7 +130,7 @@ def _a_right_schedule(bench: Bench, rows: Chosen, wrong: Attempt) -> Schedule | 
         *([replace(plain, combining="never")] if combines else []),
         *(replace(plain, order=order) for order in ("arrival", "reversed") if order != plain.order),
     ]
-    return next((other for other in others if bench.shows(rows, other, plain)), None)
+    return next((other for other in others if runner.shows(rows, other, plain)), None)
 
 
 def _shared(schedule: Schedule) -> Schedule:
@@ -136,46 +142,48 @@ def _deadline() -> Callable[[], bool]:
     return lambda: time.monotonic() < end
 
 
-def _explained(bench: Bench, rows: Chosen, right: Schedule, wrong: Schedule) -> Finding:
+def _explained(
+    runner: TrialRunner, rows: RowSelection, right: Schedule, wrong: Schedule
+) -> Finding:
     """The fewest rows and the fewest differences that still part the two schedules."""
     logs.progress.info("shrinking")
     in_time = _deadline()
-    if bench.attempt(rows, wrong).stuck:
-        bench.patience_seconds /= 4
+    if runner.attempt(rows, wrong).stuck:
+        runner.timeout_seconds /= 4
 
     def simplest(schedule: Schedule) -> Schedule:
-        nearer = (s for s in simpler(schedule, right) if in_time() and bench.shows(rows, right, s))
+        nearer = (s for s in simpler(schedule, right) if in_time() and runner.shows(rows, right, s))
         found = next(nearer, None)
         return simplest(found) if found else schedule
 
-    def parts_them(chosen: Chosen) -> bool:
+    def parts_them(chosen: RowSelection) -> bool:
         """Where a cut falls moves with the rows, unless there is one between every two."""
         nonlocal wrong
-        finest = replace(wrong, mappers=len(chosen) + len(bench.rows.headers), each_record=True)
+        finest = replace(wrong, mappers=len(chosen) + len(runner.rows.headers), each_record=True)
         for schedule in [wrong, *([finest] if wrong.mappers > 1 and len(chosen) <= 32 else [])]:
-            if in_time() and bench.shows(chosen, right, schedule):
+            if in_time() and runner.shows(chosen, right, schedule):
                 wrong = schedule
                 return True
         return False
 
-    if parts_them(suspects := bench.suspects(rows, right, wrong)):
+    if parts_them(suspects := runner.suspects(rows, right, wrong)):
         rows = suspects
     before = None
     while before != (rows, right, wrong):
         before, wrong = (rows, right, wrong), simplest(wrong)
-        steady = (pair for pair in opposite_orders(right, wrong) if bench.shows(rows, *pair))
+        steady = (pair for pair in opposite_orders(right, wrong) if runner.shows(rows, *pair))
         right, wrong = next(steady, (right, wrong))
         rows = fewest(rows, parts_them) if rows else rows
     # Last, so that the fault is one that a cluster would show.
-    if not right.isolated and bench.shows(rows, right, _shared(wrong)):
+    if not right.isolated and runner.shows(rows, right, _shared(wrong)):
         wrong = _shared(wrong)
-    elif right.isolated and all(bench.shows(rows, _shared(s), wrong) for s in (wrong, right)):
+    elif right.isolated and all(runner.shows(rows, _shared(s), wrong) for s in (wrong, right)):
         right = _shared(right)  # the engine isolates anyway, and the fault needs it
 
-    finding = bench.finding(rows, wrong, right)
+    finding = runner.finding(rows, wrong, right)
     finding.causes = differences(wrong, right)
     if "combiner" not in finding.causes and any(r.has_combiner for r in finding.wrong.rounds):
-        finding.needs_its_combiner = bench.attempt(rows, replace(wrong, combining="never")).right
+        finding.needs_its_combiner = runner.attempt(rows, replace(wrong, combining="never")).right
         finding.causes[:0] = ["combiner"] * finding.needs_its_combiner
     del finding.causes[_MOST_CAUSES:]
     return finding

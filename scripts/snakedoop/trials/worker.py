@@ -14,11 +14,11 @@ import msgspec
 
 from snakedoop import logs
 from snakedoop.engines.client_log import cause_in
-from snakedoop.engines.local import JVM_OVERHEAD_MB, SAME_EVERYWHERE, working_folder_options
+from snakedoop.engines.local import FIXED_LOCALE, JVM_OVERHEAD_MB, working_folder_options
 from snakedoop.engines.simulator.engine import Simulated
 from snakedoop.engines.submit import Compiled, arguments, input_properties, job_properties, lay_out
 from snakedoop.errors import JobError
-from snakedoop.files import DEEPEST_FOLDER, files_in
+from snakedoop.files import MAX_FOLDER_DEPTH, files_in
 from snakedoop.layout import WORKER_SCRIPTS
 from snakedoop.model.budget import Budget
 from snakedoop.model.output import JobRecord, Output
@@ -26,9 +26,9 @@ from snakedoop.model.program import Script
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.task import Input
 from snakedoop.model.trace import Combination, RoundTrace
-from snakedoop.processes.conversation import Conversation, Message
 from snakedoop.processes.imports import noted_imports
-from snakedoop.processes.workspace import BRIEF_JVM, LAUNCHER_NAME, Jdk, Workspace
+from snakedoop.processes.message_process import Message, MessageProcess
+from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM, Jdk, Workspace
 from snakedoop.properties import format_properties
 from snakedoop.temporary import private_folder
 from snakedoop.worker_scripts.python_task import DESCRIPTION
@@ -57,7 +57,7 @@ class TrialError(JobError):
         self.rounds, self.stuck = rounds, stuck
 
 
-class Warm:
+class TrialWorker:
     def __init__(
         self, space: Workspace, command: list[str], plain: Schedule, is_java: bool
     ) -> None:
@@ -65,7 +65,7 @@ class Warm:
         self.most_mappers = _MOST_MAPPERS  # in all the rounds of a trial together
         self.traced = False  # whether runs tell of each record
         self._space, self._command, self._is_java = space, command, is_java
-        self._worker: Conversation | None = None
+        self._worker: MessageProcess | None = None
 
     def imported(self) -> list[Path]:
         return noted_imports(self._space.folder)
@@ -92,7 +92,7 @@ class Warm:
             top, *below = name.split("/")
             if (
                 top == "output"
-                and 0 < len(below) <= DEEPEST_FOLDER
+                and 0 < len(below) <= MAX_FOLDER_DEPTH
                 and {"", ".", ".."}.isdisjoint(below)
             ):
                 (file := into.joinpath(*below)).parent.mkdir(parents=True, exist_ok=True)
@@ -118,12 +118,12 @@ class Warm:
         return {"schedule": json.dumps(told).encode()}
 
     def _exchange(self, request: Message, budget: Budget) -> Message:
-        worker = self._worker = self._worker or Conversation(self._space, self._command)
+        worker = self._worker = self._worker or MessageProcess(self._space, self._command)
         reply = worker.exchange(request, (budget.seconds or 1e6) * _PATIENCES_A_TRIAL)
         if reply is None or reply["last"]:
             self.stop()
         if reply is None:
-            logs.transcript.info(worker.last_words)
+            logs.transcript.info(worker.last_output)
             ended = f"Its process ended early, with status {worker.status}."
             return {"failure": ended.encode(), "stuck": b"", "last": b"True", "trace": b""}
         return reply
@@ -150,17 +150,19 @@ def _rounds(trace: bytes) -> list[RoundTrace]:
 @contextlib.contextmanager
 def warmed(
     program: Compiled | Simulated, inputs: Sequence[Input], schedule: Schedule, budget: Budget
-) -> Iterator[Warm]:
+) -> Iterator[TrialWorker]:
     """For inputs with those tables and file names, and schedules with that one's settings."""
     with contextlib.ExitStack() as stack:
         if isinstance(program, Simulated):
             space = Workspace(stack.enter_context(private_folder()), Jdk())
             plain = msgspec.structs.replace(schedule, order="arrival")
-            warm = Warm(space, _python(space, program.runnable_script(), inputs), plain, False)
+            warm = TrialWorker(
+                space, _python(space, program.runnable_script(), inputs), plain, False
+            )
         elif program.python:
             space = stack.enter_context(program.engine.trial_workspace())
             plain = msgspec.structs.replace(schedule, order="reversed", isolated=True)
-            warm = Warm(space, _python(space, program.python, inputs), plain, False)
+            warm = TrialWorker(space, _python(space, program.python, inputs), plain, False)
         else:
             space = stack.enter_context(program.engine.trial_workspace())
             libraries = [entry for entry in program.classpath if entry.endswith(".jar")]  # no site
@@ -169,7 +171,7 @@ def warmed(
             command = _java(space, libraries, archive, budget)
             handed = [given.handed(as_rows=False) for given in inputs]
             staged = [f"input/{given.file.name}" for given in handed]
-            warm = Warm(
+            warm = TrialWorker(
                 space, command + arguments(program.call, handed, staged, "output"), plain, True
             )
             warm.most_mappers = _MOST_PIPED_MAPPERS if program.call.piped else _MOST_MAPPERS
@@ -189,8 +191,8 @@ def _java(space: Workspace, libraries: list[str], archive: list[str], budget: Bu
         space.jdk.program("java"),
         f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",
         *(
-            *BRIEF_JVM,
-            *SAME_EVERYWHERE,
+            *SHORT_LIVED_JVM,
+            *FIXED_LOCALE,
             *working_folder_options(space.where),
             *_STEADY_HASHES,
             *archive,

@@ -6,7 +6,7 @@ import threading
 import time
 
 from snakedoop.freshness.step import label
-from snakedoop.steps.step_log import NEWS
+from snakedoop.steps.step_log import STATUS_FEED
 from snakedoop.workflow import terminal
 
 _REMINDER_SECONDS = 30
@@ -17,7 +17,7 @@ class Console:
     def __init__(self) -> None:
         self._running: dict[str, float] = {}  # since when
         self._progress: dict[str, str] = {}
-        self._total = self._finished = self._failed = self._news_read = 0
+        self._total = self._finished = self._failed = self._feed_offset = 0
         self._stopped = threading.Event()
         self._follower: threading.Thread | None = None
 
@@ -30,7 +30,7 @@ class Console:
         self._stopped.set()
         if self._follower:
             self._follower.join()
-            self._read_news()
+            self._read_status_feed()
 
     def begin(self, step: str) -> None:
         if self._follower:
@@ -48,18 +48,18 @@ class Console:
     def _follow(self, shows_progress: bool) -> None:
         reminded = time.monotonic()
         while not self._stopped.wait(_FRAME_SECONDS):
-            self._read_news()
+            self._read_status_feed()
             if shows_progress and terminal.IS_LIVE:
                 terminal.status(self._line())
             elif shows_progress and time.monotonic() - reminded > _REMINDER_SECONDS:
                 reminded = time.monotonic()
                 terminal.show(self._line())
 
-    def _read_news(self) -> None:
-        with contextlib.suppress(OSError), NEWS.open("rb") as feed:
-            feed.seek(self._news_read)
+    def _read_status_feed(self) -> None:
+        with contextlib.suppress(OSError), STATUS_FEED.open("rb") as feed:
+            feed.seek(self._feed_offset)
             while (line := feed.readline()).endswith(b"\n"):
-                self._news_read += len(line)
+                self._feed_offset += len(line)
                 with contextlib.suppress(ValueError):
                     step, is_notice, text = json.loads(line)
                     if is_notice:

@@ -43,7 +43,7 @@ def _java_memory(plan: Plan, threads: int) -> int:
     return (plan.config.hadoop.memory_mb or 512 * max(threads, 2)) + JVM_OVERHEAD_MB
 
 
-class Sizes:
+class Resources:
     """Small steps get one core each and run side by side. Snakemake caps these at --cores."""
 
     def __init__(

@@ -36,9 +36,9 @@ class RuleParts:
     def __init__(self, session: Session) -> None:
         self._session = session
 
-    def nudge(self, step: str) -> Callable[[Wildcards], str]:
+    def trigger(self, step: str) -> Callable[[Wildcards], str]:
         """An input that is newer than the step's outputs whenever its seal does not hold."""
-        return lambda wildcards: self._session.nudge(step.format(**wildcards))
+        return lambda wildcards: self._session.trigger(step.format(**wildcards))
 
     def read_by(self, step: str, start: str) -> Callable[[Wildcards], list[str]]:
         """The step's inputs whose paths start that way, where the plan decides which they are."""

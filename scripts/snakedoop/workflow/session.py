@@ -16,11 +16,11 @@ from snakedoop.config.layers import Settings
 from snakedoop.engines.choice import choose
 from snakedoop.errors import UserError
 from snakedoop.freshness.ledger import Ledger
-from snakedoop.freshness.step import Step, nudge_file
+from snakedoop.freshness.step import Step, trigger_file
 from snakedoop.layout import REPORT
 from snakedoop.ownership import InTheWayError, forget_missing, require_room
 from snakedoop.spark.driver import require_spark
-from snakedoop.steps.attempt import share_state
+from snakedoop.steps.attempt import use_run_state
 from snakedoop.steps.pipeline import Pipeline
 from snakedoop.workflow import directory, ending, failure, summary, terminal
 from snakedoop.workflow.console import Console
@@ -30,9 +30,9 @@ from snakedoop.workflow.loading import Loader, is_hosted
 from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.resources import limit_memory
 from snakedoop.workflow.snakemake_events import Events
-from snakedoop.workflow.stale_results import forget_failures, withdraw_untrue
+from snakedoop.workflow.stale_results import forget_failures, remove_stale_results
 from snakedoop.workflow.step_server import FEWEST_STEPS, serving_steps
-from snakedoop.workflow.triggers import Nudges
+from snakedoop.workflow.triggers import Triggers
 
 
 class Session:
@@ -45,8 +45,8 @@ class Session:
     def step(self, name: str) -> Step:
         return self.pipeline.step(name)
 
-    def nudge(self, name: str) -> str:
-        return str(nudge_file(name))
+    def trigger(self, name: str) -> str:
+        return str(trigger_file(name))
 
     def is_due(self, name: str) -> bool:
         return False
@@ -94,10 +94,10 @@ class _MainSession(Session):
         self._helpers = contextlib.ExitStack()
 
         self._ledger = Ledger(self.pipeline)  # of the files as they are before any step
-        self._nudges, self._console = Nudges(self._ledger), Console()
+        self._triggers, self._console = Triggers(self._ledger), Console()
         asked_for_more = shown.verbose or shown.printshellcmds or shown.debug_dag
         self._hush = self._runs_steps and not (self.hosted or asked_for_more or _has_logger(shown))
-        self._events = Events(self._console, self._begin, self._nudges.explanation, self._hush)
+        self._events = Events(self._console, self._begin, self._triggers.explanation, self._hush)
 
     def step(self, name: str) -> Step:
         try:
@@ -107,7 +107,7 @@ class _MainSession(Session):
 
     def is_due(self, name: str) -> bool:
         try:
-            return self._nudges.is_due(name)
+            return self._triggers.is_due(name)
         except UserError:  # it cannot be done at all
             return False
 
@@ -115,16 +115,16 @@ class _MainSession(Session):
         self._events.refusal = cause
         raise UserError(cause)
 
-    def nudge(self, name: str) -> str:
+    def trigger(self, name: str) -> str:
         self.step(name)
         if self._changes_files and name not in self._with_room:
             self._require_room(self.pipeline.with_all_before([name]))
         if self._runs_steps and self._is_executing:
             asked = self._workflow.dag_settings
-            self._nudges.keep_outputs(
+            self._triggers.keep_outputs(
                 name, bool(asked.forceall or asked.forcetargets or asked.forcerun)
             )
-        return self._nudges.write(name)
+        return self._triggers.write(name)
 
     def _require_room(self, names: list[str]) -> None:
         """Snakemake deletes whatever lies at a step's outputs, so it is stopped before it can."""
@@ -183,10 +183,10 @@ class _MainSession(Session):
             self._helpers.enter_context(serving_steps(self._jvms))
         wanted = self._wanted(self.pipeline)
         # Now, since `kill -9` gives no later chance.
-        withdraw_untrue(self._ledger, wanted)
+        remove_stale_results(self._ledger, wanted)
         forget_failures(wanted)
         forget_missing()
-        if wanted or not self.hosted or self._nudges.write.cache_info().currsize:
+        if wanted or not self.hosted or self._triggers.write.cache_info().currsize:
             self._logs = directory.open_log_folder()
             self._events.copy_to(self._logs / "snakemake.log")
             terminal.say(f"Engine: {self.engine.name} ({self._why_this_engine}).")
@@ -207,7 +207,7 @@ class _MainSession(Session):
             try:
                 ledger = Ledger(self._planned_again())
             except (UserError, OSError) as error:
-                withdraw_untrue(Ledger(self.pipeline), self._wanted(self.pipeline))
+                remove_stale_results(Ledger(self.pipeline), self._wanted(self.pipeline))
                 self._refuse(str(error))
         stopped = self._jobs_left() > 0
         outcome = Outcome(ledger, self._wanted(ledger.pipeline), events.failed, stopped)
@@ -224,7 +224,7 @@ class _MainSession(Session):
         return Pipeline(with_listings(plan, engine), engine)
 
     def _explain(self) -> None:
-        reasons = {step: self._nudges.reason(step) for step in self._events.listed}
+        reasons = {step: self._triggers.reason(step) for step in self._events.listed}
         lines = summary.reasons_for_running({step: r and r.words for step, r in reasons.items()})
         if lines:
             print("", *lines, sep="\n")
@@ -243,7 +243,7 @@ def open_session(workflow: Any, config: Settings) -> Session:
     """Snakemake loads a module once for each `use rule`, and they all share one session."""
     if not _open:
         tempfile.tempdir = None  # the command has set it for Snakemake's own start
-        share_state()
+        use_run_state()
         if workflow.is_main_process:
             session: Session = _MainSession(workflow, config)
             atexit.register(_end_with_the_process)

@@ -26,7 +26,7 @@ def checks_among(steps: Collection[str]) -> list[Check]:
     return [Check(*step.split("/")[1:]) for step in steps if step.startswith("check/")]
 
 
-def withdraw_untrue(ledger: Ledger, wanted: Collection[str]) -> None:
+def remove_stale_results(ledger: Ledger, wanted: Collection[str]) -> None:
     """Results of datasets that this run is not about are left alone, and so are the databases."""
     for check in {*ledger.pipeline.plan.checks, *checks_among(wanted)}:
         files = [*filter(os.path.lexists, map(check.path, (*PUBLISHED, layout.FIRST_RESULT)))]

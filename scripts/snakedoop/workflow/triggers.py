@@ -11,11 +11,11 @@ from pathlib import Path
 
 from snakedoop.freshness import held_outputs
 from snakedoop.freshness.ledger import Change, Ledger
-from snakedoop.freshness.step import label, nudge_file
+from snakedoop.freshness.step import label, trigger_file
 from snakedoop.layout import DATABASE
 
 
-class Nudges:
+class Triggers:
     def __init__(self, ledger: Ledger) -> None:
         self._pipeline, self._ledger = ledger.pipeline, ledger
         self.reason = cache(self._reason)
@@ -42,7 +42,7 @@ class Nudges:
         return awaited and f"it follows {label(awaited)}, and runs only if that gives other bytes"
 
     def _write(self, name: str) -> str:
-        file, reason = nudge_file(name), self.reason(name)
+        file, reason = trigger_file(name), self.reason(name)
         if reason or _date(str(file)) != 0:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(str(time.time_ns()), encoding="ascii")

@@ -15,14 +15,14 @@ from snakedoop.engines.container import HARDENED, container_name, require_runnab
 from snakedoop.engines.engine import Tuning, Workload
 from snakedoop.engines.local import embedded_tuning
 from snakedoop.errors import MachineError, UserError
-from snakedoop.files import DEEPEST_FOLDER
+from snakedoop.files import MAX_FOLDER_DEPTH
 from snakedoop.grading.sandbox import keeper
-from snakedoop.grading.sandbox.limited import SMALLEST_FILE, Limited, LimitedWorkspace
+from snakedoop.grading.sandbox.limited import SMALLEST_FILE, LimitedEngine, LimitedWorkspace
 from snakedoop.layout import WORKER_SCRIPTS
 from snakedoop.model.limits import Resource
-from snakedoop.processes.conversation import Conversation
-from snakedoop.processes.running import Finished, run_logged
-from snakedoop.processes.shared_work import once_a_run
+from snakedoop.processes.message_process import MessageProcess
+from snakedoop.processes.running import ProcessResult, run_logged
+from snakedoop.processes.shared_work import once_per_run
 from snakedoop.processes.workspace import LAUNCHER_NAME, Jdk, Workspace
 
 _WHERE = "/tmp/work"
@@ -37,7 +37,7 @@ _TO_START = _AS_A_PROGRAM + 'exec "$@"'
 _TO_RUN = _AS_A_PROGRAM + '"$@"; s=$?; kill -9 -1 2>/dev/null; chmod -fR a+rX .; exit $s'
 
 
-class Sandbox(Limited, frozen=True):
+class Sandbox(LimitedEngine, frozen=True):
     runtime: str
     image: Image
 
@@ -49,7 +49,7 @@ class Sandbox(Limited, frozen=True):
         return embedded_tuning(work, "python3")
 
     def _workspace_in(self, folder: Path) -> LimitedWorkspace:
-        once_a_run("image", lambda: require_runnable(self.runtime, self.image))
+        once_per_run("image", lambda: require_runnable(self.runtime, self.image))
         return _InSandbox(folder, self)
 
 
@@ -63,7 +63,7 @@ class _InSandbox(LimitedWorkspace):
         super().__init__(folder, Jdk(), engine.limits)
         self._runtime, self._image = engine.runtime, engine.image
         self._name = f"{container_name()}-{uuid.uuid4().hex[:12]}"
-        self._keeper: Conversation | None = None
+        self._keeper: MessageProcess | None = None
 
     @property
     def where(self) -> str:
@@ -81,8 +81,8 @@ class _InSandbox(LimitedWorkspace):
             (self.folder / name).mkdir(exist_ok=True)
         if sum(max(size, SMALLEST_FILE) for _, size in files or ()) > room:  # as files with holes
             raise self.limits.passed("output")
-        if any(path.count("/") > DEEPEST_FOLDER for path, _ in files or ()):
-            raise UserError(f"Its output has folders that are nested over {DEEPEST_FOLDER} deep.")
+        if any(path.count("/") > MAX_FOLDER_DEPTH for path, _ in files or ()):
+            raise UserError(f"Its output has folders that are nested over {MAX_FOLDER_DEPTH} deep.")
         for path, size in files or ():
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (self.folder / path).open("wb") as file:
@@ -103,7 +103,7 @@ class _InSandbox(LimitedWorkspace):
         stdin: IO[bytes] | None,
         watch: Callable[[str], None],
         timeout: float | None,
-    ) -> Finished:
+    ) -> ProcessResult:
         # SIGQUIT has it say where it was. A program can outlast that, but not the time-out here.
         asking = ["timeout", "--signal=QUIT", "--kill-after=1", str(timeout)] if timeout else []
         placed, began = self._placed([*asking, *command], with_input=False), time.monotonic()
@@ -129,7 +129,7 @@ class _InSandbox(LimitedWorkspace):
         paths = sorted(self.folder.rglob("*"))
         sent = sum(path.stat().st_size + SMALLEST_FILE for path in paths)
         files_mb = self.limits.output_mb + (sent >> 20) + 1
-        self._keeper = Conversation(Workspace(self.folder, Jdk()), self._run_command(files_mb))
+        self._keeper = MessageProcess(Workspace(self.folder, Jdk()), self._run_command(files_mb))
         try:
             self._require_limits(files_mb)
             for path in paths:
@@ -177,5 +177,5 @@ class _InSandbox(LimitedWorkspace):
         if reply := self._keeper.exchange(request, _SECONDS_TO_ANSWER):
             return reply["answer"]
         run_logged([self._runtime, "ps"]).required(f"reach {self._runtime}")
-        said = self._keeper.last_words.strip().splitlines()[-3:]
+        said = self._keeper.last_output.strip().splitlines()[-3:]
         raise UserError("\n".join(["Its container has ended early.", *said]))

@@ -12,7 +12,7 @@ from snakedoop.errors import UserError
 from snakedoop.hadoop_files import content_of, data_files
 from snakedoop.model.limits import Limits, Resource
 from snakedoop.model.task import Input
-from snakedoop.processes.running import Finished
+from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
 
@@ -32,7 +32,7 @@ class LimitedWorkspace(Workspace):
         stdin: IO[bytes] | None = None,
         watch: Callable[[str], None] = lambda line: None,
         timeout: float | None = None,
-    ) -> Finished:
+    ) -> ProcessResult:
         room = self.limits.output_mb << 20
 
         def within_room(line: str) -> None:
@@ -70,14 +70,14 @@ class LimitedWorkspace(Workspace):
         stdin: IO[bytes] | None,
         watch: Callable[[str], None],
         timeout: float | None,
-    ) -> Finished:
+    ) -> ProcessResult:
         return super().run(command, stdin, watch, timeout)
 
     def _used_up(self) -> Resource | None:
         raise NotImplementedError
 
 
-class Limited(Hadoop, frozen=True):
+class LimitedEngine(Hadoop, frozen=True):
     name: ClassVar[str] = "local"
     isolates_tasks: ClassVar[bool] = False
     reads_uris: ClassVar[bool] = False

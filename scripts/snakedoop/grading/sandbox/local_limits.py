@@ -12,24 +12,24 @@ import psutil
 
 from snakedoop.engines.engine import Tuning, Workload
 from snakedoop.engines.local import LocalWorkspace, embedded_tuning
-from snakedoop.grading.sandbox.limited import SMALLEST_FILE, Limited, LimitedWorkspace
+from snakedoop.grading.sandbox.limited import SMALLEST_FILE, LimitedEngine, LimitedWorkspace
 from snakedoop.model.limits import Limits, Resource
 from snakedoop.processes.workspace import Jdk
 
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-class Watched(Limited, frozen=True):
+class LocalLimits(LimitedEngine, frozen=True):
     jdk: Jdk
 
     def tuning(self, work: Workload) -> Tuning:
         return embedded_tuning(work, sys.executable)
 
     def _workspace_in(self, folder: Path) -> LimitedWorkspace:
-        return _WatchedWorkspace(folder, self.jdk, self.limits)
+        return _LocalLimitsWorkspace(folder, self.jdk, self.limits)
 
 
-class _WatchedWorkspace(LimitedWorkspace, LocalWorkspace):
+class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
     def __init__(self, folder: Path, jdk: Jdk, limits: Limits) -> None:
         super().__init__(folder, jdk, limits)
         self._passed: Resource | None = None

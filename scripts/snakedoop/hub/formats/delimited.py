@@ -24,14 +24,14 @@ from snakedoop.hub.formats.columns.wanted import Places, Wanted, too_wide
 from snakedoop.hub.formats.grid import NO_MARKS, Grid, Records, Unpacked, cell_names, written
 from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.text import TextFile
-from snakedoop.model.tables import MOST_COLUMNS
+from snakedoop.model.tables import MAX_COLUMNS
 
 # The rarer a character is in text, the earlier it stands: the first that fits is taken.
 _DELIMITERS = ("\x01", "\t", "|", ";", ",")
 # Python's reader takes one character. This one, which no text has, stands for a longer delimiter.
 _STAND_IN = "\0"
 
-csv.field_size_limit(sql.LONGEST_LINE)
+csv.field_size_limit(sql.MAX_LINE_BYTES)
 
 
 @dataclass(frozen=True)
@@ -169,7 +169,7 @@ def _by_walking(file: Unpacked, body: _Body, header: Header, quote: str) -> Reco
                 blanks += 1
             elif len(cells) >= named_width and not "".join(cells[named_width:]).strip():
                 yield [line, "", "", "", *(cells + padding)[:width]]
-            elif len(cells) > MOST_COLUMNS:
+            elif len(cells) > MAX_COLUMNS:
                 raise too_wide(file.label, line)
             else:
                 marks = [_flaw(cells, header), ",".join(map(csv_quoted, cells)), ""]

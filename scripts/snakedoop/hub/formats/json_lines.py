@@ -16,7 +16,7 @@ from snakedoop.hub.formats.grid import (
     written,
 )
 from snakedoop.hub.formats.text import TextFile
-from snakedoop.model.tables import MOST_COLUMNS
+from snakedoop.model.tables import MAX_COLUMNS
 
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -46,7 +46,7 @@ def read(file: Unpacked, text: TextFile) -> Grid:
     for number, line in _lines(text):
         for key, _ in _pairs(line) or ():
             header.setdefault(_column(key), key)
-        if len(header) > MOST_COLUMNS:
+        if len(header) > MAX_COLUMNS:
             raise too_wide(file.label, number)
     places = file.wanted.places(file.label, list(header.values()), len(header))
     used = {column: at for at, column in enumerate(header) if at in places.used}

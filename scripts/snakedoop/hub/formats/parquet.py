@@ -23,7 +23,7 @@ def read(file: Unpacked) -> Grid:
         named = ", ".join(f"({cell})::varchar as c{at}" for at, cell in enumerate(cells))
         file.db.execute(f"create or replace temp table parquet as select {named} from {scan}")
     except duckdb.Error as error:
-        cause = sql.told(error).replace(str(link), file.label)
+        cause = sql.error_cause(error).replace(str(link), file.label)
         raise UserError(f"{file.label} cannot be read as Parquet: {cause}") from None
     numbers = number_positions(at for at, kind in enumerate(kinds) if kind in _NUMBERS)
     with_nul = " or ".join(f"contains(c{at}, chr(0))" for at in places.used) or "false"

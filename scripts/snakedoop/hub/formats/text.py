@@ -8,7 +8,7 @@ from pathlib import Path
 from snakedoop.encoding import encoding_of
 from snakedoop.errors import UserError
 from snakedoop.hub.formats.mixed_encodings import refuse_utf8_within
-from snakedoop.sql import LONGEST_LINE
+from snakedoop.sql import MAX_LINE_BYTES
 
 _BLOCK = 1 << 20
 # UTF-8 cannot encode this, so a byte that does not decode is met again at a known place.
@@ -38,7 +38,7 @@ class TextFile:
                 line += data.count(b"\n", 0, data.index(b"\0"))
                 raise _wrong_encoding(f"{self.label}, line {line} (a NUL byte)", self.encoding)
             end = max(data.rfind(b"\n"), data.rfind(b"\r") if keep_line_ends else -1) + 1
-            if len(data) > LONGEST_LINE and len(data.splitlines()[0]) > LONGEST_LINE:
+            if len(data) > MAX_LINE_BYTES and len(data.splitlines()[0]) > MAX_LINE_BYTES:
                 raise UserError(
                     f"{self.label}, line {line}: the line is over the limit of 16 MiB."
                     " Check that this is the right file, and that it has line breaks."
@@ -54,7 +54,7 @@ class TextFile:
         lines: list[bytes] = []
         for block in self.blocks():
             lines += block.split(b"\n", count)[:-1]
-            if len(lines) >= count or sum(map(len, lines)) > LONGEST_LINE // 4:
+            if len(lines) >= count or sum(map(len, lines)) > MAX_LINE_BYTES // 4:
                 break
         return [line.decode() + "\n" for line in lines[:count]]
 

@@ -24,7 +24,7 @@ from snakedoop.hub.formats.sheet_markup import Markup, markup_of
 from snakedoop.hub.formats.sheet_times import measured_columns
 from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.strict_workbook import is_strict, write_usual_copy
-from snakedoop.model.tables import MOST_COLUMNS, NUMBERS
+from snakedoop.model.tables import MAX_COLUMNS, NUMBERS
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, TypeError, OSError)
 _ROWS_THAT_SHOW_FRACTIONS = 1000
@@ -112,7 +112,7 @@ def _rows(sheet: Any, markup: Markup, across: bool = True) -> Iterator[list[Any]
             spanning += [(merge, first) for first in cells[merge.min_col - 1 : merge.min_col]]
         filled = spanning and any(cell.value is not None for cell in cells)
         for merge, first in spanning if filled else ():
-            end = min(merge.max_col if across else merge.min_col, MOST_COLUMNS)
+            end = min(merge.max_col if across else merge.min_col, MAX_COLUMNS)
             cells += repeat(EMPTY_CELL, end - len(cells))
             cells[merge.min_col - 1 : end] = repeat(first, end - merge.min_col + 1)
         yield cells

@@ -16,7 +16,7 @@ from snakedoop.ownership import is_ours
 SAMPLE_ROWS = 100
 
 
-def account_for(
+def write_receipt(
     dataset: str,
     table: Table,
     hub: Path,

@@ -7,7 +7,7 @@ from snakedoop import sql
 from snakedoop.errors import counted
 from snakedoop.files import append_csv, replacing
 from snakedoop.formulas import guarded_in_sql
-from snakedoop.hub.publish.receipts import account_for
+from snakedoop.hub.publish.receipts import write_receipt
 from snakedoop.hub.reconcile import dates_alone
 from snakedoop.layout import MASTER
 from snakedoop.model.budget import Budget
@@ -40,7 +40,7 @@ def merge(
         set_aside = {file: rows for source in receipts for file, rows in source.set_aside.items()}
         account = _account(db, sum(source.rows for source in receipts), sum(set_aside.values()))
     changed = sum(source.changed_cells for source in receipts)
-    account_for(MASTER, table, hub, account, set_aside, changed_in_sources=changed)
+    write_receipt(MASTER, table, hub, account, set_aside, changed_in_sources=changed)
 
 
 def join_conflicts(lists: list[Path], target: Path) -> None:

@@ -15,7 +15,7 @@ from snakedoop.hub.formats.columns.wanted import (
 )
 from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source
-from snakedoop.model.tables import MOST_COLUMNS
+from snakedoop.model.tables import MAX_COLUMNS
 
 _HEAD_LINES = 200
 _ROWS_OF_A_TABLE = 3
@@ -59,7 +59,7 @@ def find_header(head: Head, wanted: Wanted) -> Header:
     named = row is not None and headers_matched(row.cells, wanted.headers) > 0
     if row is None or not (named or wanted.needed_headers):
         row = _by_widths(head, wanted)
-    if len(row.cells) > MOST_COLUMNS:
+    if len(row.cells) > MAX_COLUMNS:
         raise too_wide(head.label, row.end)
     if not source.has_header:
         places = wanted.places(head.label, [], len(row.cells))
@@ -90,7 +90,7 @@ def _by_names(head: Head, wanted: Wanted) -> Row:
             score = (matched, 0 if matched else sum(map(bool, row.cells)))
             if score > best_score:
                 best, best_score = row, score
-        if best_score[0] == len(wanted.headers) or best_score[1] > MOST_COLUMNS:
+        if best_score[0] == len(wanted.headers) or best_score[1] > MAX_COLUMNS:
             break
     return best
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from snakedoop.errors import UserError, shown
 from snakedoop.model.source import Pick, Source
-from snakedoop.model.tables import MOST_COLUMNS, Column, Table
+from snakedoop.model.tables import MAX_COLUMNS, Column, Table
 
 _EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
@@ -38,7 +38,7 @@ def loose(header: str) -> str:
 
 
 def headers_matched(cells: list[str], wanted: Iterable[str]) -> int:
-    found = {loose(cell) for cell in cells[: MOST_COLUMNS + 1]}
+    found = {loose(cell) for cell in cells[: MAX_COLUMNS + 1]}
     return sum(loose(header) in found for header in wanted)
 
 

@@ -14,7 +14,7 @@ from snakedoop.worker_scripts.messages import read_message, write_message
 Message = dict[str, bytes]
 
 
-class Conversation:
+class MessageProcess:
     def __init__(self, space: Workspace, command: Sequence[str], greeting: bytes = b"") -> None:
         """Whatever it prints ahead of its greeting is passed over."""
         self._process, self._greeting = space.start(command), greeting
@@ -28,7 +28,7 @@ class Conversation:
         return self._process.returncode
 
     @property
-    def last_words(self) -> str:
+    def last_output(self) -> str:
         """The end of its standard error, once it has stopped."""
         self._listener.join(1)
         return b"".join([*self._said]).decode(errors="replace")
@@ -51,11 +51,11 @@ class Conversation:
         finally:
             timer.cancel()
 
-    def stop(self, patience_seconds: float = 0.5) -> None:
+    def stop(self, timeout_seconds: float = 0.5) -> None:
         assert self._process.stdin
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
             self._process.stdin.close()  # it ends by itself, in a container too
-            self._process.wait(patience_seconds)
+            self._process.wait(timeout_seconds)
         kill_family(self._process.pid)
         self._process.wait()
 

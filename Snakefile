@@ -16,13 +16,14 @@ from pathlib import Path
 sys.path.insert(0, str(Path(str(workflow.current_basedir), "scripts")))
 sys.dont_write_bytecode = True
 
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.layout import GENERATED
-from snakedoop.model.tables import FAMILIES, TABLES
+from snakedoop.model.tables import FAMILIES
 from snakedoop.steps.generate_steps import raw_source
 from snakedoop.steps.hub_steps import input_links, master_names
 from snakedoop.steps.proof_steps import master_files
 from snakedoop.steps.store_steps import exportable
-from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_in_form
+from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_of_kind
 from snakedoop.workflow.session import open_session
 from snakedoop.workflow.resources import COMPILER_MB, Resources
 
@@ -38,7 +39,7 @@ GIVEN = one_of(map(str, plan.given))
 RUN_HERE = rf"(?!{GIVEN}(?:$|[/.])){DATASET}"  # a dataset, unless the job's output is given
 IN_PLACE = one_of(str(check) for check in plan.spark_checks if plan.keeps_output(check))
 ON_SPARK = one_of(map(str, plan.spark_checks))
-ROW_TABLES = [name for name, table in TABLES.items() if table.form == "rows"]
+ROW_TABLES = [name for name, table in TABLES.items() if table.kind == "rows"]
 INGESTED = "(?!exact/|real/|master/|samples/)[^/]+"
 
 

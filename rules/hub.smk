@@ -38,7 +38,7 @@ rule ingest:
     log:
         "results/logs/latest/steps/ingest/{source}.log",
     wildcard_constraints:
-        source=f"{INGESTED}/{tables_in_form(plan, 'rows', 'documents')}",
+        source=f"{INGESTED}/{tables_of_kind(plan, 'rows', 'documents')}",
     threads: sizes.for_ingest
     resources:
         mem_mb=sizes.sql_memory,
@@ -62,7 +62,7 @@ rule ingest_lines:
     log:
         "results/logs/latest/steps/ingest/{source}.log",
     wildcard_constraints:
-        source=f"{INGESTED}/{tables_in_form(plan, 'lines')}",
+        source=f"{INGESTED}/{tables_of_kind(plan, 'lines')}",
     threads: sizes.for_table
     resources:
         mem_mb=sizes.sql_memory,
@@ -87,7 +87,7 @@ rule copy_files:
     log:
         "results/logs/latest/steps/ingest/{source}.log",
     wildcard_constraints:
-        source=f"{INGESTED}/{tables_in_form(plan, 'files')}",
+        source=f"{INGESTED}/{tables_of_kind(plan, 'files')}",
     resources:
         mem_mb=sizes.sql_memory,
     params:

@@ -10,10 +10,10 @@ from snakedoop.config.sources import find_files
 from snakedoop.errors import UserError
 from snakedoop.files import read_json
 from snakedoop.hub.ingest import ingest as ingest_files
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.model.budget import Budget
 from snakedoop.model.receipt import Account, Receipt
 from snakedoop.model.source import Source
-from snakedoop.model.tables import TABLES
 
 
 @dataclass

@@ -8,8 +8,8 @@ import yaml
 from harness import read_rows
 from snakedoop.config.job_folders import load_job
 from snakedoop.hadoop_files import compressed
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
-from snakedoop.model.task import Input
 from snakedoop.proof.judge import judge
 from snakedoop.proof.oracle import answer
 

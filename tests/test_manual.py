@@ -15,7 +15,7 @@ from snakedoop.config.datasets import checked_datasets
 from snakedoop.config.documents import parse_yaml
 from snakedoop.config.job_folders import example_folders, load_jobs
 from snakedoop.config.layers import as_config
-from snakedoop.model.tables import TABLES
+from snakedoop.inputs.builtin import TABLES
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
 JOBS = load_jobs(example_folders())[0]
@@ -87,7 +87,7 @@ def test_the_picture_of_the_rules_has_todays_rules_and_arrows(project):
 
 def test_tables_and_jobs_are_described_as_they_are_declared():
     data, jobs = ((CHECKOUT / f"docs/{name}.md").read_text() for name in ("your-data", "jobs"))
-    for table in filter(lambda table: table.form == "rows", TABLES.values()):
+    for table in filter(lambda table: table.kind == "rows", TABLES.values()):
         marks = ["**" if c.required else "*" if c.dispensable else "" for c in table.columns]
         columns = ", ".join(
             mark + name + mark for mark, name in zip(marks, table.names, strict=True)

@@ -12,10 +12,9 @@ from snakedoop.engines.running import built
 from snakedoop.errors import UserError, counted
 from snakedoop.files import read_json
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input, InputTable
 from snakedoop.model.job import Job
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.tables import Table
-from snakedoop.model.task import Input
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.proof.reference import warm_oracle
 from snakedoop.scratch import scratch_folder
@@ -75,8 +74,8 @@ def _oracle(job: Job, engine: Engine, inputs: list[Input], budget: Budget) -> It
         yield oracle
 
 
-def _input(table: Table, rows: Path, lone: dict[str, str]) -> Input:
-    file = rows / f"{table.name}.{'txt' if table.form == 'lines' else 'csv'}"
+def _input(table: InputTable, rows: Path, lone: dict[str, str]) -> Input:
+    file = rows / Path(table.hub_pattern).name.format(table=table.name)
     if not (file.exists() or table.in_folder):
         raise UserError(f"The job now reads {table.name}, of which {rows} has no rows.")
     return Input(table, file, lone=lone.get(table.name))

@@ -8,11 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingesting import ingest, refusal
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
-PAID = Table("paid", (Column("shop"), Column("amount", "decimal")))
-COUNTED = Table("counted", (Column("shop"), Column("n", "integer"), Column("amount", "decimal")))
+PAID = RowsInput("paid", (Column("shop"), Column("amount", "decimal")))
+COUNTED = RowsInput(
+    "counted", (Column("shop"), Column("n", "integer"), Column("amount", "decimal"))
+)
 
 
 def payments(*amounts, delimiter="\t"):
@@ -109,7 +112,7 @@ def test_a_decimal_comma_beside_points_in_other_columns_asks_for_the_mark():
     message = refusal(content, PAID, on_bad_rows="quarantine")
     assert "line 2: 1,25 has a decimal comma, but 2.5 in another column" in message
     assert amounts(content, decimal_mark=",") == ["1.25", "3"]
-    both = Table("both", (*PAID.columns, Column("rate", "decimal")))
+    both = RowsInput("both", (*PAID.columns, Column("rate", "decimal")))
     assert "decimal_mark" in refusal(content, both)
     rows = ingest(content, both, decimal_mark={"amount": ","}).rows
     assert rows == [["a", "1.25", "2.5"], ["b", "3", "1.25"]]

@@ -16,11 +16,12 @@ import pytest
 from harness import ATTENDANCE, read_rows
 from ingesting import ingest, refusal
 from snakedoop.hadoop_files import zstd
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
 CLEAN = ATTENDANCE.encode()
-READINGS = Table(
+READINGS = RowsInput(
     "readings",
     (Column("place"), Column("at", "timestamp"), Column("value", "decimal")),
     exact_times=True,

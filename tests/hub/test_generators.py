@@ -4,7 +4,7 @@ import pytest
 
 from harness import read_rows
 from snakedoop.generate import dataset
-from snakedoop.model.tables import TABLES
+from snakedoop.inputs.builtin import TABLES
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -28,7 +28,7 @@ def test_the_seed_alone_decides_the_bytes(monkeypatch):
     ("name", "scale"), [("exact", 0), ("real", 5000), ("real", 1), ("full", 9000)]
 )
 def test_tables_agree_with_each_other(name, scale):
-    tables = {n: table for n, table in TABLES.items() if table.form == "rows"}
+    tables = {n: table for n, table in TABLES.items() if table.kind == "rows"}
     rows = {n: read_rows(generate(name, n, scale=scale)) for n in tables}
     for table in tables.values():
         assert {len(row) for row in rows[table.name]} == {len(table.columns)}

@@ -4,9 +4,9 @@ from harness import read_rows
 from ingesting import ingest, refusal
 from snakedoop.files import read_json
 from snakedoop.hub.reconcile import master
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.model.budget import Budget
 from snakedoop.model.receipt import Receipt
-from snakedoop.model.tables import TABLES
 
 HEADER = "emp_id,check_in,status,department\n"
 NINE = "2024-01-01T09:00:00"

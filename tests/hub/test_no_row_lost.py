@@ -12,7 +12,8 @@ from harness import ATTENDANCE
 from ingesting import ingest, refusal
 from snakedoop.config.documents import parse_yaml
 from snakedoop.config.job_tables import declared_input
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
 HEADER, _, BODY = ATTENDANCE.partition("\n")
@@ -139,7 +140,7 @@ def test_only_is_read_from_yaml_as_it_is_typed():
 
 
 def test_a_row_whose_columns_are_all_missing_is_a_row():
-    delays = Table("delays", (Column("delay", "integer"),))
+    delays = RowsInput("delays", (Column("delay", "integer"),))
     done = ingest("flight,delay\nA,5\nB,NA\nC,\n,\n\n", delays)
     assert (done.text, done.account.blank) == ('delay\n5\n""\n""\n', 2)
     assert done.account.notes == ["keeps 2 rows with nothing in its columns"]

@@ -14,9 +14,11 @@ from snakedoop.hub.convert.plain_rows import DATE, bytes_if_plain
 from snakedoop.hub.convert.row_queries import RowQueries
 from snakedoop.hub.formats.columns.wanted import Wanted
 from snakedoop.hub.formats.opening import open_grid
+from snakedoop.inputs.builtin import TABLES
+from snakedoop.inputs.rows import RowsInput
 from snakedoop.model.budget import Budget
 from snakedoop.model.source import Source, SourceFile
-from snakedoop.model.tables import TABLES, Column, Table
+from snakedoop.model.tables import Column
 
 PLAIN = {
     "text": ["a", "a b", "NA", "007", "=1+1", "Total x", "a;b", "[~]"],
@@ -35,10 +37,10 @@ NEARLY = {
     "timestamp": ["2023-02-29T00:00:00", "2024-01-01T24:00:00", "2024-01-01T00:00:00Z"],
 }
 TRIED = [
-    Table("every", tuple(Column(kind, kind) for kind in PLAIN), exact_times=True),
-    Table("texts", (Column("text"), Column("name"))),
-    Table("totals", (Column("text"), Column("integer", "integer"))),
-    Table("one", (Column("text"),)),
+    RowsInput("every", tuple(Column(kind, kind) for kind in PLAIN), exact_times=True),
+    RowsInput("texts", (Column("text"), Column("name"))),
+    RowsInput("totals", (Column("text"), Column("integer", "integer"))),
+    RowsInput("one", (Column("text"),)),
     *(TABLES[name] for name in ("attendance", "flights", "temperatures")),
 ]
 
@@ -103,7 +105,7 @@ def test_a_stray_row_does_not(db, tmp_path, row):
 
 @pytest.mark.parametrize("kind", NEARLY)
 def test_a_cell_that_is_nearly_plain_does_not(db, tmp_path, kind):
-    table = Table("pair", (Column("first", "boolean"), Column("second", kind)))
+    table = RowsInput("pair", (Column("first", "boolean"), Column("second", kind)))
     taken = [
         cell for cell in NEARLY[kind] if by_the_shortcut(db, tmp_path, table, [["true", cell]])
     ]

@@ -1,10 +1,10 @@
 import pytest
 
 from ingesting import ingest, refusal
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.lines import LinesInput
 
 pytestmark = pytest.mark.usefixtures("here")
-NOTES = Table("notes", (Column("line"),), form="lines")
+NOTES = LinesInput("notes")
 
 
 def test_documents_are_named_by_their_path_below_the_folder(here):

@@ -15,10 +15,11 @@ from ingesting import ingest
 from snakedoop.errors import UserError
 from snakedoop.hub.convert.cells import times
 from snakedoop.hub.formats import delimited
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
-TABLE = Table(
+TABLE = RowsInput(
     "things",
     (
         Column("name"),

@@ -10,12 +10,13 @@ import pytest
 
 from harness import ATTENDANCE
 from ingesting import ingest, refusal
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
 ROWS = list(csv.reader(io.StringIO(ATTENDANCE)))
 AUTHORS = [["author_id", "name", "note"], ["1", "Ada"], ["2", "Bo"]]
-PRICES = Table("prices", (Column("code"), Column("price", "decimal")))
+PRICES = RowsInput("prices", (Column("code"), Column("price", "decimal")))
 
 
 def workbook(**sheets):
@@ -169,7 +170,7 @@ def test_a_text_cell_is_read_as_in_a_csv_whatever_the_number_cells_are():
     assert read(prices(1.234, "1,234"), decimal_mark=",") == ["1.234", "1.234"]
 
 
-EVENTS = Table("events", (Column("at", "timestamp"),), exact_times=True)
+EVENTS = RowsInput("events", (Column("at", "timestamp"),), exact_times=True)
 
 
 def times_in_a_sheet(table, number_format, *values):
@@ -183,7 +184,7 @@ def times_in_a_sheet(table, number_format, *values):
 def test_times_that_were_filled_down_are_as_the_sheet_shows_them(exact):
     start, step = datetime.datetime(2024, 3, 13), datetime.timedelta(hours=1, milliseconds=-4)
     filled = [start + hours * step for hours in range(49)]
-    table = Table("events", EVENTS.columns, exact_times=exact)
+    table = RowsInput("events", EVENTS.columns, exact_times=exact)
     shown = [f"{13 + hours // 24}T{hours % 24:02}:00:00" for hours in range(49)]
     assert times_in_a_sheet(table, "m/d/yy h:mm", *filled) == shown
 

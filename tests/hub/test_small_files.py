@@ -11,11 +11,12 @@ from snakedoop.errors import UserError
 from snakedoop.files import remove
 from snakedoop.hub.convert import small_files
 from snakedoop.hub.reconcile import tabular
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
 COLUMNS = (Column("name"), Column("moment", "timestamp"), Column("size", "decimal"))
-TABLE = Table("things", COLUMNS, key=("name", "moment"))
+TABLE = RowsInput("things", COLUMNS, key=("name", "moment"))
 HEADER = "name,moment,size\n"
 USUAL = [
     "a,2024-01-02T03:04:05,1.5\n",

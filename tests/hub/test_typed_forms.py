@@ -4,7 +4,8 @@ import pytest
 
 from ingesting import ingest, refusal
 from snakedoop.config.job_tables import declared_input
-from snakedoop.model.tables import Column, Table
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.tables import Column
 
 pytestmark = pytest.mark.usefixtures("here")
 
@@ -14,7 +15,7 @@ def column_file(cells):
 
 
 def table_of(kind):
-    return Table("things", (Column("id"), Column("cell", kind)))
+    return RowsInput("things", (Column("id"), Column("cell", kind)))
 
 
 def read(kind, *cells, **options):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from harness import Project
 from snakedoop.engines import mapreduce
 from snakedoop.examples.word_count.words import words
-from snakedoop.model.tables import TABLES
+from snakedoop.inputs.builtin import TABLES
 
 JOBS = sorted(
     path.parent.name for path in Path(mapreduce.__file__).parents[1].glob("examples/*/job.yaml")

@@ -9,8 +9,8 @@ from snakedoop.config.job_folders import load_job
 from snakedoop.engines.choice import choose
 from snakedoop.engines.running import built, run
 from snakedoop.model.config import Config
+from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.proof.judge import judge
 from snakedoop.proof.oracle import answer
 from snakedoop.starters import write_job

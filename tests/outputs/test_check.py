@@ -9,10 +9,12 @@ from hypothesis import strategies as st
 
 from harness import read_rows
 from snakedoop.files import remove, write_rows
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
-from snakedoop.model.tables import TABLES, Column, Table
-from snakedoop.model.task import Expected, Input, OutputRules, Task
+from snakedoop.model.tables import Column, Table
+from snakedoop.model.task import Expected, OutputRules, Task
 from snakedoop.proof import judge as judging
 from snakedoop.proof.differences import read_differences
 from snakedoop.store.publish import write_table

@@ -15,8 +15,8 @@ from snakedoop.hadoop_files import data_files
 from snakedoop.hub.publish.own_files import write_lines_table
 from snakedoop.model.budget import Budget
 from snakedoop.model.config import Config
+from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.proof.judge import judge
 from snakedoop.proof.oracle import answer
 from snakedoop.trials.search import run_trials

@@ -4,8 +4,8 @@ import pytest
 
 from harness import Project, read_rows
 from snakedoop.config.job_folders import example_folders, load_job
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
-from snakedoop.model.task import Input
 from snakedoop.proof.oracle import answer
 from snakedoop.spark.judge import SparkComparison
 

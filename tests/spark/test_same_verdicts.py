@@ -15,9 +15,9 @@ from snakedoop.config.job_folders import load_job
 from snakedoop.files import write_rows
 from snakedoop.hadoop_files import compressed, data_files
 from snakedoop.hub.publish.own_files import write_lines_table
+from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, RemoteFile
 from snakedoop.model.output import JobRecord, Output
-from snakedoop.model.task import Input
 from snakedoop.proof.judge import DIFFERENCES, judge
 from snakedoop.proof.oracle import answer
 from snakedoop.spark.judge import SparkComparison

@@ -10,9 +10,8 @@ from snakedoop import sql
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
 from snakedoop.files import write_rows
-from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
-from snakedoop.model.task import Input
+from snakedoop.model.inputs import Input
 from snakedoop.proof.oracle import answer
 from snakedoop.spark.oracle import create_expected, spark_views
 
@@ -101,7 +100,7 @@ def on_spark(spark, task):
     views = spark_views(task, Budget())
     write_rows(Path("t.csv"), COLUMNS, ROWS)
     with sql.connect(Budget()) as db:
-        db.execute(f"copy ({scan(task.inputs[0], Path('t.csv'), Path())}) to 't.parquet'")
+        db.execute(f"copy ({task.inputs[0].scan(Path('t.csv'), Path())}) to 't.parquet'")
     spark.read("sent", "parquet", [f"file:{Path.cwd()}/t.parquet"])
     spark.view("t", "select * except (_metadata) from sent")
     create_expected(spark, task, views)

@@ -11,8 +11,8 @@ from snakedoop.engines.choice import choose
 from snakedoop.engines.running import built
 from snakedoop.model.budget import Budget
 from snakedoop.model.config import Config
+from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.programs.java import from_folders
 from snakedoop.starters import write_job
 from snakedoop.trials.search import run_trials

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.tables import Column, Table
-from snakedoop.model.task import Input
+from snakedoop.model.tables import Column
 from snakedoop.model.trace import RoundTrace
 from snakedoop.trials.rounding import differ_only_by_rounding
 from snakedoop.trials.sampling import sample
@@ -40,7 +41,7 @@ def test_the_schedules_cover_every_pair_of_causes():
 def test_a_sample_neither_invents_nor_reorders_rows(tmp_path_factory, cells, most):
     lines = [f"{number},{cell}\n".encode() for number, cell in enumerate(cells)]
     (file := tmp_path_factory.mktemp("rows") / "t.csv").write_bytes(b"".join([b"a,b\n", *lines]))
-    taken = sample([Input(Table("t", (Column("a"), Column("b"))), file)], most)
+    taken = sample([Input(RowsInput("t", (Column("a"), Column("b"))), file)], most)
     chosen = [line for _, line in taken.rows]
     assert chosen == [line for line in lines if line in chosen]
     assert taken.whole == (chosen == lines) == (len(lines) <= most)

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from snakedoop.errors import UserError, suggestion
 from snakedoop.layout import RESERVED_DATASETS
 from snakedoop.model.config import Config
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.source import AS_WRITTEN, Source
 from snakedoop.model.tables import Table
 
 _TAB_SPELLINGS = ("tab", "\\t")
 
 
-def checked_datasets(config: Config, tables: dict[str, Table]) -> dict[str, dict[str, Source]]:
+def checked_datasets(config: Config, tables: dict[str, InputTable]) -> dict[str, dict[str, Source]]:
     datasets: dict[str, dict[str, Source]] = {}
     for dataset, sources in config.datasets.items():
         _check_name(dataset, list(datasets))
@@ -24,13 +25,11 @@ def checked_datasets(config: Config, tables: dict[str, Table]) -> dict[str, dict
             where = f"datasets.{dataset}.{table}"
             if table not in tables:
                 raise _wrong(where, f"is not a table. {suggestion(table, tables)}")
-            if tables[table].form == "result":
-                raise _wrong(
-                    where, "is a job's result. To give its output, put it under `outputs`."
-                )
             source = given if isinstance(given, Source) else Source(given)
             if source.delimiter in _TAB_SPELLINGS:
                 source = replace(source, delimiter="\t")
+            if error := tables[table].source_error(source):
+                raise _wrong(where, error)
             _check_columns(where, source, tables[table])
             _check_values(where, source, tables[table])
             _check_reading(where, source)
@@ -57,10 +56,6 @@ def _check_name(dataset: str, earlier: list[str]) -> None:
 
 
 def _check_columns(where: str, source: Source, table: Table) -> None:
-    if table.form == "files" and source != Source(source.path):
-        raise _wrong(where, "reaches its job byte for byte, so it takes only `path`.")
-    if table.form != "rows" and source != Source(source.path, encoding=source.encoding):
-        raise _wrong(where, "is plain text, so it takes only `path` and `encoding`.")
     for option in ("columns", "values", "decimal_mark"):
         by_column = getattr(source, option)
         for column in by_column if isinstance(by_column, dict) else ():

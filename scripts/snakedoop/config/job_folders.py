@@ -16,9 +16,10 @@ from snakedoop.config.job_tasks import declared_task
 from snakedoop.config.job_yaml import Declaration
 from snakedoop.config.sources import matches
 from snakedoop.errors import UserError
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.layout import EXAMPLES
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.job import Job, Reference
-from snakedoop.model.tables import TABLES, Table
 from snakedoop.model.task import Task, Values
 
 # A table of the final database, a JAR, and a placeholder of `java.args`.
@@ -57,7 +58,7 @@ def _is_job_folder(folder: Path) -> bool:
 
 def load_jobs(
     folders: Iterable[Path], settings: dict[str, Any] | None = None, graded: str | None = None
-) -> tuple[dict[str, Job], dict[str, Table]]:
+) -> tuple[dict[str, Job], dict[str, InputTable]]:
     """The jobs, and every table that a dataset may supply. `settings` is the section `jobs`."""
     found = _declarations(folders)
     declared = {name: declaration for name, (_, declaration) in found.items()}
@@ -75,7 +76,7 @@ def load_jobs(
                     " Give it the same columns and types everywhere, or another name."
                 )
     job_settings.refuse_unread()
-    supplied = [name for name, table in tables.items() if table.form != "result"]
+    supplied = [name for name, table in tables.items() if not table.is_result]
     taken = [name.lower() for name in (*RESERVED_NAMES, *jobs, *supplied)]
     for name in taken:
         if taken.count(name) > 1:

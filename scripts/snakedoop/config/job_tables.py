@@ -4,7 +4,12 @@ import re
 from typing import cast, get_args
 
 from snakedoop.errors import UserError, suggestion
-from snakedoop.model.tables import DECIMAL_PLACES, MAX_COLUMNS, TABLES, Column, Table, Type
+from snakedoop.inputs.builtin import TABLES
+from snakedoop.inputs.files import FilesInput
+from snakedoop.inputs.lines import LinesInput
+from snakedoop.inputs.rows import RowsInput
+from snakedoop.model.inputs import InputTable
+from snakedoop.model.tables import DECIMAL_PLACES, MAX_COLUMNS, Column, Type
 
 NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
 
@@ -35,19 +40,17 @@ def declared_columns(types: dict[str, str], rounding: bool) -> tuple[Column, ...
     return tuple(columns)
 
 
-def declared_input(name: str, columns: dict[str, str] | str) -> Table:
+def declared_input(name: str, columns: dict[str, str] | str) -> InputTable:
     check_name(name)
     if columns == "builtin":
         if name not in TABLES:
             raise UserError(f"{name} is not a built-in table. {suggestion(name, TABLES)}")
         return TABLES[name]
-    if columns == "files":
-        cells = Column("file"), Column("number", "integer"), Column("line")
-        table = Table(name, cells, form="files")
-    elif isinstance(columns, str):
-        table = Table(name, (Column("line"),), form="lines")
+    table: InputTable
+    if isinstance(columns, str):
+        table = FilesInput(name) if columns == FilesInput.kind else LinesInput(name)
     else:
-        table = Table(name, declared_columns(columns, rounding=False), exact_times=True)
+        table = RowsInput(name, declared_columns(columns, rounding=False), exact_times=True)
     if name not in TABLES:
         return table
     if [(c.name, c.type) for c in table.columns] != [

@@ -9,6 +9,8 @@ from snakedoop.config.job_files import job_file, job_files
 from snakedoop.config.job_tables import check_name, declared_columns, declared_input
 from snakedoop.config.job_yaml import Declaration, Java
 from snakedoop.errors import UserError, suggestion
+from snakedoop.inputs.result import ResultInput
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.tables import Column, Reading, Table
 from snakedoop.model.task import FOR_SPARK, OutputRules, PythonAnswer, Task, Values
 from snakedoop.programs.python import bundled
@@ -47,13 +49,12 @@ def _for_spark(folder: Path, declared: Declaration) -> list[Path]:
     return [twin if twin.exists() else file for file, twin in zip(files, twins, strict=True)]
 
 
-def _result_of(job: str, jobs: dict[str, Declaration]) -> Table:
+def _result_of(job: str, jobs: dict[str, Declaration]) -> InputTable:
     if job not in jobs:
         raise UserError(
             f"it reads the result of {job}, which is no job. List its folder under `job_folders`."
         )
-    output = declared_output(job, jobs[job])
-    return replace(output, form="result", read=replace(output.read, files=None))
+    return ResultInput.of(declared_output(job, jobs[job]))
 
 
 def declared_output(name: str, declared: Declaration) -> Table:

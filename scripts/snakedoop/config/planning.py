@@ -13,10 +13,10 @@ from snakedoop.errors import UserError
 from snakedoop.freshness import digests
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.source import Source, SourceFile
-from snakedoop.model.tables import Table
 
 
 def make_plan(config: Config) -> Plan:
@@ -64,8 +64,8 @@ def make_plan(config: Config) -> Plan:
     return plan
 
 
-def _files_of(source: Source, table: Table) -> list[SourceFile] | Listing:
-    return at_uris(source.paths, of_a_table=table.form != "files") or find_files(source.paths)
+def _files_of(source: Source, table: InputTable) -> list[SourceFile] | Listing:
+    return at_uris(source.paths, of_a_table=not table.in_folder) or find_files(source.paths)
 
 
 def _output_at(given: str) -> Path | Listing:

@@ -12,10 +12,10 @@ from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.simulator.engine import Simulated, simulate
 from snakedoop.engines.submit import Compiled, submit
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import Output
 from snakedoop.model.program import Program
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:

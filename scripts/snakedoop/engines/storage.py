@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from snakedoop.model.task import Input
+from snakedoop.model.inputs import Input
 from snakedoop.processes.workspace import Workspace
 
 

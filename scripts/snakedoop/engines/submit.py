@@ -19,11 +19,11 @@ from snakedoop.engines.storage import LocalStorage
 from snakedoop.errors import GIVE_THE_PATH, JobError, UserError, timed_out
 from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, literally, split_uri
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import JarCall, Script, filled
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.processes.imports import noted_imports
 from snakedoop.processes.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.properties import format_properties
@@ -106,7 +106,7 @@ def submit(
 ) -> Output:
     engine, call, dataset = program.engine, program.call, inputs[0].dataset
     label, keeps = f"{dataset}/{call.name}", program.keeps_output
-    inputs = [given.handed(as_rows=bool(program.python)) for given in inputs]
+    inputs = [given.for_program(reads_rows=bool(program.python)) for given in inputs]
     size = sum(i.bytes for i in inputs if i.table.name not in call.cached)
     small = budget.threads == 1 and sum(given.bytes for given in inputs) < _SHARING_BYTES
     shares = call.share_jvm and small

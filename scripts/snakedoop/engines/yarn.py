@@ -16,7 +16,7 @@ from snakedoop.engines.storage import LocalStorage
 from snakedoop.errors import UserError
 from snakedoop.files import files_in, size_of, visible_files
 from snakedoop.freshness import digests
-from snakedoop.model.task import Input
+from snakedoop.model.inputs import Input
 from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.shared_work import alone, once_per_run
 from snakedoop.processes.workspace import SHORT_LIVED_JVM, Workspace, directory_id

@@ -17,8 +17,10 @@ from typing import cast
 import numpy as np
 from msgspec import Struct
 
+from snakedoop import layout
 from snakedoop.files import replacing
 from snakedoop.generate.chunk import Chunk, Entity, Row, as_rows
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.tables import Table
 
 CHUNK_ROWS = 50_000
@@ -40,10 +42,12 @@ class _Order:
     rows: range
 
 
-def generate(dataset: str, table: Table, draw: Draw | None, threads: int, target: Path) -> None:
+def generate(
+    dataset: str, table: InputTable, draw: Draw | None, threads: int, target: Path
+) -> None:
     chunks = _chunks(dataset, table, draw, threads)
     with replacing(target) as draft:
-        if table.form == "documents":
+        if table.generated_pattern == layout.RAW_DOCUMENTS:
             _write_documents(chunks, draft)
         else:
             with draft.open("w", encoding="utf-8", newline="") as file:

@@ -33,8 +33,8 @@ from snakedoop.grading.unpacking import Unpacked, is_of_the_machine
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding
 from snakedoop.model.grading import TRIALS, Fault, Kind, Mark, Submission, SubmissionError
+from snakedoop.model.inputs import Input
 from snakedoop.model.limits import LimitError
-from snakedoop.model.task import Input
 from snakedoop.proof.differences import read_differences, sentence
 from snakedoop.proof.judge import DIFFERENCES, judge
 from snakedoop.proof.misshapen import without_advice

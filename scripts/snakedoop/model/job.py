@@ -7,10 +7,11 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from snakedoop.model.inputs import Input
 from snakedoop.model.program import Program
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.tables import Table
-from snakedoop.model.task import Input, Task
+from snakedoop.model.task import Task
 
 
 class Chart(Struct, frozen=True, forbid_unknown_fields=True):

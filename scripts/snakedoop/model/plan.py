@@ -10,12 +10,13 @@ from snakedoop.errors import UserError, listed
 from snakedoop.layout import GENERATED, MASTER
 from snakedoop.model.config import Config
 from snakedoop.model.grading import Course
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.job import Job
 from snakedoop.model.listing import Listing, is_uri
 from snakedoop.model.program import Program
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.source import Source, SourceFile
-from snakedoop.model.tables import MASTER_TABLES, REFERENCE_TABLES, TABLES, Table
+from snakedoop.model.tables import FAMILIES, MASTER_TABLES, REFERENCE_TABLES
 
 
 class Check(NamedTuple):
@@ -45,7 +46,7 @@ class Plan:
     config: Config
     jobs: dict[str, Job]
     listed_jobs: list[str]  # those of `job_folders`
-    tables: dict[str, Table]  # every one that a dataset may supply
+    tables: dict[str, InputTable]  # every one that a dataset may supply
     sources: dict[str, dict[str, Source]]  # of the user's datasets
     # For a dataset that is not run, this may be why its files cannot be found.
     source_files: dict[HubTable, list[SourceFile] | Listing | UserError]
@@ -64,7 +65,9 @@ class Plan:
 
     def tables_of(self, dataset: str) -> list[str]:
         if dataset in GENERATED:
-            return list(TABLES)
+            return [
+                name for name in self.tables if any(name in family for family in FAMILIES.values())
+            ]
         if dataset == MASTER:
             return [t for t in (*REFERENCE_TABLES, *MASTER_TABLES) if self.merged_from(t)]
         return list(self.sources.get(dataset, ()))
@@ -72,7 +75,7 @@ class Plan:
     @cached_property
     def results(self) -> list[str]:
         """The jobs whose output another reads."""
-        return [name for name, table in self.tables.items() if table.form == "result"]
+        return [name for name, table in self.tables.items() if table.is_result]
 
     def before(self, job: Job) -> list[Job]:
         """Those whose results lead to its own."""
@@ -152,11 +155,11 @@ class Plan:
 
     def is_read_in_place(self, place: HubTable) -> bool:
         """Whether programs get its files at their URI."""
-        form = self.tables[place.table].form
-        if form == "result":
+        table = self.tables[place.table]
+        if table.is_result:
             return self.keeps_output(Check(*place))
         source = self.sources.get(place.dataset, {}).get(place.table)
-        return form == "files" and source is not None and is_uri(source.paths[0])
+        return table.in_folder and source is not None and is_uri(source.paths[0])
 
     def is_only_sampled(self, place: HubTable) -> bool:
         """Whether nothing on this machine needs more of it than the rows of trials."""
@@ -238,8 +241,7 @@ class Plan:
         return {program.name: program for job in self.jobs.values() for program in job.programs}
 
     def hub_file(self, place: HubTable) -> str:
-        lines = self.tables[place.table].form == "lines"
-        return place.path(layout.HUB_LINES if lines else layout.HUB)
+        return place.path(self.tables[place.table].hub_pattern)
 
     def hub_files(self, place: HubTable) -> list[str]:
         """With the folder beside it, and with the receipt if that says where programs read it."""

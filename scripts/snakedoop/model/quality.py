@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from snakedoop.model.tables import Table
+from snakedoop.model.inputs import InputTable
 
 QUALITY_FORMAT = 1
 
@@ -11,7 +11,7 @@ class ForeignKey(Struct, frozen=True):
     """A column that holds the keys of another table."""
 
     column: str
-    parent: Table
+    parent: InputTable
     file: str | None  # none if only other datasets have that table
 
 

@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
 
-from snakedoop.files import size_of
-from snakedoop.model.listing import Listing
+from snakedoop.model.inputs import Input, InputTable
 from snakedoop.model.tables import Column, Table
 
 # A job's settings as its Java, SQL and Python all get them.
@@ -42,7 +40,7 @@ class Top(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Task(Struct, frozen=True):
-    inputs: Sequence[Table]
+    inputs: Sequence[InputTable]
     output: Table
     queries: Sequence[Path]  # the last statement of the last file gives the answer
     resources: Sequence[Path] = ()
@@ -69,32 +67,6 @@ class Task(Struct, frozen=True):
             *self.resources,
             *(self.function.files.values() if self.function else ()),
         ]
-
-
-class Input(Struct, frozen=True):
-    """A table of a task, in a file of the hub's canonical form."""
-
-    table: Table
-    file: Path
-    dataset: str = ""
-    rows: int = 0
-    rejected_rows: int = 0  # that were set aside, and are not in the file
-    lone: str | None = None  # the name of the file in its folder, if the source is just that file
-    remote: Listing | None = None  # where a program reads it, if not in its folder
-
-    @property
-    def folder(self) -> Path:
-        """With its files as they were written, if its table is `in_folder`."""
-        return self.file.with_suffix(".files")
-
-    def handed(self, as_rows: bool) -> "Input":
-        """With what a program gets in the place of the file."""
-        raw = self.table.in_folder and not as_rows
-        return replace(self, file=self.folder) if raw else replace(self, lone=None, remote=None)
-
-    @property
-    def bytes(self) -> int:
-        return self.remote.bytes if self.remote else size_of(self.file)
 
 
 class Expected(Struct, frozen=True):

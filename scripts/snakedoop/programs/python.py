@@ -10,15 +10,15 @@ from msgspec import Struct
 
 from snakedoop.files import visible_files
 from snakedoop.layout import WORKER_SCRIPTS
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.program import PORTABLE_RELEASE, JarCall, JarRecipe, Script, path_arguments
-from snakedoop.model.tables import Table
 from snakedoop.model.task import Values
 from snakedoop.programs.streaming import DRIVERS
 
 
 class PythonProgram(Struct, frozen=True):
     name: str
-    inputs: Sequence[Table]
+    inputs: Sequence[InputTable]
     code: Script
 
     def recipe(self) -> JarRecipe:

@@ -10,10 +10,10 @@ import duckdb
 from snakedoop import sql
 from snakedoop.errors import UserError, shown
 from snakedoop.files import replacing
-from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.tables import Column, Table
-from snakedoop.model.task import Expected, Input, Task
+from snakedoop.model.task import Expected, Task
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.resource_tables import create_resource_table
 from snakedoop.scratch import scratch_folder
@@ -53,7 +53,7 @@ def write_in_order(db: sql.Database, table: Table, rows: str, target: Path) -> N
 
 def _create_tables(db: sql.Database, task: Task, inputs: Sequence[Input], scratch: Path) -> None:
     for given in inputs:
-        rows = scan(given.table, given.file, scratch)
+        rows = given.table.scan(given.file, scratch)
         db.execute(f"create temp view {sql.name(given.table.name)} as {rows}")
     for file, declared in task.resource_tables.items():
         create_resource_table(db, file, declared)

@@ -16,10 +16,10 @@ from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.errors import UserError, timed_out
-from snakedoop.hub.publish.views import scan
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
-from snakedoop.model.task import Input, PythonAnswer, Task
+from snakedoop.model.inputs import Input
+from snakedoop.model.task import PythonAnswer, Task
 from snakedoop.processes.imports import noted_imports
 from snakedoop.processes.running import run_logged
 from snakedoop.processes.workspace import Jdk, Workspace
@@ -66,7 +66,7 @@ def _work_out(home: Path, task: Task, inputs: list[Input], budget: Budget) -> No
     with sql.connect(budget) as db:
         (home / "views").mkdir()
         given: dict[str, Any] = {
-            i.table.name.replace("-", "_"): db.sql(scan(i.table, i.file, home / "views")).df()
+            i.table.name.replace("-", "_"): db.sql(i.table.scan(i.file, home / "views")).df()
             for i in inputs
         }
         ours = set(sys.modules)

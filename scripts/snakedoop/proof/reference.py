@@ -14,9 +14,10 @@ from snakedoop.engines.submit import Compiled
 from snakedoop.errors import UserError, shown
 from snakedoop.files import replacing
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.job import Reference
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Expected, Input, Task
+from snakedoop.model.task import Expected, Task
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.oracle import Oracle, write_in_order
 from snakedoop.proof.output_rows import load_output

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.quality import (
     ColumnProfile,
     ForeignKey,
@@ -22,11 +22,11 @@ _LONGEST_VALUE = 200
 
 
 def profile_table(
-    table: Table, hub: Receipt, references: list[ForeignKey], budget: Budget
+    table: InputTable, hub: Receipt, references: list[ForeignKey], budget: Budget
 ) -> TableProfile:
     account = hub.account
     with sql.connect(budget) as db, scratch_folder() as scratch:
-        db.execute(f"create temp table hub as {scan(table, Path(hub.path), scratch)}")
+        db.execute(f"create temp table hub as {table.scan(Path(hub.path), scratch)}")
         columns, orphans = [], []
         for column in table.columns:
             _count_values(db, column)
@@ -69,7 +69,7 @@ def _orphans(db: sql.Database, reference: ForeignKey, scratch: Path) -> Orphans:
     """Among the values that were last counted."""
     parent, values = reference.parent, "counts"
     if reference.file:
-        keys = scan(parent, Path(reference.file), scratch)
+        keys = parent.scan(Path(reference.file), scratch)
         values += (
             f" anti join ({keys}) as parent on counts.value = parent.{sql.name(parent.key[0])}"
         )

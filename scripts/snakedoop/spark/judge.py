@@ -11,11 +11,11 @@ from snakedoop import sql
 from snakedoop.engines.file_service import file_service
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import Readable, data_files
-from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, RemoteFile
 from snakedoop.model.output import Output
-from snakedoop.model.task import Expected, Input, Task
+from snakedoop.model.task import Expected, Task
 from snakedoop.model.verdict import Verdict
 from snakedoop.proof.differences import IN_ORDER, write_differences
 from snakedoop.proof.judge import DIFFERENCES, RESULT, build_verdict, constructed_rows, write_result
@@ -63,7 +63,7 @@ class SparkComparison:
         task = self._task
         with sql.connect(self._budget) as db, scratch_folder() as scratch:
             local = (given for given in self._inputs if not given.remote)
-            tables = {g.table.name: scan(g.table, g.file, scratch) for g in local}
+            tables = {g.table.name: g.table.scan(g.file, scratch) for g in local}
             for file, declared in task.resource_tables.items():
                 create_resource_table(db, file, declared)
                 tables[file.stem] = f"from {sql.name(file.stem)}"
@@ -122,7 +122,7 @@ class SparkComparison:
         table = given.table
         if not given.remote:
             return given
-        if table.form == "files":
+        if not table.is_result:
             view_lines(spark, table.name, given.remote.files)
         else:
             for error in view_output(spark, "snakedoop_result", table, opener(given.remote)):

@@ -6,15 +6,16 @@ Here and in the modules beside it, a step's work imports its libraries only when
 from functools import partial
 from pathlib import Path
 
-from snakedoop import layout
 from snakedoop.engines.engine import Engine
 from snakedoop.freshness.step import Context, Step, keys
+from snakedoop.inputs.builtin import TABLES
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.plan import HubTable, Plan
-from snakedoop.model.tables import FAMILIES, TABLES, Table
+from snakedoop.model.tables import FAMILIES
 
 
 def raw_source(place: HubTable) -> str:
-    return place.path(layout.RAW if TABLES[place.table].form == "rows" else layout.RAW_DOCUMENTS)
+    return place.path(TABLES[place.table].generated_pattern)
 
 
 def construct(plan: Plan, engine: Engine) -> Step:
@@ -36,7 +37,7 @@ def generate(plan: Plan, engine: Engine, dataset: str, family: str = "") -> Step
 
 
 def _generate(
-    dataset: str, tables: list[Table], draw: tuple[int, int] | None, context: Context
+    dataset: str, tables: list[InputTable], draw: tuple[int, int] | None, context: Context
 ) -> None:
     from snakedoop.generate.dataset import Draw, generate
 

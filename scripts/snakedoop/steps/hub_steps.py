@@ -12,9 +12,10 @@ from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing, write_rows
 from snakedoop.freshness.step import Context, Step, keys
 from snakedoop.layout import MASTER
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.plan import HubTable, Plan
 from snakedoop.model.receipt import Receipt
-from snakedoop.model.tables import MASTER_TABLES, Table
+from snakedoop.model.tables import MASTER_TABLES
 
 _MANIFEST_COLUMNS = ("dataset", "table", "path", "rows", "columns", "bytes", "sha256")
 
@@ -22,7 +23,7 @@ _MANIFEST_COLUMNS = ("dataset", "table", "path", "rows", "columns", "bytes", "sh
 def files_of(plan: Plan, place: HubTable) -> list[str]:
     if place.table not in (*plan.tables_of(place.dataset), *plan.results):
         raise UserError(f"The dataset {place.dataset} has no table {place.table}.")
-    sample = layout.SAMPLE_LINES if plan.tables[place.table].form == "lines" else layout.SAMPLE
+    sample = plan.tables[place.table].sample_pattern
     beside = map(place.path, (sample, layout.DIGEST, layout.RECEIPT))
     return list(dict.fromkeys([*plan.hub_files(place), *beside]))
 
@@ -39,7 +40,9 @@ def merge(plan: Plan, engine: Engine, table: str) -> Step:
     )
 
 
-def _merge(table: Table, receipts: list[str], hub: str, conflicts: str, context: Context) -> None:
+def _merge(
+    table: InputTable, receipts: list[str], hub: str, conflicts: str, context: Context
+) -> None:
     from snakedoop.hub.reconcile.master import merge
 
     merge(table, read_receipts(receipts), context.budget, Path(hub), Path(conflicts))

@@ -12,13 +12,14 @@ from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
 from snakedoop.freshness.step import Context, Step
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.layout import GENERATED
+from snakedoop.model.inputs import Input, InputTable
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source, SourceFile
-from snakedoop.model.tables import TABLES, Reading, Table
-from snakedoop.model.task import Input
+from snakedoop.model.tables import Reading
 from snakedoop.steps.generate_steps import raw_source
 from snakedoop.steps.hub_steps import files_of, read_receipts
 from snakedoop.steps.remote import RemoteReader, kept_output, take_in
@@ -30,7 +31,7 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
         return _ingesting_generated(plan, [HubTable(dataset, name) for name in TABLES])
     place = HubTable(dataset, table)
     outputs, declared = files_of(plan, place), plan.tables[table]
-    if declared.form == "result":
+    if declared.is_result:
         return _handing_on(plan, engine, Check(dataset, table), outputs)
     if dataset in GENERATED:
         return _ingesting_generated(plan, [place])
@@ -41,7 +42,7 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
     reader, given = RemoteReader.of(plan, engine), Input(declared, Path(outputs[0]), dataset)
     if not isinstance(files, Listing):
         work = partial(_ingest, dataset, declared, source, files, on_bad_rows, outputs[0])
-    elif declared.form == "files":
+    elif declared.in_folder:
         work = partial(_take_in, reader, replace(given, remote=files), plan.is_only_sampled(place))
     else:
         work = partial(_fetch_and_ingest, reader, given, source, files, on_bad_rows)
@@ -58,7 +59,7 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
 
 def _ingest(
     dataset: str,
-    table: Table,
+    table: InputTable,
     source: Source,
     files: Sequence[SourceFile],
     on_bad_rows: Literal["stop", "quarantine"],
@@ -146,13 +147,12 @@ def _hand_on(
 ) -> None:
     from snakedoop.hub.publish.own_files import copy_files
     from snakedoop.hub.publish.receipts import write_receipt
-    from snakedoop.proof.folder_tables import write_table_of_folder
     from snakedoop.proof.output_rows import compared_files
 
     files = compared_files(Path(check.path(layout.OUTPUT)), read)
     copy_files([SourceFile(file, name) for name, file in files.items()], given.folder)
     with replacing(given.file) as draft:
-        rows = write_table_of_folder(given, draft, context.budget)
+        rows = given.table.tabulate(given.folder, draft, context.budget)
     # What was set aside before the other job is missing here too.
     set_aside = {f: n for receipt in read_receipts(receipts) for f, n in receipt.set_aside.items()}
     rejected = sum(set_aside.values())

@@ -18,12 +18,12 @@ from snakedoop.errors import JobError, UserError
 from snakedoop.files import replacing, size_of, write_json, write_text
 from snakedoop.freshness.step import Context, DiscoveredDependencies, Step
 from snakedoop.hadoop_files import Readable, data_files
+from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing
 from snakedoop.model.output import GIVEN, JobRecord
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.program import JarRecipe
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.model.verdict import Verdict
 from snakedoop.processes.workspace import LAUNCHER_NAME
 from snakedoop.steps.prepared import (
@@ -94,7 +94,7 @@ def upload(plan: Plan, engine: Engine, dataset: str, table: str) -> Step:
     if not isinstance(engine, Yarn):
         raise UserError(f"The {engine.name} engine has no HDFS.")
     place = HubTable(dataset, table)
-    given, receipt = hub_input(plan, place).handed(as_rows=False), place.path(layout.UPLOAD)
+    given, receipt = hub_input(plan, place).for_program(reads_rows=False), place.path(layout.UPLOAD)
     return Step(
         partial(_upload, engine, given, receipt),
         [receipt],

@@ -26,9 +26,10 @@ from snakedoop.grading.sandbox.limited import LimitedEngine
 from snakedoop.grading.sandbox.local_limits import LocalLimits
 from snakedoop.model import config
 from snakedoop.model.grading import TRIALS, Submission
+from snakedoop.model.inputs import Input
 from snakedoop.model.limits import Limits
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.task import Expected, Input
+from snakedoop.model.task import Expected
 from snakedoop.processes.workspace import Jdk
 from snakedoop.programs.streaming import DRIVERS
 from snakedoop.steps.hub_steps import read_receipts

@@ -11,8 +11,9 @@ from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
 from snakedoop.freshness.step import Step
+from snakedoop.inputs.builtin import TABLES
 from snakedoop.model.plan import Plan
-from snakedoop.model.tables import FAMILIES, TABLES
+from snakedoop.model.tables import FAMILIES
 
 _SAVED = layout.STATE / "plan.pickle"
 _OF_A_HUB_TABLE = (

@@ -16,13 +16,13 @@ from snakedoop.engines.submit import Compiled
 from snakedoop.errors import UserError
 from snakedoop.files import read_json
 from snakedoop.freshness.step import keys
+from snakedoop.model.inputs import Input
 from snakedoop.model.job import Job, Reference
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.program import JarCall, Program, Script
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.steps.remote import RemoteReader
 
 _PLAIN_NAME = r"[^\W_][\w.-]*"
@@ -92,12 +92,12 @@ def classpath() -> list[str]:
 def hub_input(plan: Plan, place: HubTable) -> Input:
     table, files = plan.tables[place.table], plan.source_files.get(place)
     lone = None
-    if table.form == "files" and isinstance(files, list):
+    if table.in_folder and isinstance(files, list):
         named = [Path(path).expanduser() for path in plan.sources[place.dataset][place.table].paths]
         # Hadoop would read a comma or a bracket in the name as syntax. Then it gets the folder.
         if named == [files[0].path] and re.fullmatch(_PLAIN_NAME, files[0].name):
             lone = files[0].name
-    elif table.form == "files" and isinstance(files, Listing) and files.lone:
+    elif table.in_folder and isinstance(files, Listing) and files.lone:
         lone = files.files[0].name if re.fullmatch(_PLAIN_NAME, files.files[0].name) else None
     return Input(table, Path(plan.hub_file(place)), place.dataset, lone=lone)
 

@@ -16,9 +16,10 @@ from snakedoop.files import read_json, replacing, write_json, write_rows
 from snakedoop.freshness.step import Context, DiscoveredDependencies, Step, keys
 from snakedoop.layout import MASTER
 from snakedoop.model.finding import TrialResults
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.plan import Check, Plan
-from snakedoop.model.task import Expected, Input, Task, Values
+from snakedoop.model.task import Expected, Task, Values
 from snakedoop.model.verdict import Report, Verdict, gathered
 from snakedoop.ownership import is_ours
 from snakedoop.scratch import scratch_folder

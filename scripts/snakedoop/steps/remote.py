@@ -13,13 +13,13 @@ from snakedoop.engines.engine import Engine
 from snakedoop.files import read_json, replacing, write_rows
 from snakedoop.hadoop_files import Readable
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, split_uri
 from snakedoop.model.output import JobRecord
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.receipt import Account
 from snakedoop.model.schedule import Properties
 from snakedoop.model.source import SourceFile
-from snakedoop.model.task import Input
 from snakedoop.scratch import scratch_folder
 
 if TYPE_CHECKING:
@@ -77,13 +77,12 @@ def copy_into(folder: Path, files: Mapping[str, Readable]) -> None:
 def take_in(reader: RemoteReader, given: Input, only_sampled: bool, budget: Budget) -> Account:
     """Of an input that programs read in place. Its folder in the hub is there for trials."""
     from snakedoop.hub.publish.own_files import write_lines_table
-    from snakedoop.proof.folder_tables import write_table_of_folder
     from snakedoop.trials.sampling import MAX_BYTES_TO_SHRINK, sample_files
 
     assert given.remote
     limits = () if only_sampled else (MAX_BYTES_TO_SHRINK, MAX_BYTES_TO_SHRINK)
     with reader.reading(given.remote) as files, replacing(given.folder) as folder:
-        if given.table.form == "result" and not only_sampled:
+        if given.table.is_result and not only_sampled:
             copy_into(folder, files)
         else:
             folder.mkdir()
@@ -93,11 +92,11 @@ def take_in(reader: RemoteReader, given: Input, only_sampled: bool, budget: Budg
         if only_sampled:
             write_rows(given.file, given.table.names, ())
             return Account()
-        if given.table.form == "files":
+        if not given.table.is_result:
             with replacing(given.file) as draft:
                 return write_lines_table(files, draft)
     with replacing(given.file) as draft:
-        rows = write_table_of_folder(given, draft, budget)
+        rows = given.table.tabulate(given.folder, draft, budget)
     return Account(rows, rows)
 
 

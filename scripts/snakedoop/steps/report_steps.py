@@ -11,11 +11,11 @@ from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing, write_json
 from snakedoop.freshness.step import Context, Step, keys
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.job import Job
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.quality import QUALITY_FORMAT, ForeignKey, Quality, TableProfile
 from snakedoop.model.receipt import Receipt
-from snakedoop.model.tables import Table
 from snakedoop.model.verdict import gathered
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
@@ -48,7 +48,9 @@ def _references(plan: Plan, place: HubTable) -> list[ForeignKey]:
     ]
 
 
-def _profile(dataset: str, tables: list[tuple[Table, list[ForeignKey]]], context: Context) -> None:
+def _profile(
+    dataset: str, tables: list[tuple[InputTable, list[ForeignKey]]], context: Context
+) -> None:
     from snakedoop.reports.profile import profile_table
 
     with replacing(Path(layout.PROFILES.format(dataset=dataset))) as draft:

@@ -25,7 +25,9 @@ def master_database(plan: Plan, engine: Engine) -> Step:
 
 def _final_contents(plan: Plan) -> dict[str, Stored]:
     contents: dict[str, Stored] = {}
-    files = [(plan.tables[p.table], p.dataset, plan.hub_file(p)) for p in plan.hub]
+    files: list[tuple[Table, str, str]] = [
+        (plan.tables[p.table], p.dataset, plan.hub_file(p)) for p in plan.hub
+    ]
     files += [
         (plan.jobs[c.job].task.output, c.dataset, c.path(layout.RESULT))
         for c in plan.fetched_checks

@@ -16,9 +16,10 @@ from snakedoop.files import write_json
 from snakedoop.freshness.step import Context, DiscoveredDependencies, Step
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding
+from snakedoop.model.inputs import Input
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input, Task
+from snakedoop.model.task import Task
 from snakedoop.model.verdict import Counterexample
 from snakedoop.steps.prepared import (
     Prepared,

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.files import replacing
-from snakedoop.hub.publish.views import scan
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.tables import CHECKS, Column, Stored, Table
 from snakedoop.model.verdict import Verdict
 from snakedoop.scratch import scratch_folder
@@ -125,8 +125,8 @@ def _rows(stored: Stored, scratch: Path) -> str:
     as_written = tuple(replace(c, type="text") if c in times else c for c in columns)
 
     def source(file: Path) -> str:
-        if file.suffix != ".parquet":
-            return scan(replace(stored.table, columns=as_written), file, scratch)
+        if isinstance(stored.table, InputTable):
+            return replace(stored.table, columns=as_written).scan(file, scratch)
         cells = (
             f"{sql.printed(c, sql.name(c.name))} as {sql.name(c.name)}"
             if c in times

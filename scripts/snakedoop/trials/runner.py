@@ -15,10 +15,10 @@ from snakedoop.errors import UserError
 from snakedoop.files import remove
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding, TrialRun
+from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import Schedule
 from snakedoop.model.tables import Column
-from snakedoop.model.task import Expected, Input, OutputRules, Task
-from snakedoop.proof.folder_tables import write_table_of_folder
+from snakedoop.model.task import Expected, OutputRules, Task
 from snakedoop.proof.judge import judge
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.proof.output_rows import readable_parts
@@ -148,7 +148,7 @@ class TrialRunner:
         for given in (given for given in inputs if given.table.in_folder):
             given.folder.mkdir(exist_ok=True)
             try:
-                write_table_of_folder(given, given.file, self._budget)
+                given.table.tabulate(given.folder, given.file, self._budget)
             except UserError as error:  # as when a file is not made of lines
                 raise NoAnswerError(error) from None
         return inputs

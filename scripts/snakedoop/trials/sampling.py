@@ -15,8 +15,7 @@ from snakedoop.hadoop_files import (
     ending_of,
     lines_of,
 )
-from snakedoop.model.tables import Table
-from snakedoop.model.task import Input
+from snakedoop.model.inputs import Input, InputTable
 
 MAX_ROWS = 2000  # of a table, for trials
 MAX_BYTES = 1 << 20
@@ -62,7 +61,7 @@ def sample(
 
 
 def sample_files(
-    table: Table,
+    table: InputTable,
     files: Mapping[str, Readable],
     most_rows: int = MAX_ROWS,
     most_bytes: int = MAX_BYTES,
@@ -73,16 +72,15 @@ def sample_files(
 
 
 def _sample(
-    tables: Sequence[tuple[Table, Mapping[str, Readable]]], most_rows: int, most_bytes: int
+    tables: Sequence[tuple[InputTable, Mapping[str, Readable]]], most_rows: int, most_bytes: int
 ) -> Sample:
     sources, rows, whole = list[SampledFile](), list[Row](), True
     for table, files in tables:
         taken = _spread(list(files), MAX_FILES)
         whole &= len(taken) == len(files)
-        has_header = table.read.header if table.in_folder else table.form != "lines"
         for name in taken:
             limits = most_rows // len(taken), most_bytes // len(taken)
-            header, lines, all_of_it = _sample_of(files[name], has_header, *limits)
+            header, lines, all_of_it = _sample_of(files[name], table.has_header, *limits)
             rows += [(len(sources), line) for line in lines]
             sources.append(SampledFile(name, header, not table.in_folder or len(files) == 1))
             whole &= all_of_it

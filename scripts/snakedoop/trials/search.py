@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from snakedoop import logs
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding, TrialResults, TrialRun
+from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input, Task
+from snakedoop.model.task import Task
 from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.scratch import scratch_folder
 from snakedoop.trials.runner import NoAnswerError, RowSelection, TrialRunner

@@ -21,10 +21,10 @@ from snakedoop.errors import JobError
 from snakedoop.files import MAX_FOLDER_DEPTH, files_in
 from snakedoop.layout import WORKER_SCRIPTS
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import Script
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.model.trace import Combination, RoundTrace
 from snakedoop.processes.imports import noted_imports
 from snakedoop.processes.message_process import Message, MessageProcess
@@ -75,7 +75,7 @@ class TrialWorker:
     ) -> Output:
         """The budget's time is that of each task."""
         request = self._request(schedule, budget)
-        for given in (given.handed(as_rows=not self._is_java) for given in inputs):
+        for given in (given.for_program(reads_rows=not self._is_java) for given in inputs):
             request |= {f"input/{given.file.name}/": b""} if given.file.is_dir() else {}
             request |= {f"input/{n}": file.read_bytes() for n, file in files_in(given.file).items()}
         used, reply = self._worker is not None, self._exchange(request, budget)
@@ -169,7 +169,7 @@ def warmed(
             archive = stack.enter_context(space.quick_start("trials", libraries))
             plain = msgspec.structs.replace(schedule, isolated=program.engine.isolates_tasks)
             command = _java(space, libraries, archive, budget)
-            handed = [given.handed(as_rows=False) for given in inputs]
+            handed = [given.for_program(reads_rows=False) for given in inputs]
             staged = [f"input/{given.file.name}" for given in handed]
             warm = TrialWorker(
                 space, command + arguments(program.call, handed, staged, "output"), plain, True

@@ -26,8 +26,8 @@ def one_of(names: Iterable[str]) -> str:
     return f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})"
 
 
-def tables_in_form(plan: Plan, *forms: str) -> str:
-    return one_of(name for name, table in plan.tables.items() if table.form in forms)
+def tables_of_kind(plan: Plan, *kinds: str) -> str:
+    return one_of(name for name, table in plan.tables.items() if table.kind in kinds)
 
 
 class RuleParts:

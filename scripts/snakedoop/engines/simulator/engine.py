@@ -14,10 +14,10 @@ from snakedoop.engines.engine import Simulator
 from snakedoop.errors import JobError, UserError, timed_out
 from snakedoop.layout import PACKAGE
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.program import Program, Script
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.processes.imports import noted_imports
 from snakedoop.processes.running import run_logged
 from snakedoop.processes.workspace import Jdk, Workspace

@@ -16,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 from snakedoop.engines.mapreduce import Round, Row, run_round
+from snakedoop.model.inputs import Input
 from snakedoop.model.program import Script
 from snakedoop.model.schedule import Schedule
-from snakedoop.model.task import Input
 from snakedoop.worker_scripts import python_task
 
 _HOME = Path.cwd()
@@ -57,14 +57,13 @@ def _rounds(script: Script, cached: dict[str, Iterator[Row]]) -> list[Round]:
 
 
 def _rows(given: Input) -> Iterator[Row]:
-    table = given.table
-    with given.file.open(encoding="utf-8", newline=None if table.form == "lines" else "") as text:
-        if table.form == "lines":
-            yield from ({"line": line.removesuffix("\n")} for line in text)
-        else:
+    types = given.table.cell_types
+    with given.file.open(encoding="utf-8", newline="" if types else None) as text:
+        if types:
             next(text)
-            read = python_task.row_reader(table.cell_types or {})
-            yield from map(read, csv.reader(text))
+            yield from map(python_task.row_reader(types), csv.reader(text))
+        else:
+            yield from ({"line": line.removesuffix("\n")} for line in text)
 
 
 def _write_parts(lines: Iterator[tuple[int, Any]], reducers: int, folder: Path) -> None:

@@ -10,8 +10,8 @@ from snakedoop.engines.engine import Hadoop
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import content_of, data_files
+from snakedoop.model.inputs import Input
 from snakedoop.model.limits import Limits, Resource
-from snakedoop.model.task import Input
 from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder

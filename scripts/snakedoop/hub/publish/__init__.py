@@ -1,1 +1,1 @@
-"""Writing the files beside a hub table, and reading the table back for SQL."""
+"""Writing the files that lie beside a hub table: its receipt, its sample and its originals."""

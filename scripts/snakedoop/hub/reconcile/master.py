@@ -11,6 +11,7 @@ from snakedoop.hub.publish.receipts import write_receipt
 from snakedoop.hub.reconcile import dates_alone
 from snakedoop.layout import MASTER
 from snakedoop.model.budget import Budget
+from snakedoop.model.inputs import InputTable
 from snakedoop.model.receipt import Account, Receipt
 from snakedoop.model.tables import Table
 
@@ -19,7 +20,7 @@ _BOTH_KEPT = "none: the key is incomplete, so both rows are kept"
 
 
 def merge(
-    table: Table, receipts: list[Receipt], budget: Budget, hub: Path, conflicts: Path
+    table: InputTable, receipts: list[Receipt], budget: Budget, hub: Path, conflicts: Path
 ) -> None:
     with sql.connect(budget) as db:
         _find_losers(db, table, receipts)

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from classroom import JOB, MAPPER, MRJOB, PYTHON_JOB, REDUCER, java, zipped
 from harness import Project
+from snakedoop.build.java_sources import read_java
 from snakedoop.config.job_folders import declaration_in, load_jobs
 from snakedoop.config.submissions import find_submissions
 from snakedoop.errors import UserError
@@ -26,7 +27,6 @@ from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import LimitError, Limits
 from snakedoop.model.schedule import Schedule
-from snakedoop.programs.java_sources import read_java
 
 MEAN, OTHER = java(), java().replace("MeanMinutes", "WordCount")
 HELPER = "class Try { public static void main(String[] args) {} }"

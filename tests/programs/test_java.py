@@ -8,10 +8,10 @@ import pytest
 from harness import read_rows
 from proving import WORDS_SQL, word_job, words_java, write_files
 from snakedoop.build.compile import make_jar
+from snakedoop.build.java_sources import read_java
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
 from snakedoop.programs.java import from_folders
-from snakedoop.programs.java_sources import read_java
 
 pytestmark = pytest.mark.usefixtures("here")
 SAME = "public static String same(String s) { return s; }"

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from snakedoop.build import maven
+from snakedoop.build.java_sources import JavaFile, needed, read_java
 from snakedoop.build.machine_cache import cached_file, filling
 from snakedoop.engines.engine import Hadoop
 from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, MachineError, UserError
@@ -19,7 +20,6 @@ from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
 from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM, Workspace
 from snakedoop.programs.java import from_folders
-from snakedoop.programs.java_sources import JavaFile, needed, read_java
 
 _OF_USUAL_LIBRARIES = re.compile(
     rb"org[./]apache[./](commons[./](?!logging)|avro|http|hadoop[./]thirdparty)"

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from snakedoop.config.documents import checked, read_yaml
-from snakedoop.config.job_files import job_file
 from snakedoop.config.job_programs import declared_program
 from snakedoop.config.job_settings import JobSettings
 from snakedoop.config.job_tables import check_name
@@ -17,6 +16,7 @@ from snakedoop.config.job_yaml import Declaration
 from snakedoop.config.sources import matches
 from snakedoop.errors import UserError
 from snakedoop.inputs.builtin import TABLES
+from snakedoop.job_files import job_file
 from snakedoop.layout import EXAMPLES
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.job import Job, Reference

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from snakedoop.config.job_files import job_file, job_files
 from snakedoop.config.job_tables import NAME
 from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Setting, Streaming
 from snakedoop.errors import UserError, suggestion
 from snakedoop.files import visible_files
+from snakedoop.job_files import job_file, job_files
 from snakedoop.model.program import JarCall, JarRecipe, Program, filled, path_arguments
 from snakedoop.model.schedule import Properties
 from snakedoop.model.task import Task

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from snakedoop.config.job_files import job_file, job_files
 from snakedoop.config.job_tables import check_name, declared_columns, declared_input
 from snakedoop.config.job_yaml import Declaration, Java
 from snakedoop.errors import UserError, suggestion
 from snakedoop.inputs.result import ResultInput
+from snakedoop.job_files import job_file, job_files
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.tables import Column, Reading, Table
 from snakedoop.model.task import FOR_SPARK, OutputRules, PythonAnswer, Task, Values

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from snakedoop.build.java_sources import JavaFile, read_java
 from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Streaming
 from snakedoop.errors import listed, shown
 from snakedoop.freshness.digests import sha256
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.program import JarRecipe
 from snakedoop.programs.java_main import drivers_of
-from snakedoop.programs.java_sources import JavaFile, read_java
 from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
 
 _OF_TESTS = re.compile(r"\bimport\s+(static\s+)?[\w.]*\b(junit|testng|mrunit)\b")

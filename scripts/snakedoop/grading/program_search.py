@@ -6,13 +6,13 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from snakedoop.config.job_files import job_files
 from snakedoop.config.job_programs import declared_program
 from snakedoop.config.job_yaml import Java, Mrjob, Streaming
 from snakedoop.errors import listed
 from snakedoop.grading.assignment import Assignment
 from snakedoop.grading.candidates import Candidate, candidates
 from snakedoop.grading.unpacking import Unpacked
+from snakedoop.job_files import job_files
 from snakedoop.model.grading import SubmissionError
 from snakedoop.model.program import Program
 

@@ -5,9 +5,9 @@ import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from snakedoop.build.java_sources import read_java
 from snakedoop.errors import UserError, listed
 from snakedoop.model.program import JarRecipe
-from snakedoop.programs.java_sources import read_java
 
 _MANIFEST = "META-INF/MANIFEST.MF"
 # The name and the signature of a main, as a class file has them.

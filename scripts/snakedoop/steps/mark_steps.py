@@ -11,7 +11,6 @@ from snakedoop import layout
 from snakedoop.build.compile import launcher_recipe, make_launcher
 from snakedoop.build.image import Image
 from snakedoop.build.toolchain import find_toolchain
-from snakedoop.config.job_files import job_files
 from snakedoop.config.job_folders import declaration_in
 from snakedoop.engines.choice import find_runtime, image_of
 from snakedoop.engines.cluster import Cluster
@@ -24,6 +23,7 @@ from snakedoop.grading.assignment import Assignment, Dataset
 from snakedoop.grading.sandbox.container import Sandbox
 from snakedoop.grading.sandbox.limited import LimitedEngine
 from snakedoop.grading.sandbox.local_limits import LocalLimits
+from snakedoop.job_files import job_files
 from snakedoop.model import config
 from snakedoop.model.grading import TRIALS, Submission
 from snakedoop.model.inputs import Input
@@ -119,7 +119,6 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
             *(reference.program.sources if reference else ()),
             *visible_files(DRIVERS),
             *visible_files(layout.WORKER_SCRIPTS, "__pycache__"),
-            layout.PACKAGE / "trials/python_worker.py",
         ],
         settings=[*run_settings(job), *keys("hadoop", "trials", "grade.hidden", "grade.limits")],
         declared_in=job.declarations,

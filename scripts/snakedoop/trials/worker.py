@@ -209,9 +209,8 @@ def _python(space: Workspace, script: Script, inputs: Sequence[Input]) -> list[s
     for name, file in script.files.items():
         space.add(f"job/{name}", file)
     space.add_side_files(script.side_files)
-    for name in ("python_task.py", "messages.py"):
+    for name in ("python_task.py", "python_worker.py", "messages.py"):
         space.add(name, WORKER_SCRIPTS / name)
-    space.add("python_worker.py", Path(__file__).with_name("python_worker.py"))
     description = {
         **{key: getattr(script, key) for key in ("defines", "main", "settings", "cached")},
         "inputs": [(given.table.name, given.file.name, given.table.cell_types) for given in inputs],

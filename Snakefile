@@ -25,13 +25,13 @@ from snakedoop.steps.proof_steps import master_files
 from snakedoop.steps.store_steps import exportable
 from snakedoop.workflow.rule_parts import RuleParts, one_of, step_command, tables_of_kind
 from snakedoop.workflow.session import open_session
-from snakedoop.workflow.resources import COMPILER_MB, Resources
+from snakedoop.workflow.resources import COMPILER_MB, StepResources
 
 session = open_session(workflow, config)
 plan, engine = session.plan, session.engine
 parts = RuleParts(session)
-sizes = Resources(plan, engine, workflow.resource_settings.cores, session.is_due)
-trigger, read_by, setting = parts.trigger, parts.read_by, parts.setting
+sizes = StepResources(plan, engine, workflow.resource_settings.cores, session.is_due)
+trigger, read_by, settings_of = parts.trigger, parts.read_by, parts.settings_of
 
 # For each rule's own wildcard_constraints. Global ones would bind the rules of a host too.
 DATASET, JOB = "[^/]+", one_of(plan.jobs)

@@ -13,7 +13,7 @@ rule build_image:
         mem_mb=1000,
     params:
         step=step_command,
-        base_image=setting("container.base_image"),
+        settings=settings_of("image"),
     shell:
         "{params.step} image {threads} {resources.mem_mb}"
 
@@ -32,7 +32,7 @@ rule prepare_hadoop:
         mem_mb=500,
     params:
         step=step_command,
-        engine=setting("engine"),
+        settings=settings_of("hadoop"),
     shell:
         "{params.step} hadoop {threads} {resources.mem_mb}"
 

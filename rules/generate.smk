@@ -32,7 +32,7 @@ rule construct_answers:
         mem_mb=200,
     params:
         step=step_command,
-        settings=parts.job_settings,
+        settings=settings_of("answers/{job}"),
     shell:
         "{params.step} answers/{wildcards.job:q} {threads} {resources.mem_mb}"
 
@@ -50,8 +50,7 @@ rule generate_real:
         mem_mb=400,
     params:
         step=step_command,
-        seed=setting("generate.seed"),
-        rows=setting("generate.real_rows"),
+        settings=settings_of("generate/real"),
     shell:
         "{params.step} generate/real {threads} {resources.mem_mb}"
 
@@ -74,8 +73,7 @@ for family, members in FAMILIES.items():
             mem_mb=lambda wildcards, threads: 200 * (1 + threads),
         params:
             step=step_command,
+            settings=settings_of(f"generate/full/{family}"),
             family=parts.constant(family),
-            seed=setting("generate.seed"),
-            rows=setting("generate.full_rows"),
         shell:
             "{params.step} generate/full/{params.family} {threads} {resources.mem_mb}"

@@ -15,7 +15,7 @@ rule prepare_grader:
         mem_mb=1000,
     params:
         step=step_command,
-        trusted=setting("grade.trusted"),
+        settings=settings_of("grader"),
     shell:
         "{params.step} grader {threads} {resources.mem_mb}"
 
@@ -39,9 +39,7 @@ rule mark:
         mem_mb=sizes.submission_memory,
     params:
         step=step_command,
-        hidden=setting("grade.hidden"),
-        limits=setting("grade.limits"),
-        timeout_minutes=setting("hadoop.timeout_minutes"),
+        settings=settings_of("mark/{submission}"),
     shell:
         "{params.step} mark/{wildcards.submission:q} {threads} {resources.mem_mb}"
 
@@ -62,7 +60,7 @@ rule feedback:
         mem_mb=100,
     params:
         step=step_command,
-        points=setting("grade.points"),
+        settings=settings_of("feedback/{student}"),
     shell:
         "{params.step} feedback/{wildcards.student:q} {threads} {resources.mem_mb}"
 
@@ -82,6 +80,6 @@ rule grade_class:
         mem_mb=200,
     params:
         step=step_command,
-        points=setting("grade.points"),
+        settings=settings_of("grades"),
     shell:
         "{params.step} grades {threads} {resources.mem_mb}"

@@ -44,8 +44,7 @@ rule ingest:
         mem_mb=sizes.sql_memory,
     params:
         step=step_command,
-        source=setting("datasets.{source}"),
-        on_bad_rows=setting("on_bad_rows"),
+        settings=settings_of("ingest/{source}"),
     shell:
         "{params.step} ingest/{wildcards.source:q} {threads} {resources.mem_mb}"
 
@@ -68,8 +67,7 @@ rule ingest_lines:
         mem_mb=sizes.sql_memory,
     params:
         step=step_command,
-        source=setting("datasets.{source}"),
-        on_bad_rows=setting("on_bad_rows"),
+        settings=settings_of("ingest/{source}"),
     shell:
         "{params.step} ingest/{wildcards.source:q} {threads} {resources.mem_mb}"
 
@@ -92,7 +90,7 @@ rule copy_files:
         mem_mb=sizes.sql_memory,
     params:
         step=step_command,
-        source=setting("datasets.{source}"),
+        settings=settings_of("ingest/{source}"),
     shell:
         "{params.step} ingest/{wildcards.source:q} {threads} {resources.mem_mb}"
 

@@ -21,7 +21,7 @@ rule merge_master:
         mem_mb=sizes.sql_memory,
     params:
         step=step_command,
-        sources=setting("master.sources"),
+        settings=settings_of("merge/{table}"),
     shell:
         "{params.step} merge/{wildcards.table:q} {threads} {resources.mem_mb}"
 

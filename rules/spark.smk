@@ -23,8 +23,7 @@ rule check_with_spark:
         mem_mb=sizes.spark_memory,
     params:
         step=step_command,
-        settings=parts.job_settings,
-        properties=setting("hadoop.properties"),
+        settings=settings_of("check/{check}"),
     shell:
         "{params.step} check/{wildcards.check:q} {threads} {resources.mem_mb}"
 
@@ -50,8 +49,7 @@ rule check_in_place:
         mem_mb=sizes.spark_memory,
     params:
         step=step_command,
-        settings=parts.job_settings,
-        properties=setting("hadoop.properties"),
+        settings=settings_of("check/{check}"),
     shell:
         "{params.step} check/{wildcards.check:q} {threads} {resources.mem_mb}"
 

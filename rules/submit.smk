@@ -42,7 +42,7 @@ rule take_output:
         "{params.step} run/{wildcards.given:q} {threads} {resources.mem_mb}"
 
 
-if engine.name == "simulator":
+if not engine.runs_jars:
 
     rule simulate_job:
         """Run one job on one dataset, in Python."""
@@ -63,9 +63,7 @@ if engine.name == "simulator":
             mem_mb=1000,
         params:
             step=step_command,
-            settings=parts.job_settings,
-            reducers=setting("hadoop.reducers"),
-            timeout_minutes=setting("hadoop.timeout_minutes"),
+            settings=settings_of("run/{dataset}/{job}"),
         shell:
             "{params.step} run/{wildcards.dataset:q}/{wildcards.job:q} {threads} {resources.mem_mb}"
 
@@ -95,9 +93,6 @@ else:
             mem_mb=sizes.java_memory,
         params:
             step=step_command,
-            settings=parts.job_settings,
-            reducers=setting("hadoop.reducers"),
-            properties=setting("hadoop.properties"),
-            timeout_minutes=setting("hadoop.timeout_minutes"),
+            settings=settings_of("run/{dataset}/{job}"),
         shell:
             "{params.step} run/{wildcards.dataset:q}/{wildcards.job:q} {threads} {resources.mem_mb}"

@@ -17,7 +17,7 @@ rule hub:
 rule jars:
     """The jobs' JARs."""
     input:
-        [] if engine.name == "simulator" else plan.each_check("results/jars/{job}.jar", run=True),
+        plan.each_check("results/jars/{job}.jar", run=True) if engine.runs_jars else [],
 
 
 rule jobs:

@@ -20,8 +20,7 @@ rule oracle:
         mem_mb=sizes.sql_memory,
     params:
         step=step_command,
-        settings=parts.job_settings,
-        timeout_minutes=setting("hadoop.timeout_minutes"),
+        settings=settings_of("oracle/{dataset}/{job}"),
     shell:
         "{params.step} oracle/{wildcards.dataset:q}/{wildcards.job:q} {threads} {resources.mem_mb}"
 
@@ -44,9 +43,7 @@ rule trials:
         mem_mb=sizes.trial_memory,
     params:
         step=step_command,
-        settings=parts.job_settings,
-        reducers=setting("hadoop.reducers"),
-        properties=setting("hadoop.properties"),
+        settings=settings_of("trials/{dataset}/{job}"),
     shell:
         "{params.step} trials/{wildcards.dataset:q}/{wildcards.job:q} {threads} {resources.mem_mb}"
 
@@ -74,7 +71,7 @@ rule check:
         mem_mb=sizes.sql_memory,
     params:
         step=step_command,
-        settings=parts.job_settings,
+        settings=settings_of("check/{check}"),
     shell:
         "{params.step} check/{wildcards.check:q} {threads} {resources.mem_mb}"
 

@@ -1,17 +1,23 @@
 """Job folders written in a line, and proven in this process without the workflow."""
 
 import gzip
+from functools import cache
 from pathlib import Path
 
 import yaml
 
 from harness import read_rows
 from snakedoop.config.job_folders import load_job
+from snakedoop.engines.choice import choose
 from snakedoop.hadoop_files import compressed
+from snakedoop.model.budget import Budget
+from snakedoop.model.config import Config
+from snakedoop.model.engine import NoEngine
 from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
+from snakedoop.model.settings import ProofSettings, RunSettings
 from snakedoop.proof.judge import judge
-from snakedoop.proof.oracle import answer
+from snakedoop.proving import prove
 
 TRIPS = "carrier,minutes\nAA,30\nBA,95\nAA,45\nKL,75\nUA,75\n"
 TOTALS_SQL = "select carrier, sum(minutes) as total from trips group by carrier"
@@ -41,6 +47,35 @@ def job_folder(folder, files=None, sql=TOTALS_SQL, **declared):
     """Unless told, it totals the minutes of `trips`."""
     files = {"job.yaml": yaml.safe_dump(DECLARED | declared, sort_keys=False)} | (files or {})
     return write_files(Path(folder), files | ({"expected.sql": sql} if sql else {}))
+
+
+@cache
+def engine_named(name):
+    return choose(Config(engine=name))[0]
+
+
+def proven(folder, engine="simulator", config=None, *, reducers=None, minutes=None, **options):
+    """Prove a job folder on the files beside it, such as trips.csv for the input `trips`.
+
+    `config` is the configuration's section `jobs`, and `options` go to ProofSettings.
+    """
+    job = load_job(Path(folder), config)
+    inputs = [input_of(table) for table in job.task.inputs]
+    run, budget = job.run_settings(RunSettings(reducers)), Budget(minutes=minutes)
+    settings = ProofSettings(engine_named(engine), run, budget, **options)
+    return prove(job.task, job.program, inputs, settings)
+
+
+def input_of(table):
+    given = Input(table, Path(Path(table.hub_pattern).name.format(table=table.name)), "mine")
+    if table.in_folder:
+        table.tabulate(given.folder, given.file, Budget())
+    return given
+
+
+def answer(task, inputs, target):
+    with task.oracle.answerer(ProofSettings(NoEngine())) as answerer:
+        return answerer(task, inputs, target, Budget())
 
 
 def expected_of(job):

@@ -2,17 +2,33 @@
 
 import difflib
 from collections.abc import Iterable
+from typing import NamedTuple
 
-SUPPLY_A_LIBRARY = (
+
+class Message(NamedTuple):
+    """A sentence for a job's author, and its form for a student, who cannot change job.yaml."""
+
+    text: str
+    for_students: str
+
+    @classmethod
+    def for_all(cls, text: str) -> "Message":
+        return cls(text, text)
+
+
+SUPPLY_A_LIBRARY = Message(
     "If that is in a library, supply it under `java` in job.yaml:"
-    " `maven: [group:artifact:version]` or `libjars: [FILE]`. Else check `main` and `sources`."
+    " `maven: [group:artifact:version]` or `libjars: [FILE]`. Else check `main` and `sources`.",
+    "There are only Hadoop's libraries, the assignment's, and JARs in lib/.",
 )
-DOES_NOT_COMPILE = "The Java does not compile: "
-GIVE_THE_PATH = "Give it that path in `args`."
 
 
 class UserError(Exception):
-    """Shown once, as a sentence with the remedy, and never with a traceback."""
+    """An error that users can fix. It is shown once, with its remedy and without a traceback."""
+
+    def __init__(self, text: str, for_students: str | None = None) -> None:
+        super().__init__(text)
+        self.for_students = for_students or text
 
 
 class JobError(UserError):
@@ -20,7 +36,7 @@ class JobError(UserError):
 
 
 class TimeLimitError(JobError):
-    pass
+    place: str | None = None  # the line of the program that was running
 
 
 class MachineError(UserError):
@@ -56,4 +72,6 @@ def listed(names: Iterable[object], most: int = 6) -> str:
 
 def timed_out(what: str, minutes: float, place: str | None = None) -> TimeLimitError:
     stopped = f"{what} was stopped: it ran past `hadoop.timeout_minutes` ({minutes:g})."
-    return TimeLimitError(f"{stopped}\n  It was at {place}" if place else stopped)
+    error = TimeLimitError(f"{stopped}\n  It was at {place}" if place else stopped)
+    error.place = place
+    return error

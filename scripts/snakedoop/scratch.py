@@ -1,35 +1,61 @@
-"""Room for files that are needed only while the work lasts."""
+"""Room for files that are needed only while the work lasts.
 
-import atexit
+The processes of one workflow run share a root folder. Outside the workflow, each call of the
+library opens a `session` with a root of its own, so nothing is left over for the next call.
+"""
+
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from snakedoop.temporary import private_folder
 
-_root: Path | None = None
+_run_root: Path | None = None
+_session: ContextVar[tuple[Path, ExitStack] | None] = ContextVar("session", default=None)
 
 
-def use(shared: Path) -> None:
-    """For processes that work together. Whoever starts them empties the folder afterwards."""
-    global _root
-    _root = shared
+def use(run_root: Path) -> None:
+    """Join a workflow run. The process that started the run empties the folder afterwards."""
+    global _run_root
+    _run_root = run_root
+
+
+@contextmanager
+def session() -> Iterator[None]:
+    """Provide a root for the length of the block, unless there is one already."""
+    with ExitStack() as cleanup:
+        if not _run_root and not _session.get():
+            token = _session.set((cleanup.enter_context(private_folder()), cleanup))
+            cleanup.callback(_session.reset, token)
+        yield
+
+
+def session_name() -> str | None:
+    return (current := _session.get()) and current[0].name
+
+
+def at_session_end(callback: Callable[[], None]) -> None:
+    """A workflow run has no session, and cleans up for all of its steps when it ends."""
+    if current := _session.get():
+        current[1].callback(callback)
 
 
 def root() -> Path:
-    """Unless another is in use, a temporary folder that goes when this process ends."""
-    global _root
-    if _root is None:
-        lifetime = ExitStack()
-        _root = lifetime.enter_context(private_folder())
-        atexit.register(lifetime.close)
-    _root.mkdir(parents=True, exist_ok=True)
-    return _root
+    if current := _session.get():
+        return current[0]
+    assert _run_root, "this needs scratch.session()"
+    _run_root.mkdir(parents=True, exist_ok=True)
+    return _run_root
 
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """A private folder. Below a relative root, no character of the user's is in its path."""
+    """Yield an empty folder, whose path has none of the characters of the user's own paths."""
+    if not _run_root:
+        with private_folder() as private:
+            yield private
+        return
     with tempfile.TemporaryDirectory(dir=root(), ignore_cleanup_errors=True) as folder:
         yield root() / Path(folder).name

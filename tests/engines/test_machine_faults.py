@@ -14,7 +14,7 @@ from snakedoop.build.image import image_on
 from snakedoop.engines import container
 from snakedoop.engines.local import Local
 from snakedoop.errors import MachineError
-from snakedoop.model.program import JarRecipe
+from snakedoop.model.jar import JarRecipe
 from snakedoop.processes.workspace import Jdk
 from snakedoop.temporary import private_folder, remove_abandoned_folders
 

@@ -26,7 +26,7 @@ from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import LimitError, Limits
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.settings import RunSettings
 
 MEAN, OTHER = java(), java().replace("MeanMinutes", "WordCount")
 HELPER = "class Try { public static void main(String[] args) {} }"
@@ -56,7 +56,7 @@ def handed_in(files, job=JOB):
 def program_of(submission):
     folder = Path("mean")
     task = load_jobs([folder], graded="mean")[0]["mean"].task
-    assignment = Assignment("mean", folder, declaration_in(folder), task, Schedule(), [], True)
+    assignment = Assignment("mean", folder, declaration_in(folder), task, RunSettings(), [], True)
     own = Unpacked(
         submission, Path(tempfile.mkdtemp(dir=".")).absolute() / "own", Limits(size_mb=1)
     )
@@ -156,7 +156,7 @@ def test_else_the_note_says_what_was_found(here, files, words):
 def test_the_assignment_names_the_main_and_gives_the_arguments(here):
     job = JOB + 'java: {main: WordCount, args: [-in, "{trips}", "{output}"], properties: {a: b}}'
     own = JOB + "java: {main: MeanMinutes, args: [mine]}"
-    call = found_in({"A.java": MEAN, "B.java": OTHER, "job.yaml": own}, job)[0].call()
+    call = found_in({"A.java": MEAN, "B.java": OTHER, "job.yaml": own}, job)[0].call
     assert (call.main, call.args) == ("WordCount", ["-in", "{trips}", "{output}"])
     assert call.properties == {"a": "b"}
 
@@ -240,4 +240,4 @@ def test_ctrl_c_is_not_lost_in_what_catches_a_submissions_faults():
 
 def test_a_file_whose_name_is_not_utf_8_can_go_into_the_jar(here):
     program, _ = found_in(SCRIPTS | {os.fsdecode(b"\xdcbung.txt"): ""})
-    assert "job/?bung.txt" in program.recipe().files
+    assert "job/?bung.txt" in program.jar_recipe().files

@@ -3,9 +3,9 @@
 import pytest
 
 from harness import edit, read_rows
+from proving import answer
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
-from snakedoop.proof.oracle import answer
 from snakedoop.starters import write_job
 
 RATES = "code,rate\n1.10,2.50\n007,\n"

@@ -15,6 +15,7 @@ from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.tables import Column, Table
 from snakedoop.model.task import Expected, OutputRules, Task
+from snakedoop.oracles.sql import SqlOracle
 from snakedoop.proof import judge as judging
 from snakedoop.proof.differences import read_differences
 from snakedoop.store.publish import write_table
@@ -39,7 +40,7 @@ def judge(expected, *parts, success=True, records=1, **rules):
     record = JobRecord("local", [{"Map-Reduce Framework": {"Map input records": records}}])
     write_rows(Path("expected.csv"), COUNTS.names, expected)
     inputs = [Input(TABLES["documents"], Path("unread.csv"), rows=1)]
-    task = Task([TABLES["documents"]], COUNTS, [], rules=OutputRules(**rules))
+    task = Task([TABLES["documents"]], COUNTS, SqlOracle([]), rules=OutputRules(**rules))
     answer = Expected(Path("expected.csv"), inputs)
     return judging.judge(task, answer, Output(folder, record), evidence=EVIDENCE)
 

@@ -5,13 +5,15 @@ from pathlib import Path
 
 import pytest
 
-from harness import read_rows
-from proving import WORDS_SQL, word_job, words_java, write_files
+from proving import WORDS_SQL, input_of, word_job, words_java, write_files
 from snakedoop.build.compile import make_jar
 from snakedoop.build.java_sources import read_java
+from snakedoop.build.recipes import recipe_from_folders
 from snakedoop.config.job_folders import load_job
-from snakedoop.errors import UserError
-from snakedoop.programs.java import from_folders
+from snakedoop.errors import JobError, UserError
+from snakedoop.model.engine import NoEngine
+from snakedoop.model.settings import ProofSettings
+from snakedoop.proving import Done, prove
 
 pytestmark = pytest.mark.usefixtures("here")
 SAME = "public static String same(String s) { return s; }"
@@ -27,8 +29,8 @@ def test_only_what_the_main_needs_has_to_compile(local):
         "src/Scratch.java": "class Scratch { public static void main(String[] a) {} }",
     }
     sql = WORDS_SQL.replace("select word,", "select word || 'é' as word,")
-    assert local.verdict(word_job(files, sql, java={})).passed
-    assert read_rows("expected.csv") == [["caté", "3"], ["cowé", "1"], ["dogé", "1"], ["theé", "2"]]
+    verdict = local.verdict(word_job(files, sql, java={}))
+    assert (verdict.passed, verdict.matching_rows) == (True, 4)
 
 
 def test_a_job_sees_its_files_own_names_in_trials_too(local):
@@ -47,8 +49,8 @@ def test_a_jar_with_a_manifest_and_libraries_of_its_own(local, here):
         ),
     }
     write_files(here, sources)
-    make_jar(local.engine, from_folders([here / "tool"]), local.classpath, here / "tool.jar")
-    recipe = from_folders([here / "main"], libjars=[here / "tool.jar"])
+    make_jar(local.engine, recipe_from_folders([here / "tool"]), local.classpath, here / "tool.jar")
+    recipe = recipe_from_folders([here / "main"], libjars=[here / "tool.jar"])
     make_jar(local.engine, recipe, local.classpath, here / "all.jar")
     with zipfile.ZipFile("all.jar") as built, zipfile.ZipFile("ready.jar", "w") as ready:
         for name in (name for name in built.namelist() if name.endswith(".class")):
@@ -87,7 +89,10 @@ def test_a_job_needs_no_success_marker_and_may_compress_with_snappy(local):
         FileOutputFormat.setOutputCompressorClass(
             job, org.apache.hadoop.io.compress.SnappyCodec.class);
         job.waitForCompletion(false);"""
-    assert local.verdict(word_job({"Words.java": words_java(ending=ending)}, java={})).passed
+    folder = word_job({"Words.java": words_java(ending=ending)}, java={})
+    task, output = load_job(folder).task, local.run(folder)
+    settings = ProofSettings(NoEngine())
+    assert prove(task, None, [input_of(*task.inputs)], settings, done=Done(output)).passed
     assert Path("output/part-r-00000.snappy").exists()
 
 
@@ -99,9 +104,8 @@ def test_a_failed_job_fails_the_run_whatever_the_driver_says_and_its_output_is_k
         FileInputFormat.addInputPath(second, new Path(args[0]));
         FileOutputFormat.setOutputPath(second, new Path(args[1] + "-2"));
         second.waitForCompletion(false);"""
-    assert "The job failed" in local.failure(
-        word_job({"Words.java": words_java(ending=ending)}, java={})
-    )
+    with pytest.raises(JobError, match="The job failed"):
+        local.run(word_job({"Words.java": words_java(ending=ending)}, java={}))
     assert Path("output/part-r-00000").read_text().startswith("cat\t3\n")
 
 
@@ -115,7 +119,7 @@ def test_several_mains_ask_for_one():
     with pytest.raises(UserError, match="Several have a main: One and Two"):
         load_job(word_job(files, java={}))
     files["Two.java"] = f"package p.q; {files['Two.java']}"
-    assert load_job(word_job(files, java={"main": "Two"})).program.call().main == "p.q.Two"
+    assert load_job(word_job(files, java={"main": "Two"})).program.call.main == "p.q.Two"
 
 
 def test_comments_and_strings_declare_nothing(here):

@@ -65,8 +65,8 @@ def contents(folder):
 
 
 def is_proven_and_tried(local, job):
-    trials = local.trials(job)
-    return (local.verdict(job).errors, trials.count, trials.finding) == ([], 13, None)
+    verdict = local.verdict(job, trials=True)
+    return (verdict.errors, verdict.trials) == ([], 13)
 
 
 def test_no_file_of_this_machine_is_changed_not_even_an_input(here, local):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from snakedoop.engines.engine import Simulator
+from snakedoop.engines.simulator.engine import Simulator
 from snakedoop.model.budget import Budget
 from snakedoop.spark.driver import started
 from snakedoop.spark.placement import SparkTarget

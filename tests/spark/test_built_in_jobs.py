@@ -3,10 +3,10 @@
 import pytest
 
 from harness import Project, read_rows
+from proving import answer
 from snakedoop.config.job_folders import example_folders, load_job
 from snakedoop.model.inputs import Input
 from snakedoop.model.output import JobRecord, Output
-from snakedoop.proof.oracle import answer
 from snakedoop.spark.judge import SparkComparison
 
 

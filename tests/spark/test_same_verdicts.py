@@ -10,7 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from proving import NOTES, TOTALS, TOTALS_SQL, TRIPS, job_folder, write_files
+from proving import NOTES, TOTALS, TOTALS_SQL, TRIPS, answer, job_folder, write_files
 from snakedoop.config.job_folders import load_job
 from snakedoop.files import write_rows
 from snakedoop.hadoop_files import compressed, data_files
@@ -19,7 +19,6 @@ from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, RemoteFile
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.proof.judge import DIFFERENCES, judge
-from snakedoop.proof.oracle import answer
 from snakedoop.spark.judge import SparkComparison
 
 pytestmark = pytest.mark.usefixtures("here")

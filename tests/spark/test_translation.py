@@ -5,14 +5,13 @@ from pathlib import Path
 import pytest
 
 from harness import read_rows
-from proving import job_folder
+from proving import answer, job_folder
 from snakedoop import sql
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
 from snakedoop.files import write_rows
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
-from snakedoop.proof.oracle import answer
 from snakedoop.spark.oracle import create_expected, spark_views
 
 pytestmark = pytest.mark.usefixtures("here")

@@ -8,9 +8,9 @@ from snakedoop.trials.explanation import headline, story
 
 
 @pytest.fixture
-def java(here, compiled, tried):
+def java(here, jars, tried):
     def trials(main, variant):
-        return tried(write_java_job(here / "job", compiled.jar, main, variant), compiled)
+        return tried(write_java_job(here / "job", jars.program, main, variant), jars)
 
     return trials
 

@@ -20,10 +20,10 @@ PROVOKING = {
 }
 
 
-def test_trials_need_no_java_on_the_host(project, compiled):
+def test_trials_need_no_java_on_the_host(project, jars):
     project.environment = {"JAVA_HOME": str(project / "no-java")}
     write_rows(project.folder)
-    write_java_job(project / "cabins", compiled.jar, "EnumKey", "wrong")
+    write_java_job(project / "cabins", jars.program, "EnumKey", "wrong")
     datasets = {"mine": {"trips": "trips.csv", "names": "names.csv"}}
     project.configure(engine="container", job_folders=["cabins"], datasets=datasets)
     project.passes("results/trials/mine/cabins.json")
@@ -32,12 +32,12 @@ def test_trials_need_no_java_on_the_host(project, compiled):
 
 
 @pytest.mark.faults
-def test_yarn_gives_the_wrong_output_of_a_counterexample_of_each_cause(here, compiled, tried):
+def test_yarn_gives_the_wrong_output_of_a_counterexample_of_each_cause(here, jars, tried):
     project, findings, datasets = Project(here / "work"), {}, {}
     for main, properties in PROVOKING.items():
         name = main.lower()
-        folder = write_java_job(project / name, compiled.jar, main, "wrong")
-        findings[name] = tried(folder, compiled).finding
+        folder = write_java_job(project / name, jars.program, main, "wrong")
+        findings[name] = tried(folder, jars).finding
         for file, rows in findings[name].inputs.items():
             project.write(f"rows/{name}/{file}", rows)
         datasets[name] = {table: f"rows/{name}/{table}.csv" for table in ("trips", "names")}

@@ -4,8 +4,6 @@ import pytest
 import yaml
 from faulty_jobs import INPUTS, TOTALS
 
-from snakedoop.config.job_folders import load_job
-from snakedoop.engines.simulator.engine import Simulated
 from snakedoop.trials.explanation import story
 
 MAPPER = "def mapper(row):\n    yield row['carrier'], row['minutes']\n"
@@ -83,7 +81,7 @@ def python(here, tried):
         (folder / "job.yaml").write_text(text)
         (folder / "expected.sql").write_text(f"from ({sql}) as answer(name, amount)")
         (folder / "job.py").write_text(program)
-        return tried(folder, Simulated("job", load_job(folder).program.script()))
+        return tried(folder)
 
     return trials
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from snakedoop.inputs.rows import RowsInput
 from snakedoop.model.inputs import Input
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.schedule import TrialSchedule
 from snakedoop.model.tables import Column
 from snakedoop.model.trace import RoundTrace
 from snakedoop.trials.rounding import differ_only_by_rounding
@@ -32,8 +32,8 @@ def test_shrinking_drops_rows_that_can_only_go_in_pairs():
 
 
 def test_the_schedules_cover_every_pair_of_causes():
-    schedules = list(trial_schedules(Schedule(), [RoundTrace(1, 1, True)], 100))
-    covered = {pair for s in schedules for pair in combinations(differences(s, Schedule()), 2)}
+    schedules = list(trial_schedules(TrialSchedule(), [RoundTrace(1, 1, True)], 100))
+    covered = {pair for s in schedules for pair in combinations(differences(s, TrialSchedule()), 2)}
     assert covered == set(combinations(PARTS_OF, 2))
 
 

@@ -94,12 +94,12 @@ def test_a_plain_failure_is_shrunk_to_the_row_that_causes_it(project, engine, va
     ("engine", "place"),
     [("simulator", "mapper(job.py:"), ("local", "Misbehaving$Second.setup(Misbehaving.java:")],
 )
-def test_a_time_out_says_where_the_job_was(project, compiled, engine, place):
+def test_a_time_out_says_where_the_job_was(project, jars, engine, place):
     project.with_totals(engine, trials="none", hadoop={"timeout_minutes": 0.2, "reducers": 2})
     project.write("totals/job.py", "def mapper(row):\n    while True: pass\nreducer = print\n")
     if engine == "local":
         args = '["{trips}", "", "{output}", endless]'
-        java = f"java: {{jar: {compiled.jar}, main: Misbehaving, args: {args}}}"
+        java = f"java: {{jar: {jars.program}, main: Misbehaving, args: {args}}}"
         edit(project / "totals/job.yaml", "python: job.py", java)
         project.write("totals/trips.csv", "carrier,minutes\n")
     assert f"It was at {place}" in project.run("validate").output

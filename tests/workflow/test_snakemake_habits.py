@@ -14,7 +14,8 @@ from snakedoop.config import layers
 from snakedoop.config.planning import make_plan
 from snakedoop.engines.choice import choose
 from snakedoop.freshness.step import trigger_file
-from snakedoop.steps.pipeline import _MODULES, Pipeline
+from snakedoop.steps.pipeline import Pipeline
+from snakedoop.steps.registry import FILE_KINDS
 
 
 @pytest.fixture(scope="module")
@@ -194,7 +195,7 @@ def test_a_rule_shows_the_files_that_its_step_seals(here):
     config = layers.as_config(layers.merge([]))
     pipeline = Pipeline(make_plan(config), choose(config, probe=False)[0])
     shown = re.findall(r"input: (.*)\n +output: (.*)\n +log: .*/steps/(.*)\.log", dry)
-    assert set(_MODULES) - {name.partition("/")[0] for *_, name in shown} == {"prune"}
+    assert set(FILE_KINDS) == {name.partition("/")[0] for *_, name in shown}
     for inputs, outputs, name in shown:
         step = pipeline.step(name)
         assert set(inputs.split(", ")) == {*step.inputs, str(trigger_file(name))}

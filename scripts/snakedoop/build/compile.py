@@ -9,17 +9,16 @@ from functools import partial
 from pathlib import Path
 
 from snakedoop.build import maven
+from snakedoop.build.host import JavaHost
 from snakedoop.build.java_sources import JavaFile, needed, read_java
 from snakedoop.build.machine_cache import cached_file, filling
-from snakedoop.engines.engine import Hadoop
-from snakedoop.errors import DOES_NOT_COMPILE, SUPPLY_A_LIBRARY, MachineError, UserError
+from snakedoop.build.recipes import launcher_recipe
+from snakedoop.errors import SUPPLY_A_LIBRARY, MachineError, Message, UserError
 from snakedoop.files import replacing, visible_files
 from snakedoop.freshness import digests
-from snakedoop.layout import JAVA_SOURCES
-from snakedoop.model.program import ANSWER, PORTABLE_RELEASE, JarRecipe
+from snakedoop.model.jar import ANSWER, JarRecipe
 from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM, Workspace
-from snakedoop.programs.java import from_folders
 
 _OF_USUAL_LIBRARIES = re.compile(
     rb"org[./]apache[./](commons[./](?!logging)|avro|http|hadoop[./]thirdparty)"
@@ -35,13 +34,7 @@ class _CompileError(UserError):
     pass
 
 
-def launcher_recipe() -> JarRecipe:
-    logging = JAVA_SOURCES.parent / "resources/log4j.properties"
-    folders = [JAVA_SOURCES / "snakedoop/launch", JAVA_SOURCES / "snakedoop/trials"]
-    return from_folders(folders, [logging], release=PORTABLE_RELEASE)
-
-
-def make_launcher(engine: Hadoop, classpath: list[str], target: Path) -> None:
+def make_launcher(engine: JavaHost, classpath: list[str], target: Path) -> None:
     """It is the same in every working directory, so the machine compiles it once."""
     recipe = launcher_recipe()
     sources = [digests.sha256(file) for file in recipe.sources]
@@ -57,7 +50,7 @@ def make_launcher(engine: Hadoop, classpath: list[str], target: Path) -> None:
 
 
 def make_jar(
-    engine: Hadoop,
+    engine: JavaHost,
     recipe: JarRecipe,
     classpath: list[str],
     target: Path,
@@ -94,7 +87,9 @@ def make_jar(
                 jar.writestr(zipfile.ZipInfo(name), content, packing)
 
 
-def _ask_python(engine: Hadoop, files: Mapping[str, Path | bytes], words: list[str]) -> bytes | str:
+def _ask_python(
+    engine: JavaHost, files: Mapping[str, Path | bytes], words: list[str]
+) -> bytes | str:
     _, folder, answer = ANSWER.split("/")
     with engine.trial_workspace() as space:
         for name, file in files.items():
@@ -134,7 +129,7 @@ def _classes(
 
 
 def _compile(
-    engine: Hadoop,
+    engine: JavaHost,
     launcher: Path | None,
     classpath: list[str],
     jars: list[Path],
@@ -175,7 +170,7 @@ def _compile_in(
         if compiled.status != 0 and not _BLAMES_THE_SOURCES.search(compiled.output):
             raise MachineError(_ended_early(compiled))
         if compiled.status != 0:
-            raise _CompileError(_in_users_terms(compiled.output, sources))
+            raise _compile_error(compiled.output, sources)
     classes = space.receive("classes")
     return {f.relative_to(classes).as_posix(): f.read_bytes() for f in visible_files(classes)}
 
@@ -191,10 +186,12 @@ def _ended_early(compiled: ProcessResult) -> str:
     return f"javac ended early, and found no error in the Java. {cause}"
 
 
-def _in_users_terms(output: str, sources: list[JavaFile]) -> str:
+def _compile_error(output: str, sources: list[JavaFile]) -> _CompileError:
     lines = _javacs_lines(output)[:20]
     text = re.sub(
         r"(?m)^src(\d+)/[^:]+", lambda at: str(sources[int(at[1])].path), "\n".join(lines)
     )
-    lacks_one = re.search(r"package \S+\.\S+ does not exist", text)
-    return DOES_NOT_COMPILE + text + (f"\n{SUPPLY_A_LIBRARY}" if lacks_one else "")
+    message = Message(f"The Java does not compile: {text}", text)
+    if re.search(r"package \S+\.\S+ does not exist", text):
+        return _CompileError(*map("\n".join, zip(message, SUPPLY_A_LIBRARY, strict=True)))
+    return _CompileError(*message)

@@ -4,8 +4,8 @@ import os
 
 from msgspec import Struct
 
+from snakedoop.build.host import JavaHost
 from snakedoop.build.maven import classpath_of
-from snakedoop.engines.engine import Hadoop
 from snakedoop.layout import POM
 
 
@@ -14,7 +14,7 @@ class Toolchain(Struct):
     on_host: list[str]  # the files without which it has to be found again
 
 
-def find_toolchain(engine: Hadoop) -> Toolchain:
+def find_toolchain(engine: JavaHost) -> Toolchain:
     with engine.workspace() as space:
         space.send()
         if not space.hadoop:

@@ -7,11 +7,12 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from snakedoop.config.documents import checked, read_yaml
-from snakedoop.config.job_programs import declared_program
 from snakedoop.config.job_settings import JobSettings
 from snakedoop.config.job_tables import check_name
-from snakedoop.config.job_tasks import declared_task
+from snakedoop.config.job_tasks import declared_task, oracle_in
 from snakedoop.config.job_yaml import Declaration
 from snakedoop.config.sources import matches
 from snakedoop.errors import UserError
@@ -19,8 +20,11 @@ from snakedoop.inputs.builtin import TABLES
 from snakedoop.job_files import job_file
 from snakedoop.layout import EXAMPLES
 from snakedoop.model.inputs import InputTable
-from snakedoop.model.job import Job, Reference
+from snakedoop.model.job import Job
+from snakedoop.model.program import Program
 from snakedoop.model.task import Task, Values
+from snakedoop.oracles.reference import ReferenceOracle
+from snakedoop.programs.java import NoSourcesError
 
 # A table of the final database, a JAR, and a placeholder of `java.args`.
 RESERVED_NAMES = ("checks", "snakedoop-launcher", "output")
@@ -135,12 +139,25 @@ def _load_job(
     key, values = _settings(folder, declared, job_settings)
     with _told_of(file):
         task = declared_task(name, folder, declared, values, others)
-        program = declared_program(name, folder, declared, task, graded)
+        oracle = oracle_in(folder, declared, task)
+        program = _program(name, folder, declared, task, graded)
         answers = job_file(folder, declared.answers) if declared.answers else None
-        other = job_file(folder, declared.reference) if declared.reference else None
-    reference = _reference(name, task, other, job_settings, others) if other else None
+        other = job_file(folder, declared.reference or ".")
+    task = replace(task, oracle=oracle or _reference(name, task, other, job_settings, others))
     shown = declared.description, declared.summary, declared.chart
-    return Job(name, folder, task, program, *shown, key, answers, declared.reducers, reference)
+    return Job(name, folder, task, program, *shown, key, answers, declared.reducers)
+
+
+def _program(
+    name: str, folder: Path, declared: Declaration, task: Task, graded: bool = False
+) -> Program | None:
+    section = declared.program_section
+    try:
+        return section.program(name, folder, task) if section else None
+    except NoSourcesError:
+        if graded:
+            return None
+        raise
 
 
 def _settings(folder: Path, declared: Declaration, given: JobSettings) -> tuple[str | None, Values]:
@@ -153,7 +170,7 @@ def _settings(folder: Path, declared: Declaration, given: JobSettings) -> tuple[
 
 def _reference(
     job: str, task: Task, folder: Path, job_settings: JobSettings, others: dict[str, Declaration]
-) -> Reference:
+) -> ReferenceOracle:
     """A setting that both have is the job's, so that they answer one question."""
     file = folder / "job.yaml"
     if not file.is_file():
@@ -162,15 +179,17 @@ def _reference(
     own = _settings(folder, declared, job_settings)[1]
     values = {setting: task.settings.get(setting, value) for setting, value in own.items()}
     with _told_of(file):
-        its_task = declared_task(job, folder, declared, values, others, judged=False)
-        program = declared_program(f"{job}+reference", folder, declared, its_task)
+        its_task = declared_task(job, folder, declared, values, others)
+        program = _program(f"{job}+reference", folder, declared, its_task)
         if not program:
             raise UserError(f"as the reference of {job}, it needs a program.")
         if odd := [table.name for table in its_task.inputs if table not in task.inputs]:
             raise UserError(f"it is the reference of {job}, which has to declare {odd[0]} alike.")
         if len(its_task.output.columns) != len(task.output.columns):
             raise UserError(f"it is the reference of {job}, so its `output` needs as many columns.")
-    return Reference(folder, program, list(declared.inputs), its_task.output, declared.reducers)
+    return ReferenceOracle(
+        folder, program, list(declared.inputs), its_task.output, declared.reducers
+    )
 
 
 @contextmanager

@@ -10,8 +10,7 @@ from snakedoop.inputs.lines import LinesInput
 from snakedoop.inputs.rows import RowsInput
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.tables import DECIMAL_PLACES, MAX_COLUMNS, Column, Type
-
-NAME = r"[A-Za-z][A-Za-z0-9_-]{0,63}"
+from snakedoop.programs.declaration import NAME
 
 
 def check_name(name: str) -> None:

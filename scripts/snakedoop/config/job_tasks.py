@@ -6,14 +6,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop.config.job_tables import check_name, declared_columns, declared_input
-from snakedoop.config.job_yaml import Declaration, Java
+from snakedoop.config.job_yaml import Declaration
 from snakedoop.errors import UserError, suggestion
 from snakedoop.inputs.result import ResultInput
 from snakedoop.job_files import job_file, job_files
 from snakedoop.model.inputs import InputTable
+from snakedoop.model.oracle import FOR_SPARK, Oracle
+from snakedoop.model.script import Script
 from snakedoop.model.tables import Column, Reading, Table
-from snakedoop.model.task import FOR_SPARK, OutputRules, PythonAnswer, Task, Values
-from snakedoop.programs.python import bundled
+from snakedoop.model.task import OutputRules, Task, Values
+from snakedoop.oracles.python import PythonOracle
+from snakedoop.oracles.spark_sql import SparkSqlOracle
+from snakedoop.oracles.sql import SqlOracle
+from snakedoop.programs.java import JavaSection
 
 
 def declared_task(
@@ -22,9 +27,8 @@ def declared_task(
     declared: Declaration,
     settings: Values,
     jobs: dict[str, Declaration],
-    judged: bool = True,
 ) -> Task:
-    """`jobs` are those whose results it may read. A reference is not `judged`."""
+    """Return the task with no oracle yet. `jobs` are those whose results it may read."""
     _check_declaration(declared)
     inputs = [
         _result_of(table, jobs) if columns == "result" else declared_input(table, columns)
@@ -34,10 +38,7 @@ def declared_task(
     rules = OutputRules(**{key: getattr(declared, key) for key in OutputRules.__struct_fields__})
     resources = _resources(folder, declared)
     tables = {file: columns for file, columns in resources.items() if file.suffix == ".csv"}
-    queries, function = _what_is_right(folder, declared, list(resources)) if judged else ([], None)
-    task = Task(inputs, output, queries, list(resources), settings, rules, tables, declared.top)
-    spark = _for_spark(folder, declared) if judged and not (function or declared.reference) else []
-    return replace(task, function=function, spark_queries=spark)
+    return Task(inputs, output, Oracle(), list(resources), settings, rules, tables, declared.top)
 
 
 def _for_spark(folder: Path, declared: Declaration) -> list[Path]:
@@ -74,24 +75,23 @@ def declared_output(name: str, declared: Declaration) -> Table:
     return Table(name, columns, tuple(declared.key), read=read)
 
 
-def _what_is_right(
-    folder: Path, declared: Declaration, resources: list[Path]
-) -> tuple[list[Path], PythonAnswer | None]:
-    ways = [name for name in ("expected.sql", "expected.py") if (folder / name).exists()]
-    if declared.reference and ways:
-        raise UserError(f"both `reference` and {ways[0]} say what is right. Keep one.")
+def oracle_in(folder: Path, declared: Declaration, task: Task) -> Oracle | None:
+    """Return the oracle of a job folder's own files, or None if the job has a `reference`."""
+    files = [name for name in ("expected.sql", "expected.py") if (folder / name).exists()]
+    if declared.reference and files:
+        raise UserError(f"both `reference` and {files[0]} say what is right. Keep one.")
     if declared.reference:
-        return [], None
-    if ways == ["expected.py"]:
-        code = bundled("mapper and reducer", folder / "expected.py", folder, resources, {})
-        return [], PythonAnswer(code.main, code.files)
-    if not ways and (folder / f"expected{FOR_SPARK}").exists() and not declared.top:
-        return [], None
-    if not ways:
+        return None
+    if files == ["expected.py"]:
+        return PythonOracle(Script.of(folder / "expected.py", folder, task.resources, {}))
+    if not files and (folder / f"expected{FOR_SPARK}").exists() and not declared.top:
+        return SparkSqlOracle([], _for_spark(folder, declared), declared.reducers)
+    if not files:
         raise UserError(
             f"the job needs {folder / 'expected.sql'}, or an expected.py or a `reference`."
         )
-    return job_files(folder, [*declared.sql_prelude, "expected.sql"]), None
+    queries = job_files(folder, [*declared.sql_prelude, "expected.sql"])
+    return SqlOracle(queries, _for_spark(folder, declared))
 
 
 def _resources(folder: Path, declared: Declaration) -> dict[Path, tuple[Column, ...]]:
@@ -109,7 +109,7 @@ def _resources(folder: Path, declared: Declaration) -> dict[Path, tuple[Column, 
 def _check_declaration(declared: Declaration) -> None:
     if not declared.inputs or not declared.key:
         raise UserError("`inputs` and `key` cannot be empty.")
-    java = declared.java or Java()
+    java = declared.java or JavaSection()
     for key, names, among in (
         ("key", declared.key, "output"),
         ("mapped_once", declared.mapped_once, "inputs"),

@@ -4,39 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from snakedoop.errors import UserError
 from snakedoop.model.job import Chart
 from snakedoop.model.tables import Reading
 from snakedoop.model.task import Top
-
-Setting = str | int | float | bool
-
-
-class Java(Struct, forbid_unknown_fields=True):
-    main: str | None = None
-    sources: str | list[str] | None = None
-    jar: str | None = None
-    libjars: list[str] = []
-    maven: list[Annotated[str, Meta(pattern=r"^[\w.-]+:[\w.-]+:[\w.+-]+$")]] = []
-    args: list[str | int] | None = None
-    properties: dict[str, Setting] = {}
-    release: int | None = None
-    cached: list[str] = []
-    fit_reducers: bool = False
-    share_jvm: bool = False
-    simulation: str | None = None
-
-
-class Streaming(Struct, forbid_unknown_fields=True):
-    mapper: str = "cat"
-    combiner: str | None = None
-    reducer: str | None = None
-    properties: dict[str, Setting] = {}
-
-
-class Mrjob(Struct, forbid_unknown_fields=True):
-    script: str
-    args: list[str | int] = []
-    properties: dict[str, Setting] = {}
+from snakedoop.programs.declaration import ProgramSection, Setting
+from snakedoop.programs.java import JavaSection
+from snakedoop.programs.mrjob import MrjobSection
+from snakedoop.programs.python import PythonSection
+from snakedoop.programs.streaming import StreamingSection
 
 
 class Declaration(Struct, forbid_unknown_fields=True):
@@ -45,10 +21,10 @@ class Declaration(Struct, forbid_unknown_fields=True):
     inputs: dict[str, dict[str, str] | Literal["lines", "files", "result", "builtin"]]
     output: dict[str, str]
     key: list[str]
-    java: Java | None = None
+    java: JavaSection | None = None
     python: str | None = None
-    streaming: Streaming | None = None
-    mrjob: str | Mrjob | None = None
+    streaming: StreamingSection | None = None
+    mrjob: str | MrjobSection | None = None
     reference: str | None = None
     reducers: Annotated[int, Meta(ge=1, le=10_000)] | None = None
     settings: str | dict[str, Setting | list[str | int | float]] | None = None
@@ -66,3 +42,22 @@ class Declaration(Struct, forbid_unknown_fields=True):
     description: str = ""
     summary: str | None = None
     chart: Chart | None = None
+
+    @property
+    def program_section(self) -> ProgramSection | None:
+        sections = {
+            "java": self.java,
+            "python": self.python and PythonSection(self.python),
+            "streaming": self.streaming,
+            "mrjob": self.mrjob_section,
+        }
+        given = {kind: section for kind, section in sections.items() if section}
+        if len(given) > 1:
+            raise UserError("give one program, not both `{}` and `{}`.".format(*given))
+        return next(iter(given.values()), None)
+
+    @property
+    def mrjob_section(self) -> MrjobSection | None:
+        if isinstance(self.mrjob, str):
+            return MrjobSection(self.mrjob) if self.mrjob else None
+        return self.mrjob

@@ -1,1 +1,1 @@
-"""Running programs. `running.run` is the way in, and each engine has a module of its own."""
+"""The engines, which run a program once: local, container, cluster and the simulator."""

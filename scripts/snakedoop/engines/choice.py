@@ -9,10 +9,11 @@ from pathlib import Path
 from snakedoop.build.image import Image, image_on
 from snakedoop.engines.cluster import Cluster, client_home
 from snakedoop.engines.container import Container
-from snakedoop.engines.engine import Engine, Simulator
 from snakedoop.engines.local import Local
+from snakedoop.engines.simulator.engine import Simulator
 from snakedoop.errors import UserError
 from snakedoop.model.config import Config, ContainerSettings
+from snakedoop.model.engine import Engine
 from snakedoop.processes.workspace import Jdk
 
 _ABOUT_ITSELF = ("-XshowSettings:properties", "-version")

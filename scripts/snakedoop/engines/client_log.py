@@ -69,7 +69,7 @@ class ClientLogParser:
             logs.progress.info(f"map {found[1]}%" if found[2] == "0" else f"reduce {found[2]}%")
 
 
-def exception_in(log: str) -> str | None:
+def exception_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str | None:
     """The root of the most telling stack trace, and its first frame outside the libraries."""
     if python := re.search(r"Piped task failed: (\S+)", log):
         return _of_a_command(unquote_plus(python[1]).strip())
@@ -90,7 +90,7 @@ def exception_in(log: str) -> str | None:
         return None
     exception, frame = next((trace for trace in traces if trace[1]), traces[-1])
     lines = [exception, *([f"  at {frame}"] if frame else [])]
-    return "\n".join([*lines, *[SUPPLY_A_LIBRARY] * ("ClassNotFoundException" in exception)])
+    return "\n".join([*lines, *[library_advice] * ("ClassNotFoundException" in exception)])
 
 
 def _of_a_command(said: str) -> str:
@@ -141,8 +141,9 @@ def _of_a_container_that_cannot_start(log: str) -> str | None:
     return f"its application master could not start: {exception_in(said) or said}"
 
 
-def cause_in(log: str) -> str:
+def cause_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str:
     if cause := _of_a_container_that_cannot_start(log):
         return cause
     statements = (found[0] for pattern in _STATEMENTS for found in re.finditer(pattern, log))
-    return exception_in(log) or next(statements, None) or last_output(log) or "it gave no cause"
+    exception = exception_in(log, library_advice)
+    return exception or next(statements, None) or last_output(log) or "it gave no cause"

@@ -10,7 +10,7 @@ from typing import ClassVar
 from snakedoop.engines.local import Local
 from snakedoop.engines.yarn import Hdfs, Yarn, required
 from snakedoop.errors import UserError
-from snakedoop.model.program import PORTABLE_RELEASE
+from snakedoop.model.jar import PORTABLE_RELEASE
 from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
 
@@ -21,6 +21,7 @@ def client_home(hadoop: str) -> Path:
 
 class Cluster(Yarn, frozen=True):
     name: ClassVar[str] = "cluster"
+    runs_tasks_here: ClassVar[bool] = False
     release: ClassVar[int | None] = PORTABLE_RELEASE
     jdk: Jdk
     conf_dir: str

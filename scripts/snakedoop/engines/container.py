@@ -49,7 +49,8 @@ class Container(Yarn, frozen=True):
 
 
 def container_name() -> str:
-    return f"snakedoop-{directory_id()}"
+    """A library call gets its own container, so that it cannot remove that of a workflow run."""
+    return scratch.session_name() or f"snakedoop-{directory_id()}"
 
 
 def _started_mark() -> Path:
@@ -74,6 +75,7 @@ def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     require_runnable(runtime, image)
     logs.progress.info("starting HDFS and YARN in the container")
     write_text(_started_mark(), runtime)
+    scratch.at_session_end(remove_if_started)
     name = container_name()
     subprocess.run([runtime, "rm", "--force", name], capture_output=True, check=False)
     options = ["--detach", "--rm", *HARDENED, "--name", name, "--hostname", "localhost"]

@@ -13,12 +13,13 @@ from msgspec.structs import replace
 from snakedoop.build.compile import make_launcher
 from snakedoop.build.toolchain import find_toolchain
 from snakedoop.engines.client_log import cause_in
-from snakedoop.engines.engine import Engine, Hadoop
+from snakedoop.engines.hadoop import Hadoop
 from snakedoop.errors import UserError, shown
 from snakedoop.hadoop_files import HIDDEN_FROM_HADOOP
+from snakedoop.model.engine import Engine
 from snakedoop.model.listing import Listing, RemoteFile, split_uri
-from snakedoop.model.schedule import Properties
-from snakedoop.processes.message_process import Message, MessageProcess
+from snakedoop.model.settings import Properties
+from snakedoop.processes.message_process import Fields, MessageProcess
 from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM
 from snakedoop.properties import format_properties
 from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
@@ -103,7 +104,7 @@ class FileService:
         found = ((name, facts.split()) for name, facts in self._ask(question, uri).items())
         return sorted(_Entry(name, a == b"true", int(b), int(c)) for name, (a, b, c) in found)
 
-    def _ask(self, question: str, uri: str, more: Message | None = None) -> Message:
+    def _ask(self, question: str, uri: str, more: Fields | None = None) -> Fields:
         reply = self._server.exchange({question: uri.encode(), **(more or {})})
         if reply is None:
             raise UserError(f"{uri} cannot be read: {cause_in(self._server.last_output)}")

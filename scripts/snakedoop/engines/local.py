@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import IO, ClassVar
 
 from snakedoop.build.machine_cache import class_archive
-from snakedoop.engines.engine import Hadoop, Tuning, Workload
+from snakedoop.engines.hadoop import Hadoop, Tuning, Workload
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.model.budget import Budget
 from snakedoop.processes import shared_jvms
@@ -39,7 +39,7 @@ class Local(Hadoop, frozen=True):
             yield LocalWorkspace(folder, self.jdk)
 
     @contextmanager
-    def shared_workspace(self, kind: shared_jvms.Kind) -> Iterator[Workspace]:
+    def shared_workspace(self, kind: shared_jvms.JvmKind) -> Iterator[Workspace]:
         # Where `java` is of a bare runtime, it has no compiler to call.
         able = kind != "javac" or Path(self.jdk.home, "bin/javac").exists()
         with shared_jvms.turn(kind) if able else nullcontext() as jvm:

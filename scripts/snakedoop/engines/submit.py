@@ -14,16 +14,16 @@ from snakedoop.engines.client_log import (
     last_output,
     place_in,
 )
-from snakedoop.engines.engine import Hadoop, Workload
+from snakedoop.engines.hadoop import Hadoop, Workload
 from snakedoop.engines.storage import LocalStorage
-from snakedoop.errors import GIVE_THE_PATH, JobError, UserError, timed_out
+from snakedoop.errors import SUPPLY_A_LIBRARY, JobError, UserError, timed_out
 from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
+from snakedoop.model.jar import JarCall, Jars, filled
 from snakedoop.model.listing import Listing, literally, split_uri
 from snakedoop.model.output import JobRecord, Output
-from snakedoop.model.program import JarCall, Script, filled
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.settings import RunSettings
 from snakedoop.processes.imports import noted_imports
 from snakedoop.processes.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.properties import format_properties
@@ -31,28 +31,28 @@ from snakedoop.properties import format_properties
 _SHARING_BYTES = 32 << 20  # a larger job gains more from a JVM that is tuned to it
 
 
-class Compiled(Struct, frozen=True):
-    """A program that is ready for one of the Hadoop engines."""
+class JarJob(Struct, frozen=True):
+    """A built JAR, and how to run it on one of the Hadoop engines."""
 
+    name: str
     engine: Hadoop
     call: JarCall
-    jar: Path
-    launcher: Path
-    classpath: list[str]
-    python: Script | None = None  # what the JAR runs through Streaming
-    keeps_output: bool = False  # in HDFS, and only its record comes to this machine
+    jars: Jars
+    reads_rows: bool = False
 
 
-def job_properties(call: JarCall, schedule: Schedule) -> str:
-    reducers = {"mapreduce.job.reduces": schedule.reducers} if schedule.reducers else {}
-    return format_properties({**schedule.properties, **reducers, **call.properties})
+def job_properties(call: JarCall, settings: RunSettings) -> str:
+    reducers = {"mapreduce.job.reduces": settings.reducers} if settings.reducers else {}
+    return format_properties({**settings.properties, **reducers, **call.properties})
 
 
-def lay_out(space: Workspace, program: Compiled, properties: Mapping[str, str]) -> None:
+def lay_out(space: Workspace, program: JarJob, properties: Mapping[str, str]) -> None:
     """The files that the launcher looks for."""
     (space.folder / "lib").mkdir()
     libjars = {f"lib/{number}.jar": file for number, file in enumerate(program.call.libjars)}
-    for name, file in ({LAUNCHER_NAME: program.launcher, "job.jar": program.jar} | libjars).items():
+    for name, file in (
+        {LAUNCHER_NAME: program.jars.launcher, "job.jar": program.jars.program} | libjars
+    ).items():
         space.add(name, file)
     side = format_properties(
         {"snakedoop.side.files": space.add_side_files(program.call.side_files)}
@@ -70,13 +70,13 @@ def input_properties(inputs: Sequence[Input]) -> dict[str, object]:
     return {"mapreduce.input.fileinputformat.input.dir.recursive": True} if nested else {}
 
 
-def _file_systems(inputs: Sequence[Input], schedule: Schedule) -> str:
+def _file_systems(inputs: Sequence[Input], settings: RunSettings) -> str:
     """Return those that hold the inputs. On the local engine a program can read no other."""
     listings = [given.remote for given in inputs if given.remote]
     uris = [uri for at in listings for uri in (*at.globs, *(file.uri for file in at.files))]
     if any(uri.startswith("viewfs:") for uri in uris):
-        mounts = (key for key in schedule.properties if key.startswith("fs.viewfs.mounttable."))
-        uris += [str(schedule.properties[key]) for key in mounts]
+        mounts = (key for key in settings.properties if key.startswith("fs.viewfs.mounttable."))
+        uris += [str(settings.properties[key]) for key in mounts]
     return ",".join(sorted({split_uri(uri)[0] for uri in uris}))
 
 
@@ -102,27 +102,29 @@ def _of_this_machine(inputs: Sequence[Input]) -> list[Input]:
 
 
 def submit(
-    program: Compiled, inputs: Sequence[Input], schedule: Schedule, budget: Budget, folder: Path
+    program: JarJob, inputs: Sequence[Input], settings: RunSettings, budget: Budget, folder: Path
 ) -> Output:
     engine, call, dataset = program.engine, program.call, inputs[0].dataset
-    label, keeps = f"{dataset}/{call.name}", program.keeps_output
-    inputs = [given.for_program(reads_rows=bool(program.python)) for given in inputs]
+    label, keeps = f"{dataset}/{program.name}", settings.keeps_output
+    inputs = [given.for_program(reads_rows=program.reads_rows) for given in inputs]
     size = sum(i.bytes for i in inputs if i.table.name not in call.cached)
     small = budget.threads == 1 and sum(given.bytes for given in inputs) < _SHARING_BYTES
     shares = call.share_jvm and small
     with engine.shared_workspace("hadoop") if shares else engine.workspace() as space:
         tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
-        sources = {"snakedoop.source.filesystems": _file_systems(inputs, schedule)}
+        sources = {"snakedoop.source.filesystems": _file_systems(inputs, settings)}
         fitted = format_properties({**tuning.properties, **input_properties(inputs), **sources})
-        lay_out(space, program, {"engine": fitted, "job": job_properties(call, schedule)})
-        storage = engine.storage(space, program.classpath, label)
+        lay_out(space, program, {"engine": fitted, "job": job_properties(call, settings)})
+        storage = engine.storage(space, program.jars.classpath, label)
         staged, output_path = storage.stage(_of_this_machine(inputs))
-        watcher = ClientLogParser(f"{call.name} on {dataset}")
-        with space.quick_start("hadoop", program.classpath) as archive:
-            command = space.launch("Submit", program.classpath, [*tuning.jvm_options, *archive])
+        watcher = ClientLogParser(f"{program.name} on {dataset}")
+        with space.quick_start("hadoop", program.jars.classpath) as archive:
+            command = space.launch(
+                "Submit", program.jars.classpath, [*tuning.jvm_options, *archive]
+            )
             command += arguments(call, inputs, staged, output_path)
             log = _complete(space, storage, command, watcher, budget, None if keeps else folder)
-        kept = _left_at(output_path, storage, program, schedule, log) if keeps else None
+        kept = _left_at(output_path, storage, program, settings, log) if keeps else None
         if not keeps:
             _fetch(storage, folder, log)
             space.vet(folder)
@@ -156,15 +158,19 @@ def _complete(
             with contextlib.suppress(UserError):
                 _keep(storage.fetch(), if_it_fails)
         if finished.status != 0 or watcher.failed or exception_in(log):
-            raise JobError(f"The job failed: {cause_in(log)}")
+            raise JobError(*(f"The job failed: {cause_in(log, a)}" for a in SUPPLY_A_LIBRARY))
         raise UserError(f"The program started no MapReduce job. {last_output(log)}".strip())
     return finished.output
 
 
 def _wrote_nothing(log: str) -> UserError:
+    give_the_path = "Give it that path in `args`.", "Take that path from the program's arguments."
     return UserError(
-        f"The program wrote no folder at the path {{output}}. {GIVE_THE_PATH}"
-        f" {exception_in(log) or ''}".strip()
+        *(
+            f"The program wrote no folder at the path {{output}}. {advice}"
+            f" {exception_in(log, library_advice) or ''}".strip()
+            for advice, library_advice in zip(give_the_path, SUPPLY_A_LIBRARY, strict=True)
+        )
     )
 
 
@@ -175,12 +181,12 @@ def _fetch(storage: LocalStorage, folder: Path, log: str) -> None:
 
 
 def _left_at(
-    uri: str, storage: LocalStorage, program: Compiled, schedule: Schedule, log: str
+    uri: str, storage: LocalStorage, program: JarJob, settings: RunSettings, log: str
 ) -> Listing:
     from snakedoop.engines.file_service import file_service
 
     storage.keep()
-    with file_service(program.engine, schedule.properties) as service:
+    with file_service(program.engine, settings.properties) as service:
         if not service.exists(literally(uri)):
             raise _wrote_nothing(log)
         return service.listed(Listing([literally(uri)]))

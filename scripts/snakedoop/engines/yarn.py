@@ -8,10 +8,10 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, ClassVar
 
 from snakedoop.engines.client_log import cause_in
-from snakedoop.engines.engine import Hadoop, Tuning, Workload
+from snakedoop.engines.hadoop import Hadoop, Tuning, Workload
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.errors import UserError
 from snakedoop.files import files_in, size_of, visible_files
@@ -27,6 +27,8 @@ _BYTES_A_REDUCER = 1 << 30
 
 
 class Yarn(Hadoop, frozen=True):
+    has_hdfs: ClassVar[bool] = True
+
     def await_cluster(self, hdfs: "Hdfs") -> None:
         """Return once it can be used, or say why it cannot."""
         raise NotImplementedError

@@ -3,19 +3,16 @@
 So a step whose inputs came out with the same bytes has nothing to do. The links last for one run.
 """
 
-import contextlib
 import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from snakedoop.files import remove, replacing
-from snakedoop.layout import DATABASE, SCRATCH, STATE
-
-_LAST_DATABASE = STATE / "last-database"
+from snakedoop.layout import SCRATCH
 
 
-def keep(name: str, outputs: Sequence[str]) -> None:
+def hold(name: str, outputs: Sequence[str]) -> None:
     """Where the file system has no hard links nothing is kept, and the step runs."""
     folder = _folder(name)
     try:
@@ -31,11 +28,11 @@ def keep(name: str, outputs: Sequence[str]) -> None:
         remove(folder)
 
 
-def has_kept(name: str) -> bool:
+def is_held(name: str) -> bool:
     return _folder(name).exists()
 
 
-def bring_back(name: str, outputs: Sequence[str]) -> None:
+def restore(name: str, outputs: Sequence[str]) -> None:
     for number, output in enumerate(_outermost(outputs)):
         with replacing(output) as draft:
             (_folder(name) / str(number)).rename(draft)
@@ -45,21 +42,8 @@ def discard(name: str) -> None:
     remove(_folder(name))
 
 
-def spare_database() -> None:
-    """The final database has to outlast an attempt to rebuild it that fails."""
-    with contextlib.suppress(OSError):
-        os.link(DATABASE, _LAST_DATABASE)
-
-
-def settle_database() -> None:
-    if _LAST_DATABASE.exists() and not os.path.lexists(DATABASE):
-        with replacing(Path(DATABASE)) as draft:
-            os.link(_LAST_DATABASE, draft)
-    _LAST_DATABASE.unlink(missing_ok=True)
-
-
 def _folder(name: str) -> Path:
-    return SCRATCH / "kept" / name
+    return SCRATCH / "held" / name
 
 
 def _outermost(outputs: Sequence[str]) -> list[Path]:

@@ -8,9 +8,7 @@ from pathlib import Path
 
 from snakedoop.files import visible_files, write_text
 from snakedoop.freshness import digests
-from snakedoop.freshness.step import Step, state_folder
-
-Digests = dict[str, str | None]  # by path; None for a file that is not there
+from snakedoop.freshness.step import Digests, Step, state_folder
 
 
 @dataclass(frozen=True)
@@ -57,7 +55,7 @@ def source_digests(files: Iterable[str | Path]) -> Digests:
 
 
 def sources_of(step: Step) -> Digests:
-    return source_digests(step.sources) | (step.remote.stamps if step.remote else {})
+    return source_digests(step.sources) | step.remote_sources
 
 
 def made_files(paths: Iterable[str]) -> Iterator[str]:

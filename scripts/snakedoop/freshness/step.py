@@ -3,70 +3,62 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
 
 from snakedoop.errors import UserError
-from snakedoop.layout import STEP_LOGS, STEPS
-from snakedoop.model.budget import Budget
-from snakedoop.model.listing import Listing
-from snakedoop.model.step_graph import StepGraph
+from snakedoop.layout import STEPS
 
-
-class Context(NamedTuple):
-    """What the work is told when it starts. None of it may decide what is right."""
-
-    budget: Budget
-    graph: Callable[[], StepGraph]
+Digests = dict[str, str | None]  # by path, with None for a file that is not there
 
 
 class DiscoveredDependencies(NamedTuple):
-    """Files that the work turned out to depend on."""
+    """The files that a step turned out to depend on while it worked."""
 
-    imported: Iterable[Path] = ()  # they were there before it began
-    fetched: Iterable[Path] = ()
-    named: Iterable[Path] = ()  # a program may have read them; those that it wrote do not count
+    imported: Iterable[Path] = ()  # modules that were there before it began
+    fetched: Iterable[Path] = ()  # libraries that it downloaded
+    named: Iterable[Path] = ()  # a program may have read these; those that it wrote do not count
 
 
 class Step(Struct, frozen=True):
-    # The work gets its arguments and a Context, and never the plan. So the arguments, which are
-    # sealed, hold every setting that it can depend on.
+    # The work never sees the plan. So its arguments, which are sealed, hold every setting that it
+    # can depend on.
     work: partial[DiscoveredDependencies] | partial[None]
-    outputs: Sequence[str]
     inputs: Sequence[str] = ()  # files and folders that other steps make
     sources: Sequence[Path] = ()  # files that no step makes
-    remote: Listing | None = None  # and those at a URI
-    # What it left at a URI when it was last done, and how that is listed now.
-    left_elsewhere: tuple[Listing, Listing] | None = None
-    optional_outputs: Sequence[str] = ()  # outputs that it may or may not have
-    claims_pass: bool = False  # its outputs claim a pass, so all before it has to hold
-    # Called when the work has failed, to find out more. It is not sealed, as no pass rests on it.
-    explain: Callable[[UserError, Context], None] | None = None
-    # Where the arguments come from. These only put a change into words.
+    outputs: Sequence[str] = ()
+    optional_outputs: Sequence[str] = ()
+    remote_sources: Digests = {}  # the size and date of each source at a URI
+    # The same for its outputs at a URI: as it left them, and as they are now.
+    remote_outputs: tuple[Digests, Digests] | None = None
+    claims_pass: bool = False  # so it may run only if every step before it is fresh
+    # Called with the error when the work has failed. It is not sealed, as no pass rests on it.
+    explain: Callable[[UserError, Any], None] | None = None
+    # Where the arguments come from. These are used only to say what has changed.
     settings: Sequence[tuple[str, ...]] = ()  # keys of the configuration
     declared_in: Sequence[Path] = ()
 
 
-def keys(*dotted: str) -> list[tuple[str, ...]]:
-    return [tuple(key.split(".")) for key in dotted]
+class StepSource(Protocol):
+    """A graph of steps, each with a name such as `check/march/delays`."""
+
+    def step(self, name: str) -> Step:
+        """Return the step, or raise a UserError that says why it cannot be done."""
+
+    def before(self, name: str) -> list[str]:
+        """Return the names of the steps that make its inputs."""
+
+    def origins(self, step: Step) -> Digests:
+        """Return the digests of the settings and files that its arguments came from."""
 
 
 def state_folder(name: str) -> Path:
-    """A step's name is its kind and then its subject, such as `check/march/delays`."""
     return STEPS / name
 
 
 def trigger_file(name: str) -> Path:
     return state_folder(name) / "trigger"
-
-
-def log_file(name: str) -> Path:
-    return STEP_LOGS / f"{name}.log"
-
-
-def cause_file(name: str) -> Path:
-    return STEP_LOGS / f"{name}.cause.txt"
 
 
 def label(name: str) -> str:

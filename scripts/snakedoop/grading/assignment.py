@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from snakedoop.config.job_yaml import Declaration
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.settings import RunSettings
 from snakedoop.model.task import Expected, Task
 
 
@@ -21,6 +21,6 @@ class Assignment(Struct, frozen=True):
     folder: Path
     declared: Declaration  # of its program, only how it is called counts
     task: Task
-    schedule: Schedule
+    settings: RunSettings
     datasets: Sequence[Dataset]
     has_trials: bool

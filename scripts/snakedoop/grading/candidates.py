@@ -11,13 +11,18 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from snakedoop.build.java_sources import JavaFile, read_java
-from snakedoop.config.job_yaml import Declaration, Java, Mrjob, Streaming
+from snakedoop.config.job_yaml import Declaration
 from snakedoop.errors import listed, shown
 from snakedoop.freshness.digests import sha256
 from snakedoop.grading.unpacking import Unpacked
-from snakedoop.model.program import JarRecipe
+from snakedoop.model.jar import JarRecipe
+from snakedoop.programs.declaration import ProgramSection
+from snakedoop.programs.java import JavaSection
 from snakedoop.programs.java_main import drivers_of
+from snakedoop.programs.mrjob import MrjobSection
+from snakedoop.programs.python import PythonSection
 from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
+from snakedoop.programs.streaming import StreamingSection
 
 _OF_TESTS = re.compile(r"\bimport\s+(static\s+)?[\w.]*\b(junit|testng|mrunit)\b")
 _A_TEST_SCRIPT = re.compile(r"test_.*|.*_test")
@@ -33,12 +38,12 @@ _MOST_TO_PAIR = 5
 class Candidate(NamedTuple):
     words: str
     folder: Path
-    declared: Java | Streaming | Mrjob | str  # the last is a Python job's file
+    declared: ProgramSection
 
 
 def candidates(own: Unpacked, assignment: Declaration) -> list[Candidate]:
     """Whole programs in source come first. Others may be helpers, or have been built from those."""
-    files, java = own.files, assignment.java or Java()
+    files, java = own.files, assignment.java or JavaSection()
     code = _distinct([file for file in files if not _is_a_test(file.relative_to(own.folder))])
     scripts = [file for file in code if file.suffix != ".java"]
     mrjobs = mrjob_scripts(scripts)
@@ -48,10 +53,12 @@ def candidates(own: Unpacked, assignment: Declaration) -> list[Candidate]:
     sources = [file for file in read if not _OF_TESTS.search(file.code)]
 
     def python(file: Path) -> Candidate:
-        return Candidate(f"the Python job {own.name_of(file)}", file.parent, f"./{file.name}")
+        return Candidate(
+            f"the Python job {own.name_of(file)}", file.parent, PythonSection(f"./{file.name}")
+        )
 
     def mrjob(file: Path) -> Candidate:
-        terms = assignment.mrjob if isinstance(assignment.mrjob, Mrjob) else Mrjob("")
+        terms = assignment.mrjob_section or MrjobSection("")
         declared = replace(terms, script=f"./{file.name}")
         return Candidate(f"the mrjob script {own.name_of(file)}", file.parent, declared)
 
@@ -60,7 +67,7 @@ def candidates(own: Unpacked, assignment: Declaration) -> list[Candidate]:
             *_of_sources(own, [f for f in sources if "org.apache.hadoop" in f.code], sources, java),
             *map(mrjob, mrjobs),
             *map(python, jobs),
-            *(c for c in piped if isinstance(c.declared, Streaming) and c.declared.reducer),
+            *(c for c in piped if isinstance(c.declared, StreamingSection) and c.declared.reducer),
         ]
         or [*_of_sources(own, sources, sources, java)]
         or [*_of_jars(own, java)]
@@ -80,12 +87,12 @@ def _distinct(files: list[Path]) -> list[Path]:
     return sorted({(f.name, names[f.name] > 1 and sha256(f)): f for f in deepest_first}.values())
 
 
-def _is_named(main: str, assignment: Java) -> bool:
+def _is_named(main: str, assignment: JavaSection) -> bool:
     return assignment.main in (main, main.rpartition(".")[2])
 
 
 def _of_sources(
-    own: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: Java
+    own: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: JavaSection
 ) -> Iterator[Candidate]:
     files, mains = own.files, [(main, file) for file in among for main in file.mains]
     builds = (f.read_text("utf-8", errors="replace") for f in files if _A_BUILD.fullmatch(f.name))
@@ -104,7 +111,7 @@ def _of_sources(
         or mains
     ):
         paths = dict.fromkeys([str(file.path), *(str(f.path) for f in sources), *sorted(resources)])
-        declared = Java(main, [*paths], libjars=libraries)
+        declared = JavaSection(main, [*paths], libjars=libraries)
         yield Candidate(
             f"the class {shown(main)} in {own.name_of(file.path)}", own.folder, declared
         )
@@ -115,7 +122,7 @@ def _jars(files: list[Path]) -> list[Path]:
     return _distinct([jar for jar in jars if not _NOT_THEIR_OWN_JAR.fullmatch(jar.stem)])
 
 
-def _of_jars(own: Unpacked, java: Java) -> Iterator[Candidate]:
+def _of_jars(own: Unpacked, java: JavaSection) -> Iterator[Candidate]:
     jars = _jars(own.files)
     libraries = [jar for jar in jars if jar.parent.name in ("lib", "libs")]
     programs = [jar for jar in jars if jar not in libraries] or libraries  # Gradle's are in libs
@@ -125,11 +132,13 @@ def _of_jars(own: Unpacked, java: Java) -> Iterator[Candidate]:
         mains = drivers_of(JarRecipe(ready_jar=jar))
         for main in [main for main in mains if _is_named(main, java)] or mains:
             others = [str(other) for other in libraries if other not in programs]
-            declared = Java(main, jar=str(jar), libjars=others)
+            declared = JavaSection(main, jar=str(jar), libjars=others)
             yield Candidate(f"the class {shown(main)} in {own.name_of(jar)}", own.folder, declared)
 
 
-def _piped(own: Unpacked, files: list[Path], assignment: Streaming | None) -> Iterator[Candidate]:
+def _piped(
+    own: Unpacked, files: list[Path], assignment: StreamingSection | None
+) -> Iterator[Candidate]:
     scripts = phase_scripts(files)
     both = {*scripts["mapper"]} & {*scripts["reducer"]}  # such as run_mapreduce.sh
     choices = {
@@ -148,4 +157,4 @@ def _piped(own: Unpacked, files: list[Path], assignment: Streaming | None) -> It
         first, *others = map(own.name_of, chosen)
         words = f"{first} with {listed(others)}" if others else f"{first} with no reducer"
         properties = assignment.properties if assignment else {}
-        yield Candidate(words, folder, Streaming(**commands, properties=properties))
+        yield Candidate(words, folder, StreamingSection(**commands, properties=properties))

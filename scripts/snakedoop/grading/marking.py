@@ -2,59 +2,43 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from snakedoop import logs
+from snakedoop import logs, scratch
 from snakedoop.build.compile import make_jar
 from snakedoop.engines.local import JVM_OVERHEAD_MB
-from snakedoop.engines.running import run
-from snakedoop.engines.submit import Compiled
-from snakedoop.errors import (
-    DOES_NOT_COMPILE,
-    GIVE_THE_PATH,
-    SUPPLY_A_LIBRARY,
-    MachineError,
-    TimeLimitError,
-    UserError,
-    listed,
-    shown,
-)
+from snakedoop.errors import MachineError, TimeLimitError, UserError, listed, shown
 from snakedoop.grading.assignment import Assignment, Dataset
 from snakedoop.grading.program_search import find_program
 from snakedoop.grading.sandbox.limited import LimitedEngine
 from snakedoop.grading.stopping import deadline, heeding_the_user
 from snakedoop.grading.unpacking import Unpacked, is_of_the_machine
 from snakedoop.model.budget import Budget
-from snakedoop.model.finding import Finding
+from snakedoop.model.finding import Finding, TrialResults
 from snakedoop.model.grading import TRIALS, Fault, Kind, Mark, Submission, SubmissionError
-from snakedoop.model.inputs import Input
+from snakedoop.model.jar import Jars
 from snakedoop.model.limits import LimitError
+from snakedoop.model.program import Runnable
+from snakedoop.model.settings import ProofSettings, Stage
+from snakedoop.model.verdict import DetailedVerdict
 from snakedoop.proof.differences import read_differences, sentence
-from snakedoop.proof.judge import DIFFERENCES, judge
-from snakedoop.proof.misshapen import without_advice
-from snakedoop.proof.near_miss import without_remedy
-from snakedoop.proof.oracle import Oracle
+from snakedoop.proof.judge import DIFFERENCES
+from snakedoop.proving import Done, prove
 from snakedoop.scratch import scratch_folder
 from snakedoop.trials.explanation import headline, story
 from snakedoop.trials.sampling import sample
-from snakedoop.trials.search import diagnose, run_trials
-from snakedoop.trials.worker import TrialWorker, warmed
 
 _LEAST_MINUTES_TO_BUILD = 2
 _LEAST_MINUTES_OF_TRIALS = 10
 _MOST_LINES = 24
 _MOST_BYTES_TO_DRAW = 1 << 20
-_FOR_A_STUDENT = {  # who cannot change job.yaml, and has the fault's kind as a heading
-    SUPPLY_A_LIBRARY: "There are only Hadoop's libraries, the assignment's, and JARs in lib/.",
-    GIVE_THE_PATH: "Take that path from the program's arguments.",
-    DOES_NOT_COMPILE: "",
-}
 
 
 class Grader(Struct, frozen=True):
@@ -62,12 +46,11 @@ class Grader(Struct, frozen=True):
     classpath: list[str]
     launcher: Path
     judging: Budget
-    oracle: Callable[[Sequence[Input]], AbstractContextManager[Oracle]]  # for the rows of trials
 
 
 def mark(submission: Submission, assignment: Assignment, grader: Grader) -> Mark:
     """Whatever the submission does ends in its mark. Only a fault of the machine is raised."""
-    with heeding_the_user(), scratch_folder() as folder:
+    with heeding_the_user(), scratch.session(), scratch_folder() as folder:
         return _Marking(submission, assignment, grader, folder.absolute()).marked()
 
 
@@ -81,29 +64,28 @@ class _Marking:
         self._mark = Mark(submission.name)
 
     def marked(self) -> Mark:
-        mark, tries = self._mark, self._assignment.has_trials
-        with self._faults("compile") as obstacles:
+        mark = self._mark
+        with self._catching("compile") as obstacles:
             program = self._built()
         if obstacles:
             return replace(mark, obstacle=obstacles[0])
-        # The hidden come last, so that nothing which a student is shown can come of their rows.
+        # Hidden datasets run last, so nothing that a student is shown can come from their rows.
         for dataset in sorted(self._assignment.datasets, key=lambda dataset: dataset.hidden):
             logs.progress.info(dataset.name)
-            if fault := self._run(program, dataset):
-                if tries and not dataset.hidden and not any(f.finding for f in mark.all_faults):
-                    self._diagnose(program, dataset, fault)
-                mark.faults[dataset.name] = fault
-                continue
-            mark.right.append(dataset.name)
-            if tries and not mark.faults and (fault := self._try(program, dataset)):
-                mark.faults[TRIALS] = fault
-        mark.right += [TRIALS] * (tries and not mark.faults)
+            with self._catching("crash", dataset) as faults:
+                faults += filter(None, [self._prove(program, dataset)])
+            if faults:
+                mark.faults[dataset.name] = faults[0]
+            else:
+                mark.right.append(dataset.name)
+        mark.right += [TRIALS] * (self._assignment.has_trials and not mark.faults)
         return mark
 
-    def _built(self) -> Compiled:
+    def _built(self) -> Runnable:
         if self._submission.obstacle:
             raise SubmissionError(*self._submission.obstacle)
-        engine, classpath, jar = self._grader.engine, self._grader.classpath, self._folder / "jar"
+        grader = self._grader
+        jars = Jars(self._folder / "jar", grader.launcher, grader.classpath)
         with deadline(max(self._limits.minutes, _LEAST_MINUTES_TO_BUILD), "Building it"):
             own = Unpacked(self._submission, self._folder / "own", self._limits)
             try:
@@ -111,99 +93,116 @@ class _Marking:
             finally:
                 if own.links:
                     self._mark.remarks.append(f"Links are not followed: {listed(own.links, 3)}.")
-            make_jar(engine, program.recipe(), classpath, jar)
-        launcher = self._grader.launcher
-        return Compiled(engine, program.call(), jar, launcher, classpath, program.python())
+            make_jar(grader.engine, program.jar_recipe(), jars.classpath, jars.program)
+        return program.on(grader.engine, jars)
 
-    def _run(self, program: Compiled, dataset: Dataset) -> Fault | None:
-        task, schedule = self._assignment.task, self._assignment.schedule
-        expected = dataset.expected
-        with scratch_folder() as folder, self._faults("crash", dataset) as faults:
-            output = run(program, expected.inputs, schedule, folder / "output", self._budget)
-            with deadline(max(self._limits.minutes, _LEAST_MINUTES_TO_BUILD), "Reading its output"):
-                verdict = judge(task, expected, output, self._grader.judging, folder)
-            if not verdict.passed:
-                faults.append(fault := Fault(["rows"], dataset.name, dataset.hidden))
-                if misshapen := without_advice(verdict.cause):
-                    fault.kinds, fault.lines = ["format"], [misshapen]
-                elif (folder / DIFFERENCES).exists():
-                    fault.differences = read_differences(folder / DIFFERENCES)
-                    told = {shown(sentence(*row), 400) for row in fault.differences}
-                    others = (
-                        e for e in verdict.errors if shown(e, 400) not in {*told, verdict.cause}
-                    )
-                    fault.lines = [verdict.cause, *map(without_remedy, others)]
-                else:
-                    fault.lines = verdict.errors
-        return next(iter(faults), None)
-
-    def _diagnose(self, program: Compiled, dataset: Dataset, fault: Fault) -> None:
-        """The run has failed already, so a diagnosis that cannot be made takes nothing away."""
-        if fault.kinds in (["rows"], ["crash"]):
-            task = self._assignment.task if fault.kinds == ["rows"] else None
-            with self._faults("crash"), self._warm(program, dataset) as (warm, oracle):
-                found = diagnose(warm, task, dataset.expected.inputs, self._budget, oracle)
-                if found and found.wrong.rounds:  # else it never came to any row
-                    _explain(fault, found)
-
-    def _try(self, program: Compiled, dataset: Dataset) -> Fault | None:
-        task, inputs = self._assignment.task, dataset.expected.inputs
-        with self._faults("in trials", dataset) as faults:
-            with self._warm(program, dataset) as (warm, oracle):
-                trials = run_trials(warm, task, inputs, self._budget, oracle)
-            if trials.unanswered:
-                raise MachineError(
-                    f"No trial can be run on {dataset.name}, because {trials.obstacle}\n"
-                    "Correct that, or set `trials: none`."
-                )
-            if trials.obstacle and not sample(inputs).whole:  # it may need a row that they miss
-                self._mark.remarks.append(f"No trial could be run on a part of {dataset.name}.")
-            elif trials.obstacle:
-                raise UserError(f"No trial could be run, because {trials.obstacle}")
-            if trials.finding:
-                fault = Fault(["in trials"], dataset.name, dataset.hidden)
-                _explain(fault, trials.finding)
-                faults.append(fault)
-        return next(iter(faults), None)
+    def _prove(self, program: Runnable, dataset: Dataset) -> Fault | None:
+        """Return the fault of the plain run. A fault in the trials goes into the mark."""
+        assignment, mark, expected = self._assignment, self._mark, dataset.expected
+        explains = assignment.has_trials and not dataset.hidden
+        explains &= not any(fault.finding for fault in mark.all_faults)
+        settings = ProofSettings(
+            self._grader.engine,
+            assignment.settings,
+            self._budget,
+            trials=assignment.has_trials and not mark.faults,
+            diagnoses=lambda verdict: explains and self._kind_of(verdict) in ("rows", "crash"),
+            judging_budget=self._grader.judging,
+            around_stage=partial(self._limited, dataset),
+        )
+        with scratch_folder() as evidence:
+            done = Done(expected=expected)
+            verdict = prove(
+                assignment.task, program, expected.inputs, settings, done=done, evidence=evidence
+            )
+            if verdict.trial_results:
+                self._mark_trials(verdict.trial_results, dataset)
+            elif not verdict.passed:
+                return self._fault_of(verdict, dataset, evidence / DIFFERENCES)
+        return None
 
     @contextmanager
-    def _warm(self, program: Compiled, dataset: Dataset) -> Iterator[tuple[TrialWorker, Oracle]]:
-        inputs, schedule = dataset.expected.inputs, self._assignment.schedule
+    def _limited(self, dataset: Dataset, stage: Stage) -> Iterator[None]:
+        """An error in the trials costs only their points, and one in a diagnosis costs nothing."""
+        minutes = self._limits.minutes
+        if stage == "judge":
+            with deadline(max(minutes, _LEAST_MINUTES_TO_BUILD), "Reading its output"):
+                yield
+            return
         with (
-            deadline(max(self._limits.minutes, _LEAST_MINUTES_OF_TRIALS), "Its trials"),
-            self._grader.oracle(inputs) as oracle,
-            warmed(program, inputs, schedule, self._budget) as warm,
+            self._catching("in trials", dataset) as faults,
+            deadline(max(minutes, _LEAST_MINUTES_OF_TRIALS), "Its trials"),
         ):
-            yield warm, oracle
+            yield
+        if faults and stage == "trials":
+            self._mark.faults[TRIALS] = faults[0]
+
+    def _kind_of(self, verdict: DetailedVerdict) -> Kind:
+        if verdict.crash:
+            return self._described(verdict.crash, "crash")[0]
+        return "format" if verdict.wrong_format else "rows"
+
+    def _fault_of(self, verdict: DetailedVerdict, dataset: Dataset, differences: Path) -> Fault:
+        fault = Fault(
+            [self._kind_of(verdict)], dataset.name, dataset.hidden, verdict.student_errors
+        )
+        if verdict.crash:
+            fault = self._as_fault(verdict.crash, "crash", dataset)
+        elif differences.exists() and not verdict.wrong_format:
+            fault.differences = read_differences(differences)
+            in_table = {verdict.cause, *(shown(sentence(*row), 400) for row in fault.differences)}
+            fault.lines = [
+                verdict.cause,
+                *(e for e in fault.lines if shown(e, 400) not in in_table),
+            ]
+        if verdict.finding and verdict.finding.wrong.rounds:  # else the program read no row
+            _explain(fault, verdict.finding)
+        return fault
+
+    def _mark_trials(self, trials: TrialResults, dataset: Dataset) -> None:
+        if trials.unanswered:
+            raise MachineError(
+                f"No trial can be run on {dataset.name}, because {trials.obstacle}\n"
+                "Correct that, or set `trials: none`."
+            )
+        if trials.obstacle and not sample(dataset.expected.inputs).whole:
+            # The program may need a row that the sample lacks.
+            self._mark.remarks.append(f"No trial could be run on a part of {dataset.name}.")
+        elif trials.obstacle:
+            error = UserError(f"No trial could be run, because {trials.obstacle}")
+            self._mark.faults[TRIALS] = self._as_fault(error, "in trials", dataset)
+        if trials.finding:
+            fault = self._mark.faults[TRIALS] = Fault(["in trials"], dataset.name, dataset.hidden)
+            _explain(fault, trials.finding)
 
     @contextmanager
-    def _faults(self, usual: Kind, dataset: Dataset | None = None) -> Iterator[list[Fault]]:
-        """What is raised within becomes one."""
+    def _catching(self, usual: Kind, dataset: Dataset | None = None) -> Iterator[list[Fault]]:
+        """Turn an exception in the block into a fault, unless the machine has caused it."""
         faults: list[Fault] = []
         try:
             yield faults
         except Exception as error:
             if isinstance(error, MachineError) or is_of_the_machine(error):
                 raise
-            kind, words = self._told(error, usual)
-            for ours, theirs in {f"{self._folder}/own/": "", **_FOR_A_STUDENT}.items():
-                words = words.replace(ours, theirs)
-            lines = [shown(line.expandtabs(), 400) for line in words.splitlines()[:_MOST_LINES]]
-            where = (dataset.name, dataset.hidden) if dataset else ("", False)
-            faults[:] = [Fault([kind], *where, lines)]
+            faults[:] = [self._as_fault(error, usual, dataset)]
 
-    def _told(self, error: Exception, usual: Kind) -> tuple[Kind, str]:
+    def _as_fault(self, error: Exception, usual: Kind, dataset: Dataset | None) -> Fault:
+        kind, text = self._described(error, usual)
+        lines = text.replace(f"{self._folder}/own/", "").splitlines()[:_MOST_LINES]
+        where = (dataset.name, dataset.hidden) if dataset else ("", False)
+        return Fault([kind], *where, [shown(line.expandtabs(), 400) for line in lines])
+
+    def _described(self, error: Exception, usual: Kind) -> tuple[Kind, str]:
         if isinstance(error, SubmissionError):
             return error.kind, str(error)
         if isinstance(error, LimitError):
             return error.resource, str(error)
         if isinstance(error, TimeLimitError):
-            return "time", "\n".join(
-                [str(self._limits.passed("time")), *str(error).splitlines()[1:]]
-            )
+            place = f"\n  It was at {error.place}" if error.place else ""
+            return "time", f"{self._limits.passed('time')}{place}"
         if isinstance(error, UserError):
             full = re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and usual != "compile"
-            return "memory" if full else usual, str(error)
+            return "memory" if full else usual, error.for_students
         logs.transcript.info(traceback.format_exc())
         return "ungraded", f"{type(error).__name__}: {error}"
 

@@ -6,8 +6,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from snakedoop.config.job_programs import declared_program
-from snakedoop.config.job_yaml import Java, Mrjob, Streaming
 from snakedoop.errors import listed
 from snakedoop.grading.assignment import Assignment
 from snakedoop.grading.candidates import Candidate, candidates
@@ -15,6 +13,8 @@ from snakedoop.grading.unpacking import Unpacked
 from snakedoop.job_files import job_files
 from snakedoop.model.grading import SubmissionError
 from snakedoop.model.program import Program
+from snakedoop.programs.java import JavaSection
+from snakedoop.programs.python import PythonSection
 
 _DEEPEST_ARCHIVE = 3
 
@@ -35,29 +35,24 @@ def find_program(own: Unpacked, assignment: Assignment) -> tuple[Program, str]:
 
 
 def _program(own: Unpacked, found: Candidate, assignment: Assignment) -> Program:
-    task, its = assignment.task, found.declared
-    declared = replace(assignment.declared, java=None, python=None, streaming=None, mrjob=None)
-    if isinstance(its, Java):
-        declared = replace(declared, java=_on_the_assignments_terms(own, its, assignment))
-    elif isinstance(its, Streaming):
-        declared = replace(declared, streaming=its)
-    elif isinstance(its, Mrjob):
-        declared = replace(declared, mrjob=its)
-    else:
+    task, section = assignment.task, found.declared
+    if isinstance(section, JavaSection):
+        section = _on_the_assignments_terms(own, section, assignment)
+    elif isinstance(section, PythonSection):
         beside = [_laid_beside(file, assignment.folder, found.folder) for file in task.resources]
-        declared, task = replace(declared, python=its), replace(task, resources=beside)
-    program = declared_program(assignment.name, found.folder, declared, task)
-    assert program
-    return program
+        task = replace(task, resources=beside)
+    return section.program(assignment.name, found.folder, task)
 
 
-def _on_the_assignments_terms(own: Unpacked, its: Java, assignment: Assignment) -> Java:
+def _on_the_assignments_terms(
+    own: Unpacked, its: JavaSection, assignment: Assignment
+) -> JavaSection:
     for jar in its.libjars:
         own.rewrite_jar(Path(jar))
     for file in own.files:
         if file.name.endswith("-site.xml"):  # a cluster's own would win over the student's
             file.unlink()
-    terms = assignment.declared.java or Java()
+    terms = assignment.declared.java or JavaSection()
     given = [*map(os.path.abspath, job_files(assignment.folder, terms.libjars))]
     return replace(
         terms,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from snakedoop.model.schedule import Cause, Schedule
+from snakedoop.model.schedule import Cause, TrialSchedule
 from snakedoop.model.trace import RoundTrace
 
 FINDING = "finding.json"  # in a counterexample's folder: all of it in one file, for the page
@@ -11,7 +11,7 @@ FINDING = "finding.json"  # in a counterexample's folder: all of it in one file,
 class TrialRun(Struct):
     """One run of a warm worker, judged."""
 
-    schedule: Schedule
+    schedule: TrialSchedule
     rounds: list[RoundTrace]
     parts: dict[str, bytes] = {}  # by file name
     errors: list[str] = []  # none if it is right

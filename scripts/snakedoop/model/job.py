@@ -1,16 +1,13 @@
 """A job: a task, the program that attempts it, and how its result is shown."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from snakedoop.model.inputs import Input
 from snakedoop.model.program import Program
-from snakedoop.model.schedule import Schedule
-from snakedoop.model.tables import Table
+from snakedoop.model.settings import RunSettings
 from snakedoop.model.task import Task
 
 
@@ -21,24 +18,6 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True):
     kind: Literal["bars", "lines", "heat"]
     query: str
     full: float | None = None  # the value of a bar that fills the width, if not the largest
-
-
-class Reference(Struct, frozen=True):
-    """Another job, whose plain run says what is right."""
-
-    folder: Path
-    program: Program
-    tables: list[str]
-    output: Table
-    reducers: int | None
-
-    def among(self, inputs: Sequence[Input]) -> list[Input]:
-        by_name = {given.table.name: given for given in inputs}
-        return [by_name[table] for table in self.tables]
-
-    def schedule(self, offered: Schedule) -> Schedule:
-        """The plain run has one reducer, unless the job needs another number."""
-        return Schedule(self.reducers, offered.properties)
 
 
 class Job(Struct, frozen=True):
@@ -52,40 +31,27 @@ class Job(Struct, frozen=True):
     settings_key: str | None = None  # its section of `jobs` in the configuration
     answers: Path | None = None  # Python that gives its rows on `exact`
     reducers: int | None = None  # the number that it needs
-    reference: Reference | None = None
 
-    def schedule(self, offered: Schedule) -> Schedule:
-        """Where each row has its part file, only the job decides their number."""
-        reducers = self.reducers or (None if self.task.rules.part else offered.reducers)
-        return replace(offered, reducers=reducers)
+    def run_settings(self, configured: RunSettings) -> RunSettings:
+        """If each row belongs in a certain part file, only the job sets the number of reducers."""
+        reducers = self.reducers or (None if self.task.rules.part else configured.reducers)
+        return replace(configured, reducers=reducers)
 
     @property
     def declarations(self) -> list[Path]:
-        """Its own, and that of its reference."""
-        return [job.folder / "job.yaml" for job in (self, self.reference) if job]
+        """Its job.yaml, and that of its reference."""
+        return [folder / "job.yaml" for folder in (self.folder, *self.task.oracle.job_folders)]
 
     @property
     def tables(self) -> list[str]:
         return [table.name for table in self.task.inputs]
 
     @property
-    def reference_of_trials(self) -> Reference | None:
-        """They have no Spark. If only Spark can tell what is right, they go by the plain run."""
-        if self.program and self.task.spark_queries and not self.task.queries:
-            return Reference(
-                self.folder, self.program, self.tables, self.task.output, self.reducers
-            )
-        return self.reference
-
-    @property
     def programs(self) -> list[Program]:
-        return [*filter(None, [self.program, self.reference.program if self.reference else None])]
+        return [*filter(None, [self.program]), *self.task.oracle.programs]
 
     @property
     def files(self) -> list[Path]:
-        """All of the user's that it is made of."""
-        files = [*self.declarations, *self.task.sources]
-        for program in self.programs:
-            script = program.script()
-            files += [*program.recipe().sources, *(script.files.values() if script else ())]
-        return files
+        """Every file that the job is made of."""
+        of_programs = (file for program in self.programs for file in program.files)
+        return [*self.declarations, *self.task.sources, *of_programs]

@@ -14,7 +14,7 @@ from snakedoop.model.inputs import InputTable
 from snakedoop.model.job import Job
 from snakedoop.model.listing import Listing, is_uri
 from snakedoop.model.program import Program
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.settings import RunSettings
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import FAMILIES, MASTER_TABLES, REFERENCE_TABLES
 
@@ -142,7 +142,7 @@ class Plan:
 
     def oracle_of(self, check: Check) -> str:
         task = self.jobs[check.job].task
-        return self.config.oracle if task.spark_queries else task.oracle
+        return self.config.oracle if task.oracle.spark_queries else task.oracle.name
 
     def keeps_output(self, check: Check) -> bool:
         """Whether it stays at its URI, and only a receipt comes to this machine."""
@@ -167,7 +167,7 @@ class Plan:
             self.config.oracle == "spark"
             and self.is_read_in_place(place)
             and not any(
-                self.oracle_of(check) != "spark" or (job.program and job.program.python())
+                self.oracle_of(check) != "spark" or (job.program and job.program.reads_rows)
                 for check in self.checks_of(place.dataset)
                 if place.table in (job := self.jobs[check.job]).tables
             )
@@ -231,9 +231,9 @@ class Plan:
         trials, own = self.config.trials, check.job in self.listed_jobs
         return check not in self.given and (trials == "all" or (trials == "own" and own))
 
-    def schedule_of(self, job: Job) -> Schedule:
+    def run_settings(self, job: Job) -> RunSettings:
         hadoop = self.config.hadoop
-        return job.schedule(Schedule(hadoop.reducers, {**hadoop.properties}))
+        return job.run_settings(RunSettings(hadoop.reducers, {**hadoop.properties}))
 
     @property
     def programs(self) -> dict[str, Program]:

@@ -1,111 +1,95 @@
-"""A program, and the forms in which engines take it. The kinds are in `snakedoop.programs`."""
+"""What every kind of program supplies. The kinds are in `snakedoop.programs`."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import ClassVar, Protocol
 
 from msgspec import Struct
 
-from snakedoop.model.schedule import Properties
-from snakedoop.model.tables import Table
-from snakedoop.model.task import Values
-
-# The oldest Java that clusters run.
-PORTABLE_RELEASE = 8
-
-
-def path_arguments(inputs: Sequence[Table]) -> list[str]:
-    """What a program is given unless its job says otherwise, before they are `filled`."""
-    return [*(f"{{{table.name}}}" for table in inputs), "{output}"]
+from snakedoop.model.budget import Budget
+from snakedoop.model.engine import Engine
+from snakedoop.model.inputs import Input
+from snakedoop.model.jar import JarRecipe, Jars
+from snakedoop.model.output import Output
+from snakedoop.model.schedule import TrialSchedule
+from snakedoop.model.settings import RunSettings
 
 
-def filled(text: str, values: Mapping[str, object]) -> str:
-    """With each {name} that is among the values. Other braces stay."""
+class TrialWorker(Protocol):
+    """A process that runs one program many times, each time under another schedule."""
 
-    def value_of(found: re.Match[str]) -> str:
-        value = values.get(found[1], found[0])
-        if isinstance(value, list):
-            return ",".join(map(str, value))
-        return str(value).lower() if isinstance(value, bool) else str(value)
+    plain: TrialSchedule  # the schedule that is most like the engine's own
+    max_mappers: int  # in all the MapReduce jobs of one trial together
+    traced: bool  # whether a run reports where each record went
 
-    return re.sub(r"(?<!\$)\{([\w-]+)\}", value_of, text)
+    def run(
+        self, inputs: Sequence[Input], schedule: TrialSchedule, folder: Path, budget: Budget
+    ) -> Output: ...
 
-
-class AskPython(Protocol):
-    def __call__(self, files: Mapping[str, Path | bytes], words: list[str]) -> bytes | str:
-        """Runs it among those files, in their folder `job`, where the engine's programs run.
-
-        Gives the bytes that it writes to ANSWER, or else its last words.
-        """
+    def imported(self) -> list[Path]:
+        """Return the modules of this machine that the program's Python has imported so far."""
 
 
-ANSWER = "../answer/file"
+class Runnable(Struct, frozen=True):
+    """A program that is ready for one engine, and can be run any number of times."""
+
+    def run(
+        self,
+        inputs: Sequence[Input],
+        settings: RunSettings,
+        folder: Path,
+        budget: Budget = Budget(),
+    ) -> Output:
+        """Write the part files into a new `folder`. Raise JobError if the program fails."""
+        raise NotImplementedError
+
+    def trial_worker(
+        self, inputs: Sequence[Input], settings: RunSettings, budget: Budget = Budget()
+    ) -> AbstractContextManager[TrialWorker]:
+        """Start a worker for any rows of these inputs' tables and files."""
+        raise NotImplementedError
+
+    def built(self, engine: Engine) -> AbstractContextManager["Runnable"]:
+        """It is built already, so it can be passed wherever a Program is taken."""
+        return nullcontext(self)
 
 
-class Generator(Protocol):
-    def entries(self, ask_python: AskPython) -> dict[str, bytes]:
-        """Of a JAR, worked out when it is made."""
-
-
-class JarRecipe(Struct, frozen=True):
-    """What a JAR is made from. It names every file, so nothing else can get in."""
-
-    java: Sequence[Path] = ()
-    files: dict[str, Path] = {}  # further entries, and the file that each comes from
-    texts: dict[str, str] = {}  # and entries that are given whole
-    libjars: Sequence[Path] = ()
-    release: int | None = None
-    ready_jar: Path | None = None
-    maven: Sequence[str] = ()  # group:artifact:version
-    main: str = ""
-    mentions: Sequence[str] = ()  # texts that may name further classes
-    generator: Generator | None = None
-
-    @property
-    def sources(self) -> list[Path]:
-        return [*self.java, *self.files.values(), *self.libjars, *filter(None, [self.ready_jar])]
-
-
-class JarCall(Struct, frozen=True):
-    """How that JAR is run."""
+class Program(Struct, frozen=True):
+    reads_rows: ClassVar[bool] = False  # it gets even a `files` input as the hub's table
 
     name: str
-    main: str
-    args: Sequence[str]  # {table} and {output} stand for paths
-    libjars: Sequence[Path] = ()
-    properties: Properties = {}
-    cached: Sequence[str] = ()  # inputs that go to the DistributedCache and are not mapped
-    fit_reducers: bool = False  # their number follows the size of the input, and is not just one
-    settings: Values = {}  # which stand in `args` too
-    side_files: Sequence[Path] = ()  # in the working directory of the driver and of each task
-    share_jvm: bool = False  # it leaves nothing behind but its own classes
-    piped: bool = False  # each task starts a process, so trials have fewer
-    outside_scripts: Sequence[Path] = ()  # code that it names by an absolute path
-    outside_paths: Sequence[Path] = ()  # every such path, which it may read or write
 
-
-class Script(Struct, frozen=True):
-    """Python that the simulator runs, with the only files that it has."""
-
-    defines: Literal["mapper and reducer", "rounds"]
-    main: str  # one of the files
-    files: dict[str, Path]
-    settings: Values = {}
-    cached: Sequence[str] = ()
-    side_files: Sequence[Path] = ()
-
-
-class Program(Protocol):
     @property
-    def name(self) -> str: ...
+    def files(self) -> list[Path]:
+        """Every file that the program is made of."""
+        raise NotImplementedError
 
-    def recipe(self) -> JarRecipe: ...
+    @property
+    def cached_inputs(self) -> Sequence[str]:
+        """The tables that it reads from the DistributedCache."""
+        return ()
 
-    def call(self) -> JarCall: ...
+    @property
+    def outside_paths(self) -> Sequence[Path]:
+        """The absolute paths that its arguments name, which it may read or write."""
+        return ()
 
-    def script(self) -> Script | None:
-        """None if the simulator cannot run it."""
+    def files_read_by(self, engine: Engine) -> list[Path]:
+        """Return the files that a run reads beside its JAR and its inputs."""
+        raise NotImplementedError
 
-    def python(self) -> Script | None:
-        """What its JAR runs through Streaming. None if the program is Java."""
+    def jar_recipe(self) -> JarRecipe:
+        raise NotImplementedError
+
+    def properties_file(self, settings: RunSettings) -> str:
+        """Return the Hadoop properties of a run with these settings, as the text of a file."""
+        raise NotImplementedError
+
+    def on(self, engine: Engine, jars: Jars | None) -> Runnable:
+        """Prepare it for the engine, with JARs that are built already if the engine runs JARs."""
+        raise NotImplementedError
+
+    def built(self, engine: Engine) -> AbstractContextManager[Runnable]:
+        """Build it in a temporary folder, and prepare it for the engine."""
+        raise NotImplementedError

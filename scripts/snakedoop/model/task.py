@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct
 
 from snakedoop.model.inputs import Input, InputTable
 from snakedoop.model.tables import Column, Table
 
-# A job's settings as its Java, SQL and Python all get them.
-Values = dict[str, Any]  # text, numbers, true or false, and lists of those
-FOR_SPARK = ".spark.sql"  # the ending of SQL in Spark's dialect
+if TYPE_CHECKING:
+    from snakedoop.model.oracle import Oracle
+
+# A job's settings as its Java, SQL and Python all get them: text, numbers, booleans and lists.
+Values = dict[str, Any]
 
 
 class OutputRules(Struct, frozen=True):
@@ -25,48 +27,11 @@ class OutputRules(Struct, frozen=True):
     mapped_once: Sequence[str] = ()  # tables whose rows add up to the mappers' input records
 
 
-class PythonAnswer(Struct, frozen=True):
-    """An expected.py, with the only files that it has."""
-
-    main: str
-    files: dict[str, Path]
-
-
 class Top(Struct, frozen=True, forbid_unknown_fields=True):
     """Only the first rows of the answer count."""
 
     rows: Annotated[int, Meta(ge=1)]
     by: str  # SQL sort keys
-
-
-class Task(Struct, frozen=True):
-    inputs: Sequence[InputTable]
-    output: Table
-    queries: Sequence[Path]  # the last statement of the last file gives the answer
-    resources: Sequence[Path] = ()
-    settings: Values = {}
-    rules: OutputRules = OutputRules()
-    # The CSV files among the resources, each with the columns whose types are declared.
-    resource_tables: dict[Path, tuple[Column, ...]] = {}
-    top: Top | None = None
-    function: PythonAnswer | None = None  # in the place of the queries
-    spark_queries: Sequence[Path] = ()  # the same, with those that are written for Spark
-
-    @property
-    def oracle(self) -> str:
-        """What works out the answer on this machine."""
-        if self.function:
-            return "expected.py"
-        return "duckdb" if self.queries or self.spark_queries else "reference"
-
-    @property
-    def sources(self) -> list[Path]:
-        """All of the user's files that say what is right."""
-        return [
-            *dict.fromkeys([*self.queries, *self.spark_queries]),
-            *self.resources,
-            *(self.function.files.values() if self.function else ()),
-        ]
 
 
 class Expected(Struct, frozen=True):
@@ -76,3 +41,20 @@ class Expected(Struct, frozen=True):
     inputs: Sequence[Input]
     constructed: Path | None = None  # the same rows, known without the oracle
     imported: Sequence[Path] = ()  # modules of this machine that an expected.py found for itself
+
+
+class Task(Struct, frozen=True):
+    inputs: Sequence[InputTable]
+    output: Table
+    oracle: "Oracle"
+    resources: Sequence[Path] = ()
+    settings: Values = {}
+    rules: OutputRules = OutputRules()
+    # The CSV files among the resources, each with the columns whose types are declared.
+    resource_tables: dict[Path, tuple[Column, ...]] = {}
+    top: Top | None = None
+
+    @property
+    def sources(self) -> list[Path]:
+        """All of the user's files that say what is right."""
+        return list(dict.fromkeys([*self.oracle.files, *self.resources]))

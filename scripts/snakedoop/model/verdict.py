@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from snakedoop.errors import UserError
+from snakedoop.model.finding import Finding, TrialResults
 from snakedoop.model.schedule import Cause
 
 REPORT_FORMAT = 1
@@ -39,6 +41,19 @@ class Verdict(Struct):
     def compared(self) -> bool:
         """Whether either side had a row."""
         return self.expected_rows > 0 or self.actual_rows > 0
+
+
+class DetailedVerdict(Verdict):
+    """A verdict with the evidence behind it, which the validation report does not store."""
+
+    finding: Finding | None = None  # the rows and traces of the counterexample
+    crash: UserError | None = None  # why the plain run failed, if it did
+    trial_results: TrialResults | None = None
+    wrong_format: bool = False  # most lines of the output do not split into its columns
+    student_errors: list[str] = []  # `errors`, without the advice to change job.yaml
+
+    def for_report(self) -> Verdict:
+        return Verdict(*(getattr(self, field) for field in Verdict.__struct_fields__))
 
 
 class Report(Struct):

@@ -1,7 +1,8 @@
 """A process with the libraries loaded, which forks one of itself for each step of a run.
 
-Arguments: the descriptor of a listening socket, a private folder, and how many JVMs of a kind may
-stand by. It and its steps end when its standard input does.
+Its arguments are the module whose `attempt` does a step, the descriptor of a listening socket, a
+private folder, and the number of shared JVMs of each kind. It and its steps end when its standard
+input does.
 """
 
 import contextlib
@@ -14,6 +15,7 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -21,12 +23,13 @@ from typing import NoReturn
 _LIBRARIES = ("duckdb", "psutil", "runpy", "secrets", "subprocess", "uuid")
 
 
-def serve(listener: socket.socket, folder: Path, jvms: int) -> None:
+def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
     code_read_ns = time.time_ns()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
-    for module in (*_LIBRARIES, "snakedoop.steps.attempt"):
+    for module in _LIBRARIES:
         importlib.import_module(module)
+    attempt = importlib.import_module(entry).attempt
     from snakedoop.processes import shared_jvms
 
     shared_jvms.make_room(folder, jvms)
@@ -37,7 +40,7 @@ def serve(listener: socket.socket, folder: Path, jvms: int) -> None:
         with listener.accept()[0] as client:
             if os.fork() == 0:
                 listener.close()
-                _do_step(client, run, code_read_ns)
+                _do_step(attempt, client, run, code_read_ns)
         _reap()
     _reap()
 
@@ -48,10 +51,10 @@ def _reap() -> None:
             pass
 
 
-def _do_step(client: socket.socket, run: int, code_read_ns: int) -> NoReturn:
+def _do_step(
+    attempt: Callable[..., int], client: socket.socket, run: int, code_read_ns: int
+) -> NoReturn:
     """It sends one byte as it takes the step, and then its status."""
-    from snakedoop.steps.attempt import attempt
-
     try:
         began_ns = time.time_ns()
         with client.makefile("rb") as request:
@@ -69,4 +72,4 @@ def _do_step(client: socket.socket, run: int, code_read_ns: int) -> NoReturn:
 
 
 if __name__ == "__main__":
-    serve(socket.socket(fileno=int(sys.argv[1])), Path(sys.argv[2]), int(sys.argv[3]))
+    serve(sys.argv[1], socket.socket(fileno=int(sys.argv[2])), Path(sys.argv[3]), int(sys.argv[4]))

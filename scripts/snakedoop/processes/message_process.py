@@ -11,7 +11,7 @@ from snakedoop.processes.running import kill_family
 from snakedoop.processes.workspace import Workspace
 from snakedoop.worker_scripts.messages import read_message, write_message
 
-Message = dict[str, bytes]
+Fields = dict[str, bytes]
 
 
 class MessageProcess:
@@ -33,7 +33,7 @@ class MessageProcess:
         self._listener.join(1)
         return b"".join([*self._said]).decode(errors="replace")
 
-    def exchange(self, request: Message, seconds: float | None = None) -> Message | None:
+    def exchange(self, request: Fields, seconds: float | None = None) -> Fields | None:
         """None if it has ended, or was ended for taking longer."""
         process = self._process
         assert process.stdin

@@ -16,16 +16,16 @@ from snakedoop import logs
 from snakedoop.files import remove
 from snakedoop.processes.running import ProcessResult, follow, kill_family, transcribed
 
-Kind = Literal["hadoop", "javac"]
+JvmKind = Literal["hadoop", "javac"]
 _END = re.compile(r"snakedoop: ended with (-?\d+)(, and is ready for more)?\n")
 
-_places: dict[Kind, list[Path]] = {}
+_places: dict[JvmKind, list[Path]] = {}
 resident_bytes = [0]  # of each JVM as this process left it. The system does not count it as ours.
 
 
 def make_room(folder: Path, each: int) -> None:
     """For this process, and those that it forks."""
-    for kind in get_args(Kind):
+    for kind in get_args(JvmKind):
         _places[kind] = [folder / f"{kind}{number}" for number in range(each)]
         for place in _places[kind]:
             (place / "work").mkdir(parents=True)
@@ -35,7 +35,7 @@ def make_room(folder: Path, each: int) -> None:
 
 
 @contextmanager
-def turn(kind: Kind) -> Iterator["SharedJvm | None"]:
+def turn(kind: JvmKind) -> Iterator["SharedJvm | None"]:
     """None if all are taken. One that is stopped in its turn stays taken."""
     place = next(filter(_take, _places.get(kind, ())), None)
     if not place:

@@ -10,8 +10,8 @@ import platform
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO
 
@@ -19,7 +19,9 @@ from msgspec import Struct
 
 from snakedoop import logs
 from snakedoop.layout import PACKAGE
+from snakedoop.model.script import Script
 from snakedoop.processes.running import ProcessResult, run_logged
+from snakedoop.temporary import private_folder
 
 LAUNCHER_NAME = "launcher.jar"
 _OURS = (
@@ -34,7 +36,7 @@ _OURS = (
         "input",
         "output",
     ),
-    *("tmp", "staging", "order", "records", "failure"),
+    *("tmp", "staging", "order", "answer", "failure"),
 )
 # For a program that is over before the optimizing compiler has paid for itself.
 SHORT_LIVED_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
@@ -78,6 +80,10 @@ class Workspace:
             target.write_bytes(source)
         else:
             (shutil.copy if executable else shutil.copyfile)(source, target)
+
+    def add_script(self, script: Script) -> None:
+        for name, file in script.files.items():
+            self.add(f"job/{name}", file)
 
     def add_side_files(self, files: Sequence[Path]) -> list[str]:
         """Under their own names, which are returned, but for the few that are ours."""
@@ -145,3 +151,10 @@ class Workspace:
     def _environment(self) -> dict[str, str]:
         # The JVM reads file names in the locale's encoding.
         return os.environ | ({} if sys.platform == "darwin" else {"LC_ALL": "C.UTF-8"})
+
+
+@contextmanager
+def host_workspace() -> Iterator[Workspace]:
+    """Yield a temporary workspace on this machine, for a program that needs no JDK."""
+    with private_folder() as folder:
+        yield Workspace(folder, Jdk())

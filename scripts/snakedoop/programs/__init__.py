@@ -1,1 +1,5 @@
-"""The kinds of program, one module each. Each says how it is built, run and simulated."""
+"""The kinds of program, one module each.
+
+A kind has a class for its section of job.yaml and a subclass of `model.program.Program`. To add
+one, write such a module, and name its section in `config.job_yaml.Declaration`.
+"""

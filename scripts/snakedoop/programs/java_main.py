@@ -7,7 +7,7 @@ from pathlib import Path
 
 from snakedoop.build.java_sources import read_java
 from snakedoop.errors import UserError, listed
-from snakedoop.model.program import JarRecipe
+from snakedoop.model.jar import JarRecipe
 
 _MANIFEST = "META-INF/MANIFEST.MF"
 # The name and the signature of a main, as a class file has them.

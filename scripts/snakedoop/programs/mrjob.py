@@ -13,9 +13,19 @@ from typing import Any
 from msgspec import Struct
 
 from snakedoop.errors import MachineError, UserError
+from snakedoop.job_files import job_file
 from snakedoop.layout import WORKER_SCRIPTS
-from snakedoop.model.program import ANSWER, AskPython
-from snakedoop.programs.streaming import PHASES, PipedStep, Steps
+from snakedoop.model.jar import ANSWER, AskPython, filled
+from snakedoop.model.task import Task
+from snakedoop.programs.declaration import ProgramSection, Setting, checked_arguments
+from snakedoop.programs.streaming import (
+    PHASES,
+    PipedStep,
+    Steps,
+    StreamingProgram,
+    files_of,
+    streaming_call,
+)
 
 _TASK = WORKER_SCRIPTS / "mrjob_task.py"
 _RUN = '"${snakedoop_trial_python:-${snakedoop_python:-python3}}" -B -X utf8 "$here/mrjob_task.py"'
@@ -24,6 +34,21 @@ _TO_SORT_VALUES = {
     "mapreduce.partition.keypartitioner.options": "-k1,1",
     "mapred.partitioner.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner",
 }
+
+
+class MrjobSection(ProgramSection):
+    script: str
+    args: list[str | int] = []
+    properties: dict[str, Setting] = {}
+
+    def program(self, name: str, folder: Path, task: Task) -> StreamingProgram:
+        script, files = job_file(folder, self.script), files_of(folder, task.resources)
+        if script not in files.values():  # it lies elsewhere, with the modules beside it
+            files |= {file.name: file for file in (*sorted(script.parent.glob("*.py")), script)}
+        main = next(inner for inner, file in files.items() if file == script)
+        args = [filled(arg, task.settings) for arg in checked_arguments(self.args, [], task)]
+        call = streaming_call(name, self.properties, args, task)
+        return StreamingProgram(name, call, task_files=files, steps=MrjobSteps(main, files, args))
 
 
 class MrjobSteps(Struct, frozen=True):

@@ -1,65 +1,73 @@
-"""A Python file with `mapper` and `reducer`. On Hadoop it runs through Streaming."""
+"""A Python file with `mapper` and `reducer` functions. On Hadoop it runs through Streaming."""
 
 import json
-import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Literal
 
-from msgspec import Struct
-
+from snakedoop.engines.submit import JarJob
 from snakedoop.files import visible_files
+from snakedoop.job_files import job_file
 from snakedoop.layout import WORKER_SCRIPTS
-from snakedoop.model.inputs import InputTable
-from snakedoop.model.program import PORTABLE_RELEASE, JarCall, JarRecipe, Script, path_arguments
-from snakedoop.model.task import Values
+from snakedoop.model.budget import Budget
+from snakedoop.model.engine import Engine
+from snakedoop.model.inputs import Input, InputTable
+from snakedoop.model.jar import PORTABLE_RELEASE, JarCall, JarRecipe, path_arguments
+from snakedoop.model.program import Runnable, TrialWorker
+from snakedoop.model.schedule import TrialSchedule
+from snakedoop.model.script import Script
+from snakedoop.model.settings import RunSettings
+from snakedoop.model.task import Task
+from snakedoop.programs.declaration import ProgramSection
+from snakedoop.programs.jar import JarProgram, OnHadoop
 from snakedoop.programs.streaming import DRIVERS
+from snakedoop.trials.python_worker import python_worker
 
 
-class PythonProgram(Struct, frozen=True):
-    name: str
+class _PythonOnHadoop(OnHadoop, frozen=True, kw_only=True):
+    """Its trials call the functions directly, which is far quicker than Streaming."""
+
+    script: Script
+
+    def trial_worker(
+        self, inputs: Sequence[Input], settings: RunSettings, budget: Budget = Budget()
+    ) -> AbstractContextManager[TrialWorker]:
+        plain = TrialSchedule(order="reversed", isolated=True)
+        return python_worker(
+            self.script, self.job.engine.trial_workspace(), inputs, settings, plain
+        )
+
+
+class PythonProgram(JarProgram, frozen=True, kw_only=True):
+    reads_rows = True
+
+    script: Script
     inputs: Sequence[InputTable]
-    code: Script
 
-    def recipe(self) -> JarRecipe:
-        """The user's files, with the script that calls them and the driver that submits it."""
+    def files_read_by(self, engine: Engine) -> list[Path]:
+        return list(self.script.files.values())
+
+    def jar_recipe(self) -> JarRecipe:
+        """The JAR holds the user's files, the script that calls them and the Streaming driver."""
         inputs = {table.name: table.cell_types for table in self.inputs}
-        description = {"main": self.code.main, "inputs": inputs, "settings": self.code.settings}
+        description = {"main": self.script.main, "inputs": inputs, "settings": self.script.settings}
         return JarRecipe(
             visible_files(DRIVERS),
-            {f"python/job/{name}": file for name, file in self.code.files.items()}
+            {f"python/job/{name}": file for name, file in self.script.files.items()}
             | {"python/_snakedoop_task.py": WORKER_SCRIPTS / "python_task.py"},
             {"python/job.json": json.dumps(description)},
             release=PORTABLE_RELEASE,
         )
 
-    def call(self) -> JarCall:
-        return JarCall(
-            self.name,
-            "snakedoop.streaming.PythonDriver",
-            [self.name, *path_arguments(self.inputs)],
-            side_files=self.code.side_files,
-        )
-
-    def script(self) -> Script:
-        return self.code
-
-    def python(self) -> Script:
-        return self.code
+    def on_hadoop(self, job: JarJob) -> Runnable:
+        return _PythonOnHadoop(job, script=self.script)
 
 
-def bundled(
-    defines: Literal["mapper and reducer", "rounds"],
-    main: Path,
-    folder: Path,
-    resources: Sequence[Path],
-    settings: Values,
-    cached: Sequence[str] = (),
-) -> Script:
-    """`main` with the folder's modules and the resources, which keep their places to each other."""
-    modules = (file for file in visible_files(folder) if file.suffix == ".py" and file.is_file())
-    files = [main, *modules, *resources]
-    top = os.path.commonpath([os.path.abspath(file.parent) for file in files])
-    named = {os.path.relpath(file, top): file for file in files}
-    data = [file for file in resources if file.suffix != ".py"]
-    return Script(defines, os.path.relpath(main, top), named, settings, cached, data)
+class PythonSection(ProgramSection):
+    file: str
+
+    def program(self, name: str, folder: Path, task: Task) -> PythonProgram:
+        script = Script.of(job_file(folder, self.file), folder, task.resources, task.settings)
+        args = [name, *path_arguments(task.inputs)]
+        call = JarCall("snakedoop.streaming.PythonDriver", args, side_files=script.side_files)
+        return PythonProgram(name, call, script=script, inputs=task.inputs)

@@ -1,29 +1,40 @@
 """Commands that read standard input and write standard output, run by Hadoop Streaming."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
+from snakedoop.engines.submit import JarJob
 from snakedoop.errors import UserError
 from snakedoop.files import visible_files
 from snakedoop.layout import JAVA_SOURCES, WORKER_SCRIPTS
-from snakedoop.model.program import (
+from snakedoop.model.jar import (
     PORTABLE_RELEASE,
     AskPython,
     Generator,
     JarCall,
     JarRecipe,
     filled,
+    path_arguments,
 )
-from snakedoop.model.task import Values
+from snakedoop.model.program import Runnable
+from snakedoop.model.task import Task, Values
+from snakedoop.programs.declaration import (
+    ProgramSection,
+    Setting,
+    hadoop_properties,
+    with_named_files,
+)
+from snakedoop.programs.jar import JarProgram, OnHadoop
 from snakedoop.properties import format_properties
 
-DRIVER = "snakedoop.streaming.CommandDriver"
+_DRIVER = "snakedoop.streaming.CommandDriver"
 DRIVERS = JAVA_SOURCES / "snakedoop/streaming"
 PHASES = ("mapper", "combiner", "reducer")
-AGGREGATE = "aggregate"  # Streaming's own reducer
+_MAX_TRIAL_MAPPERS = 10  # each task starts a process, so trials have fewer than Java's
+_AGGREGATE = "aggregate"  # Streaming's own reducer
 _LARGEST_UNASKED = 16 << 20
 _NO_PART_OF_IT = r"\..*|__pycache__|job\.yaml|expected\.(sql|py|spark\.sql)"
 
@@ -46,30 +57,51 @@ class Steps(Struct, frozen=True):
         return entries
 
 
-class StreamingProgram(Struct, frozen=True):
-    jar_call: JarCall
-    files: dict[str, Path]  # of the folder in which its commands run
+class StreamingProgram(JarProgram, frozen=True, kw_only=True):
+    task_files: dict[str, Path]  # the files of the folder in which its commands run
     steps: Generator
 
-    @property
-    def name(self) -> str:
-        return self.jar_call.name
-
-    def recipe(self) -> JarRecipe:
-        files = {f"job/{name}": file for name, file in self.files.items()}
+    def jar_recipe(self) -> JarRecipe:
+        files = {f"job/{name}": file for name, file in self.task_files.items()}
         files["task.sh"] = WORKER_SCRIPTS / "streaming_task.sh"
         return JarRecipe(
             visible_files(DRIVERS), files, release=PORTABLE_RELEASE, generator=self.steps
         )
 
-    def call(self) -> JarCall:
-        return self.jar_call
+    def on_hadoop(self, job: JarJob) -> Runnable:
+        return OnHadoop(job, _MAX_TRIAL_MAPPERS)
 
-    def script(self) -> None:
-        return None
 
-    def python(self) -> None:
-        return None
+class StreamingSection(ProgramSection):
+    mapper: str = "cat"
+    combiner: str | None = None
+    reducer: str | None = None
+    properties: dict[str, Setting] = {}
+
+    def program(self, name: str, folder: Path, task: Task) -> StreamingProgram:
+        if self.combiner and not self.reducer:
+            raise UserError("Hadoop runs no combiner in a job without a reducer.")
+        files = files_of(folder, task.resources)
+        commands = {
+            phase: _shell_command(command, files, task.settings)
+            for phase in PHASES
+            if (command := getattr(self, phase)) is not None
+        }
+        step = PipedStep(
+            commands, {"snakedoop.aggregate": True} if self.reducer == _AGGREGATE else {}
+        )
+        words = [word for command in commands.values() for word in shlex.split(command)]
+        call = streaming_call(name, self.properties, words, task)
+        return StreamingProgram(name, call, task_files=files, steps=Steps([step]))
+
+
+def streaming_call(
+    name: str, properties: Mapping[str, Setting], words: Sequence[str], task: Task
+) -> JarCall:
+    """`words` are those of its commands, which may name files of this machine."""
+    args = [name, *path_arguments(task.inputs)]
+    call = JarCall(_DRIVER, args, properties=hadoop_properties(properties, task))
+    return with_named_files(call, words, task)
 
 
 def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
@@ -80,7 +112,7 @@ def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
     return files | {resource.name: resource for resource in resources}
 
 
-def shell_command(given: str, files: dict[str, Path], settings: Values) -> str:
+def _shell_command(given: str, files: dict[str, Path], settings: Values) -> str:
     """As in Streaming, it is one program and its words. A setting stays within its word."""
     try:
         words = [filled(word, settings) for word in shlex.split(given)]

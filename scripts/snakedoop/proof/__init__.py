@@ -1,1 +1,1 @@
-"""What is right, and whether an output is: `oracle.answer` and `judge.judge`."""
+"""Reading an output, and comparing it with the right answer."""

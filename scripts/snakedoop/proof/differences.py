@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from snakedoop import sql
+from snakedoop.errors import Message
 from snakedoop.files import replacing
 from snakedoop.formulas import guarded_in_sql, unguarded
 from snakedoop.model.tables import Table
@@ -15,7 +16,7 @@ IN_ORDER = 'from differences order by "key", number, place, actual, expected'
 _HEADER = ["difference", "key", "column", "actual", "expected"]
 
 
-def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[str]]:
+def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[Message]]:
     """The sentences, and advice if there is any."""
     first = db.execute(f"select {sql.names(_HEADER)} {IN_ORDER} limit {MAX_ERRORS}").fetchall()
     return [sentence(*row) for row in first], near_miss(table, [row[2:] for row in first])

@@ -1,4 +1,4 @@
-"""`judge`, one of the two functions at the centre. It publishes nothing and prints nothing."""
+"""Comparing a program's output with the right answer, in DuckDB."""
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.errors import shown
+from snakedoop.errors import Message, shown
 from snakedoop.model.budget import Budget
 from snakedoop.model.output import GIVEN, Output
 from snakedoop.model.tables import Table
 from snakedoop.model.task import Expected, Task
-from snakedoop.model.verdict import MAX_ERRORS, Verdict
+from snakedoop.model.verdict import MAX_ERRORS, DetailedVerdict
 from snakedoop.proof.canonical_cells import canonical, typed
 from snakedoop.proof.compare import compare
 from snakedoop.proof.differences import first_differences, write_differences
@@ -32,7 +32,7 @@ def judge(
     output: Output,
     budget: Budget = Budget(),
     evidence: Path | None = None,
-) -> Verdict:
+) -> DetailedVerdict:
     """The folder `evidence` gets the DIFFERENCES if there are any, or the RESULT of a pass."""
     table, constructed = task.output, [*filter(None, [expected.constructed])]
     with sql.connect(budget) as db, scratch_folder() as spare:
@@ -59,7 +59,7 @@ def build_verdict(
     output: Output,
     unread: list[str],
     users_sql: Callable[[str], AbstractContextManager[None]],
-) -> tuple[Verdict, bool]:
+) -> tuple[DetailedVerdict, bool]:
     """Of the tables `actual`, `expected` and `constructed`; and whether it left `differences`."""
     table = task.output
     # These come first, since they are why rows differ.
@@ -73,11 +73,15 @@ def build_verdict(
     with users_sql("The SQL under `order` or `part` in job.yaml"):
         broken = broken_rules(db, task)
     room = max(MAX_ERRORS - len(faults) - len(broken) - len(hint), MAX_ERRORS // 4)
-    found = [*faults[: MAX_ERRORS // 2], *differing[:room], *hint, *broken]
-    if shape := mostly_misshapen(db, table, "expected"):
-        found = faults = [shape]
-    errors = [shown(error, _LONGEST_ERROR) for error in found[:MAX_ERRORS]]
-    verdict = Verdict(
+    found = [
+        *map(Message.for_all, (*faults[: MAX_ERRORS // 2], *differing[:room])),
+        *hint,
+        *map(Message.for_all, broken),
+    ]
+    if wrong_format := mostly_misshapen(db, table, "expected"):
+        found, faults = [wrong_format], [wrong_format.text]
+    errors = [shown(error.text, _LONGEST_ERROR) for error in found[:MAX_ERRORS]]
+    verdict = DetailedVerdict(
         expected.inputs[0].dataset,
         table.name,
         output.record.engine,
@@ -89,7 +93,9 @@ def build_verdict(
         rejected_rows=sum(given.rejected_rows for given in expected.inputs),
         cause=rows.cause if differing and not faults else "".join(errors[:1]),
         errors=errors,
-        oracle=task.oracle,
+        oracle=task.oracle.name,
+        wrong_format=bool(wrong_format),
+        student_errors=[shown(error.for_students, _LONGEST_ERROR) for error in found[:MAX_ERRORS]],
     )
     return verdict, bool(differing or of_the_oracle)
 

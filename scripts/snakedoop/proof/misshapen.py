@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from snakedoop import sql
-from snakedoop.errors import counted, shown
+from snakedoop.errors import Message, counted, shown
 from snakedoop.model.tables import Table
 from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.compare import key_label
@@ -23,7 +23,7 @@ def misshapen_lines(db: sql.Queries, table: Table) -> list[str]:
     return [error for (error,) in db.execute(f"{query} limit {MAX_ERRORS}").fetchall()]
 
 
-def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> str | None:
+def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> Message | None:
     """If so, this is the one error."""
     lines = '"#line"'
     if len(table.columns) == 2:
@@ -47,16 +47,9 @@ def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> str | None
         if settings
         else "Correct the program or `output`, or say how to read it with `read` in job.yaml."
     )
-    return (
-        f"{wrong:,} of {counted(rows, 'line')} lack the {counted(len(table.columns), 'cell')} of"
-        f' `output`. {shown(files[0])} has "{shown(seen[0], 120)}". {advice}'
-    )
-
-
-def without_advice(error: str) -> str | None:
-    """If it is that one error: in words for those who cannot change job.yaml."""
-    found = re.match(r'(.* lack the \d+ cells?) of `output`(\. .*"\.) (This in|Correct) ', error)
-    return found and f"{found[1]} of a row{found[2]}"
+    lack = f"{wrong:,} of {counted(rows, 'line')} lack the {counted(len(table.columns), 'cell')}"
+    example = f'{shown(files[0])} has "{shown(seen[0], 120)}".'
+    return Message(f"{lack} of `output`. {example} {advice}", f"{lack} of a row. {example}")
 
 
 def _fitting_reads(

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 
+from snakedoop.errors import Message
 from snakedoop.model.tables import Table
 
-_REMEDY = " If they do not matter, declare it"
 _NOISE = Decimal("1e-9")
 _OF_A_FLOAT = Decimal("1e-6")
 
 
-def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[str]:
+def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[Message]:
     """Advice, if it holds for every change. Each is a column, its actual and its expected cell."""
     names = {name for name, _, _ in changes}
     column = next((column for column in table.columns if {column.name} == names), None)
@@ -24,20 +24,19 @@ def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[str
     if not column or column.type == "integer" or not all(n.is_finite() for n in numbers):
         return []
     places = min(max(map(_places, side)) for side in zip(*pairs, strict=True))
-    start = f"{column.name} differs only in its last digits.{_REMEDY}"
+    fact = f"{column.name} differs only in its last digits."
+
+    def advice(remedy: str) -> list[Message]:
+        return [Message(f"{fact} If they do not matter, declare it {remedy}", fact)]
+
     if column.type != "double" and all(abs(a - e) <= _NOISE * abs(e) for a, e in pairs):
-        return [f"{start} `double`."]
+        return advice("`double`.")
     finer = column.places is None or places < column.places
     if finer and 0 < places < 9 and all(2 * abs(a - e) <= Decimal(10) ** -places for a, e in pairs):
-        return [f"{start} `decimal({places})`."]
+        return advice(f"`decimal({places})`.")
     if column.places is None and all(abs(a - e) <= _OF_A_FLOAT * abs(e) for a, e in pairs):
-        return [f"{start} `decimal(2)`. A float has only seven digits."]
+        return advice("`decimal(2)`. A float has only seven digits.")
     return []
-
-
-def without_remedy(error: str) -> str:
-    """For those who cannot change job.yaml."""
-    return error.partition(_REMEDY)[0]
 
 
 def _places(number: Decimal) -> int:

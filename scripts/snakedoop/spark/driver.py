@@ -17,7 +17,7 @@ from snakedoop.engines.yarn import Yarn
 from snakedoop.errors import UserError, timed_out
 from snakedoop.layout import COMMAND, WORKER_SCRIPTS
 from snakedoop.model.budget import Budget
-from snakedoop.model.schedule import Properties
+from snakedoop.model.settings import Properties
 from snakedoop.processes.message_process import MessageProcess
 from snakedoop.processes.workspace import SHORT_LIVED_JVM, Workspace
 from snakedoop.properties import format_properties

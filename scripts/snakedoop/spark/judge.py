@@ -16,7 +16,7 @@ from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, RemoteFile
 from snakedoop.model.output import Output
 from snakedoop.model.task import Expected, Task
-from snakedoop.model.verdict import Verdict
+from snakedoop.model.verdict import DetailedVerdict
 from snakedoop.proof.differences import IN_ORDER, write_differences
 from snakedoop.proof.judge import DIFFERENCES, RESULT, build_verdict, constructed_rows, write_result
 from snakedoop.proof.output_rows import is_compared, load_output, nothing_compared
@@ -87,7 +87,7 @@ class SparkComparison:
             spark.view("constructed", f"select * from {_CONSTRUCTED}")
         return Expected(Path(), inputs, self._constructed)
 
-    def judge(self, spark: Spark, opener: Opener, evidence: Path | None = None) -> Verdict:
+    def judge(self, spark: Spark, opener: Opener, evidence: Path | None = None) -> DetailedVerdict:
         task, db, expected = self._task, self._db, self.answer(spark, opener)
         db.spark = spark
         kept = self._output.record.kept
@@ -147,13 +147,13 @@ class SparkComparison:
 
 
 def judge_on_spark(
-    case: SparkComparison, cluster: SparkTarget, label: str, budget: Budget, evidence: Path
-) -> Verdict:
+    case: SparkComparison, cluster: SparkTarget, label: str, budget: Budget, evidence: Path | None
+) -> DetailedVerdict:
     with scratch_folder() as files, _opener(cluster) as opener:
         case.pack(files)
         with started(cluster, label, files, case.bytes, budget) as spark, users_sql("Spark failed"):
             verdict = case.judge(spark, opener, evidence)
-    if verdict.passed and not verdict.output_at:
+    if evidence and verdict.passed and not verdict.output_at:
         case.write_result(evidence / RESULT)
     return verdict
 

@@ -4,7 +4,7 @@ from snakedoop import logs, sql
 from snakedoop.errors import UserError
 from snakedoop.model.budget import Budget
 from snakedoop.model.task import Task
-from snakedoop.proof.oracle import require_names, run_queries, unfit_value
+from snakedoop.proof.expected_rows import require_names, run_queries, unfit_value
 from snakedoop.proof.resource_tables import create_resource_table
 from snakedoop.spark.dialect import as_text, canonical, name
 from snakedoop.spark.driver import Spark, SparkError
@@ -19,7 +19,7 @@ from snakedoop.spark.translation import (
 
 
 def spark_views(task: Task, budget: Budget) -> list[View]:
-    translates = any(map(is_translated, task.spark_queries))
+    translates = any(map(is_translated, task.oracle.spark_queries))
     return views_of(task, _schema(task, budget) if translates else {})
 
 
@@ -33,8 +33,8 @@ def _schema(task: Task, budget: Budget) -> Schema:
             create_resource_table(db, file, declared)
         sql.set_variables(db, task.settings)
         sql.confine(db, [])
-        with sql.users_sql(db, budget, f"The oracle, {task.queries[-1]},"):
-            run_queries(db, task)
+        with sql.users_sql(db, budget, f"The oracle, {task.oracle.formulas[-1]},"):
+            run_queries(db, task.oracle.formulas, task)
         tables = db.execute("""
             select table_name, list([column_name, data_type] order by ordinal_position)
             from information_schema.columns group by all""").fetchall()

@@ -11,7 +11,6 @@ from msgspec import Struct
 
 from snakedoop import logs
 from snakedoop.engines.container import Container
-from snakedoop.engines.engine import Engine
 from snakedoop.engines.yarn import (
     QUICK_FAILOVER,
     Hdfs,
@@ -22,7 +21,8 @@ from snakedoop.engines.yarn import (
 )
 from snakedoop.files import files_in, size_of
 from snakedoop.model.budget import Budget
-from snakedoop.model.schedule import Properties
+from snakedoop.model.engine import Engine
+from snakedoop.model.settings import Properties
 from snakedoop.processes.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.scratch import scratch_folder
 

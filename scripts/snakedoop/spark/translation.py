@@ -13,7 +13,8 @@ from sqlglot.optimizer.qualify import qualify
 
 from snakedoop import sql
 from snakedoop.errors import UserError, shown
-from snakedoop.model.task import FOR_SPARK, Task, Values
+from snakedoop.model.oracle import FOR_SPARK
+from snakedoop.model.task import Task, Values
 from snakedoop.spark import dialect
 from snakedoop.spark.constructs import in_spark
 from snakedoop.spark.patterns import UntranslatableError
@@ -43,7 +44,7 @@ def is_translated(file: Path) -> bool:
 def views_of(task: Task, schema: Schema) -> list[View]:
     """The last is the ANSWER. They are only ever queries, so the SQL can write nothing."""
     views = []
-    for file in task.spark_queries:
+    for file in task.oracle.spark_queries:
         source = file.read_text(encoding="utf-8-sig", errors="replace")
         try:
             if is_translated(file):
@@ -58,8 +59,8 @@ def views_of(task: Task, schema: Schema) -> list[View]:
                 f"{file} cannot be translated for Spark: {cause}. {advice_on(file)}"
             ) from None
         views += [View(name, query, file) for name, query in found]
-    if not views or views[-1].name != ANSWER or views[-1].file != task.spark_queries[-1]:
-        raise UserError(f"{task.spark_queries[-1]} has to end in a query.")
+    if not views or views[-1].name != ANSWER or views[-1].file != task.oracle.spark_queries[-1]:
+        raise UserError(f"{task.oracle.spark_queries[-1]} has to end in a query.")
     return views
 
 

@@ -7,9 +7,9 @@ import shutil
 from pathlib import Path
 
 from snakedoop.config.job_folders import RESERVED_NAMES, example_folders, load_jobs
-from snakedoop.config.job_tables import NAME
 from snakedoop.errors import UserError
 from snakedoop.layout import COMMAND, WORKFLOW
+from snakedoop.programs.declaration import NAME
 from snakedoop.starters.from_program import program_lines
 
 _TEMPLATES = Path(__file__).parent

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from snakedoop.errors import UserError, listed
 from snakedoop.files import visible_files
-from snakedoop.model.program import JarRecipe
+from snakedoop.model.jar import JarRecipe
 from snakedoop.programs.java_main import drivers_of
 from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
 

@@ -10,9 +10,9 @@ from collections.abc import Callable
 from snakedoop import scratch
 from snakedoop.errors import UserError
 from snakedoop.freshness import digests
-from snakedoop.freshness.step import cause_file, log_file
 from snakedoop.layout import DIGESTS, SCRATCH, STATE
 from snakedoop.model.budget import Budget
+from snakedoop.steps.kinds import cause_file, log_file
 from snakedoop.steps.perform import perform
 from snakedoop.steps.pipeline import Pipeline
 from snakedoop.steps.step_log import take_over_output

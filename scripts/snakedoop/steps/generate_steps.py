@@ -6,24 +6,37 @@ Here and in the modules beside it, a step's work imports its libraries only when
 from functools import partial
 from pathlib import Path
 
-from snakedoop.engines.engine import Engine
-from snakedoop.freshness.step import Context, Step, keys
+from snakedoop import layout
+from snakedoop.freshness.step import Step
 from snakedoop.inputs.builtin import TABLES
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.plan import HubTable, Plan
 from snakedoop.model.tables import FAMILIES
+from snakedoop.steps.kinds import Context, filled_in, keys, step_kind
+
+_RAW = (layout.RAW, layout.RAW_DOCUMENTS)
 
 
 def raw_source(place: HubTable) -> str:
     return place.path(TABLES[place.table].generated_pattern)
 
 
+@step_kind("construct", *filled_in(_RAW, "exact", "{table}"))
 def construct(plan: Plan, engine: Engine) -> Step:
     """All of `exact`, which is small."""
     outputs = [raw_source(HubTable("exact", table)) for table in TABLES]
-    return Step(partial(_generate, "exact", list(TABLES.values()), None), outputs)
+    return Step(partial(_generate, "exact", list(TABLES.values()), None), outputs=outputs)
 
 
+@step_kind(
+    "generate/real",
+    *filled_in(_RAW, "real", "{table}"),
+    special={
+        f"generate/full/{name}": filled_in(_RAW, "full", *tables)
+        for name, tables in FAMILIES.items()
+    },
+)
 def generate(plan: Plan, engine: Engine, dataset: str, family: str = "") -> Step:
     """One family of `full`, or all of `real`."""
     settings = plan.config.generate
@@ -31,7 +44,7 @@ def generate(plan: Plan, engine: Engine, dataset: str, family: str = "") -> Step
     draw = settings.seed, {"real": settings.real_rows, "full": settings.full_rows}[dataset]
     return Step(
         partial(_generate, dataset, tables, draw),
-        [raw_source(HubTable(dataset, made.name)) for made in tables],
+        outputs=[raw_source(HubTable(dataset, made.name)) for made in tables],
         settings=keys("generate.seed", f"generate.{dataset}_rows"),
     )
 

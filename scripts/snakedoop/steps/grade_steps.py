@@ -7,16 +7,16 @@ from pathlib import Path
 
 from snakedoop import layout
 from snakedoop.config.job_folders import declaration_in
-from snakedoop.config.job_programs import java_arguments
-from snakedoop.config.job_yaml import Java
-from snakedoop.engines.engine import Engine
 from snakedoop.files import read_json, remove
-from snakedoop.freshness.step import Context, Step, keys, state_folder
+from snakedoop.freshness.step import Step, state_folder
 from snakedoop.grading.scores import Score, scored
+from snakedoop.model.engine import Engine
 from snakedoop.model.grading import AssignmentBrief, Mark
+from snakedoop.model.jar import filled
 from snakedoop.model.plan import Plan
-from snakedoop.model.program import filled
 from snakedoop.ownership import is_ours
+from snakedoop.programs.java import JavaSection
+from snakedoop.steps.kinds import Context, keys, step_kind
 
 _OF_A_STUDENT = (layout.FEEDBACK, layout.GRADESCOPE)
 
@@ -25,16 +25,16 @@ def _templates() -> list[Path]:
     return sorted(file for file in layout.TEMPLATES.iterdir() if file.suffix in (".html", ".css"))
 
 
+@step_kind("feedback/{submission}", *_OF_A_STUDENT)
 def feedback(plan: Plan, engine: Engine, submission: str) -> Step:
     course = plan.require_course()
     job = plan.jobs[course.job]
-    arguments = java_arguments(declaration_in(job.folder).java or Java(), job.task)
+    arguments = (declaration_in(job.folder).java or JavaSection()).arguments(job.task)
     arguments = [filled(argument, job.task.settings) for argument in arguments]
     brief = AssignmentBrief(job.name, arguments, job.task.output, course.points, course.hidden)
     mark, page, results = (f.format(submission=submission) for f in (layout.MARK, *_OF_A_STUDENT))
     return Step(
         partial(_write_feedback, mark, brief, page, results),
-        [page, results],
         [mark],
         _templates(),
         claims_pass=True,
@@ -51,12 +51,12 @@ def _write_feedback(
     write_feedback(read_json(Path(mark), Mark), brief, Path(page), Path(results))
 
 
+@step_kind("grades", layout.GRADES, layout.GRADES_PAGE)
 def grades(plan: Plan, engine: Engine) -> Step:
     course = plan.require_course()
     names = list(course.submissions)
     return Step(
         partial(_write_grades, course.job, course.points, course.hidden, names),
-        [layout.GRADES, layout.GRADES_PAGE],
         [file.format(submission=name) for file in (layout.MARK, *_OF_A_STUDENT) for name in names],
         _templates(),
         claims_pass=True,

@@ -7,16 +7,21 @@ from operator import attrgetter
 from pathlib import Path
 
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing, write_rows
-from snakedoop.freshness.step import Context, Step, keys
+from snakedoop.freshness.step import Step
 from snakedoop.layout import MASTER
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.plan import HubTable, Plan
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.tables import MASTER_TABLES
+from snakedoop.steps.kinds import Context, filled_in, keys, step_kind
 
+HUB_TABLE_FILES = (
+    *(layout.HUB, layout.HUB_LINES, layout.HUB_FILES, layout.RECEIPT, layout.DIGEST),
+    *(layout.SAMPLE, layout.SAMPLE_LINES),
+)
 _MANIFEST_COLUMNS = ("dataset", "table", "path", "rows", "columns", "bytes", "sha256")
 
 
@@ -28,14 +33,15 @@ def files_of(plan: Plan, place: HubTable) -> list[str]:
     return list(dict.fromkeys([*plan.hub_files(place), *beside]))
 
 
+@step_kind("merge/{table}", layout.TABLE_CONFLICTS, *filled_in(HUB_TABLE_FILES, MASTER, "{table}"))
 def merge(plan: Plan, engine: Engine, table: str) -> Step:
     place, sources = HubTable(MASTER, table), [HubTable(d, table) for d in plan.merged_from(table)]
     outputs = [*files_of(plan, place), place.path(layout.TABLE_CONFLICTS)]
     receipts = [source.path(layout.RECEIPT) for source in sources]
     return Step(
         partial(_merge, plan.tables[table], receipts, outputs[0], outputs[-1]),
-        outputs,
         [*map(plan.hub_file, sources), *receipts],
+        outputs=outputs,
         settings=keys("master.sources"),
     )
 
@@ -61,14 +67,15 @@ def master_names(plan: Plan) -> dict[str, str]:
     }
 
 
+@step_kind("masters", layout.CONFLICTS, layout.MASTER_FILE)
 def masters(plan: Plan, engine: Engine) -> Step:
     if not plan.masters:
         raise UserError("No dataset of `master.sources` has a table that masters hold.")
     names, lists = master_names(plan), [p.path(layout.TABLE_CONFLICTS) for p in plan.masters]
     return Step(
         partial(_name_masters, names, lists),
-        [layout.CONFLICTS, *names],
         [*names.values(), *lists],
+        outputs=[layout.CONFLICTS, *names],
         settings=keys("master.sources"),
     )
 
@@ -82,7 +89,7 @@ def _name_masters(names: dict[str, str], lists: list[str], context: Context) -> 
 
 def input_links(plan: Plan) -> dict[str, str]:
     """Each link, and the table that it leads to."""
-    cached = {name: program.call().cached for name, program in plan.programs.items()}
+    cached = {name: program.cached_inputs for name, program in plan.programs.items()}
     return {
         layout.LINK.format(
             role="cache" if place.table in cached.get(check.job, ()) else "input",
@@ -95,12 +102,20 @@ def input_links(plan: Plan) -> dict[str, str]:
     }
 
 
+@step_kind(
+    "links",
+    *(
+        layout.LINK.format(role=role, dataset="{dataset}", file="{table}" + ending)
+        for role in ("input", "cache")
+        for ending in (".csv", ".txt")
+    ),
+)
 def links(plan: Plan, engine: Engine) -> Step:
     tables = input_links(plan)
     return Step(
         partial(_link, {link: f"../../../{hub}" for link, hub in tables.items()}),
-        list(tables),
         list(dict.fromkeys(tables.values())),
+        outputs=list(tables),
         settings=keys("run", "datasets", "job_folders"),
     )
 
@@ -111,11 +126,11 @@ def _link(targets: dict[str, str], context: Context) -> None:
             draft.symlink_to(target)
 
 
+@step_kind("manifest", layout.MANIFEST, gathers=True)
 def manifest(plan: Plan, engine: Engine) -> Step:
     receipts = plan.each_table(layout.RECEIPT)
     return Step(
         partial(_list_tables, receipts),
-        [layout.MANIFEST],
         receipts,
         settings=keys("run", "datasets"),
     )

@@ -8,12 +8,12 @@ from typing import Literal
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
-from snakedoop.freshness.step import Context, Step
+from snakedoop.freshness.step import Step
 from snakedoop.inputs.builtin import TABLES
 from snakedoop.layout import GENERATED
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import Input, InputTable
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
@@ -21,10 +21,17 @@ from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Reading
 from snakedoop.steps.generate_steps import raw_source
-from snakedoop.steps.hub_steps import files_of, read_receipts
+from snakedoop.steps.hub_steps import HUB_TABLE_FILES, files_of, read_receipts
+from snakedoop.steps.kinds import Context, filled_in, step_kind
 from snakedoop.steps.remote import RemoteReader, kept_output, take_in
 
 
+@step_kind(
+    "ingest/{dataset}/{table}",
+    *HUB_TABLE_FILES,
+    special={f"ingest/{name}": filled_in(HUB_TABLE_FILES, name, *TABLES) for name in layout.SMALL},
+    optional=[layout.REJECTED, layout.DATES],
+)
 def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
     """One table, or all of a small dataset."""
     if not table:
@@ -48,10 +55,9 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
         work = partial(_fetch_and_ingest, reader, given, source, files, on_bad_rows)
     return Step(
         work,
-        outputs,
+        outputs=outputs,
         sources=[] if isinstance(files, Listing) else [file.path for file in files],
-        remote=files if isinstance(files, Listing) else None,
-        optional_outputs=[place.path(layout.REJECTED), place.path(layout.DATES)],
+        remote_sources=files.stamps if isinstance(files, Listing) else {},
         settings=[("datasets", dataset, table), ("on_bad_rows",)],
         declared_in=[f for j in plan.jobs.values() if table in j.tables for f in j.declarations],
     )
@@ -93,8 +99,8 @@ def _take_in(reader: RemoteReader, given: Input, only_sampled: bool, context: Co
 def _ingesting_generated(plan: Plan, places: list[HubTable]) -> Step:
     return Step(
         partial(_ingest_generated, places),
-        [file for place in places for file in files_of(plan, place)],
         [*map(raw_source, places)],
+        outputs=[file for place in places for file in files_of(plan, place)],
     )
 
 
@@ -121,8 +127,8 @@ def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) ->
         work = partial(_hand_on, check, read, given, receipts)
     return Step(
         work,
-        outputs,
         [check.path(layout.OUTPUT), check.path(layout.VERDICT), *receipts],
+        outputs=outputs,
         declared_in=plan.jobs[check.job].declarations,
     )
 

@@ -7,36 +7,44 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.build.compile import launcher_recipe, make_jar, make_launcher
+from snakedoop.build.compile import make_jar, make_launcher
 from snakedoop.build.image import Image, ensure_built
+from snakedoop.build.recipes import launcher_recipe
 from snakedoop.build.toolchain import find_toolchain
 from snakedoop.engines.container import Container
-from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.submit import job_properties
+from snakedoop.engines.hadoop import Hadoop
 from snakedoop.engines.yarn import Yarn, hdfs_name
 from snakedoop.errors import JobError, UserError
 from snakedoop.files import replacing, size_of, write_json, write_text
-from snakedoop.freshness.step import Context, DiscoveredDependencies, Step
+from snakedoop.freshness.step import Digests, DiscoveredDependencies, Step
 from snakedoop.hadoop_files import Readable, data_files
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import Input
+from snakedoop.model.jar import JarRecipe
 from snakedoop.model.listing import Listing
 from snakedoop.model.output import GIVEN, JobRecord
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.program import JarRecipe
-from snakedoop.model.schedule import Schedule
-from snakedoop.model.verdict import Verdict
+from snakedoop.model.program import Program
+from snakedoop.model.settings import RunSettings
+from snakedoop.model.task import Task
 from snakedoop.processes.workspace import LAUNCHER_NAME
+from snakedoop.proving import Done, prove
+from snakedoop.steps.kinds import Context, step_kind
 from snakedoop.steps.prepared import (
     ENGINE_SETTINGS,
     HubInputs,
-    Prepared,
     classpath,
+    compiled,
+    hub_files,
     hub_input,
-    prepared,
-    run_settings,
+    jar_files,
+    program_of,
+    run_setting_keys,
 )
 from snakedoop.steps.remote import RemoteReader, copy_into, kept_output
-from snakedoop.steps.trial_steps import TrialSetup, trial_setup
+from snakedoop.steps.trial_steps import TrialSetup, write_failed_verdict
+
+_OUTPUT_FILES = (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD)
 
 
 def _hadoop(engine: Engine) -> Hadoop:
@@ -45,11 +53,12 @@ def _hadoop(engine: Engine) -> Hadoop:
     return engine
 
 
+@step_kind("image", layout.IMAGE)
 def image(plan: Plan, engine: Engine) -> Step:
     if not isinstance(engine, Container):
         raise UserError(f"The {engine.name} engine has no image.")
     work = partial(_build_image, engine.runtime, engine.image)
-    return Step(work, [layout.IMAGE], settings=ENGINE_SETTINGS)
+    return Step(work, settings=ENGINE_SETTINGS)
 
 
 def _build_image(runtime: str, image: Image, context: Context) -> None:
@@ -57,10 +66,10 @@ def _build_image(runtime: str, image: Image, context: Context) -> None:
     write_json(Path(layout.IMAGE), image)
 
 
+@step_kind("hadoop", layout.TOOLCHAIN, layout.LAUNCHER)
 def hadoop(plan: Plan, engine: Engine) -> Step:
     return Step(
         partial(_prepare_hadoop, _hadoop(engine)),
-        [layout.TOOLCHAIN, layout.LAUNCHER],
         [layout.IMAGE] if isinstance(engine, Container) else [],
         [layout.POM, *launcher_recipe().sources],
         settings=ENGINE_SETTINGS,
@@ -74,11 +83,11 @@ def _prepare_hadoop(engine: Hadoop, context: Context) -> DiscoveredDependencies:
     return DiscoveredDependencies(fetched=map(Path, toolchain.on_host))
 
 
+@step_kind("compile/{job}", layout.JAR)
 def compile(plan: Plan, engine: Engine, job: str) -> Step:
-    recipe, jar = plan.programs[job].recipe(), layout.JAR.format(job=job)
+    recipe, jar = plan.programs[job].jar_recipe(), layout.JAR.format(job=job)
     return Step(
         partial(_compile, _hadoop(engine), recipe, jar),
-        [jar],
         [layout.TOOLCHAIN, layout.LAUNCHER],
         recipe.sources,
         settings=ENGINE_SETTINGS,
@@ -90,6 +99,7 @@ def _compile(engine: Hadoop, recipe: JarRecipe, jar: str, context: Context) -> N
     make_jar(engine, recipe, classpath(), Path(jar), Path(layout.LAUNCHER))
 
 
+@step_kind("upload/{dataset}/{table}", layout.UPLOAD)
 def upload(plan: Plan, engine: Engine, dataset: str, table: str) -> Step:
     if not isinstance(engine, Yarn):
         raise UserError(f"The {engine.name} engine has no HDFS.")
@@ -97,7 +107,6 @@ def upload(plan: Plan, engine: Engine, dataset: str, table: str) -> Step:
     given, receipt = hub_input(plan, place).for_program(reads_rows=False), place.path(layout.UPLOAD)
     return Step(
         partial(_upload, engine, given, receipt),
-        [receipt],
         [str(given.file), layout.TOOLCHAIN, layout.LAUNCHER],
         settings=ENGINE_SETTINGS,
     )
@@ -113,79 +122,89 @@ def _upload(engine: Yarn, given: Input, receipt: str, context: Context) -> None:
     write_json(Path(receipt), {"engine": engine.name, "path": path, "bytes": size})
 
 
+@step_kind(
+    "run/{dataset}/{job}", *_OUTPUT_FILES, layout.PROPERTIES, on_failure=[layout.FAILED_OUTPUT]
+)
 def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     check, declared = Check(dataset, job), plan.jobs[job]
     if check in plan.given:
         return _taking(plan, engine, check)
-    places = plan.inputs_of(check)
-    program = replace(prepared(declared, engine), keeps_output=plan.keeps_output(check))
-    inputs, minutes = HubInputs.of(plan, engine, check), plan.config.hadoop.timeout_minutes
+    inputs, program = HubInputs.of(plan, engine, check), program_of(declared)
+    settings = replace(plan.run_settings(declared), keeps_output=plan.keeps_output(check))
     uploads = [
         place.path(layout.UPLOAD)
-        for place in places
-        if isinstance(engine, Yarn)
-        and not (program.script and plan.tables[place.table].in_folder)
+        for place in plan.inputs_of(check)
+        if engine.has_hdfs
+        and not (program.reads_rows and plan.tables[place.table].in_folder)
         and not plan.is_read_in_place(place)
     ]
     return Step(
-        partial(_run, check, program, inputs, plan.schedule_of(declared), minutes),
-        [*map(check.path, (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD, layout.PROPERTIES))],
-        [*(file for place in places for file in plan.hub_files(place)), *program.made, *uploads],
-        program.sources,
-        left_elsewhere=_left_elsewhere(plan, check),
-        explain=partial(_explain_crash, trial_setup(plan, engine, check)),
-        settings=run_settings(declared),
+        partial(_run, check, program, engine, inputs, settings, plan.config.hadoop.timeout_minutes),
+        [*hub_files(plan, check), *jar_files([program], engine), *uploads],
+        program.files_read_by(engine),
+        remote_outputs=_remote_outputs(plan, check),
+        explain=partial(_explain_crash, TrialSetup.of(plan, engine, check), declared.task),
+        settings=run_setting_keys(declared),
         declared_in=declared.declarations,
     )
 
 
-def _left_elsewhere(plan: Plan, check: Check) -> tuple[Listing, Listing] | None:
+def _remote_outputs(plan: Plan, check: Check) -> tuple[Digests, Digests] | None:
     """An output that is newer than the plan has not been listed again yet."""
     left = kept_output(check) if plan.kept_outputs else None
     now = plan.kept_outputs.get(str(left))
-    return (left, now) if left and now else None
+    return (left.stamps, now.stamps) if left and now else None
 
 
 def _run(
     check: Check,
-    program: Prepared,
+    program: Program,
+    engine: Engine,
     inputs: HubInputs,
-    schedule: Schedule,
+    settings: RunSettings,
     minutes: float | None,
     context: Context,
 ) -> DiscoveredDependencies:
-    from snakedoop.engines.running import run
-
-    budget = replace(context.budget, minutes=minutes)
+    budget, failed = replace(context.budget, minutes=minutes), check.path(layout.FAILED_OUTPUT)
     with replacing(Path(check.path(layout.OUTPUT))) as draft:
         try:
             with inputs.in_use() as given:
-                output = run(program.runnable(), given, schedule, draft, budget)
+                output = compiled(program, engine).run(given, settings, draft, budget)
         except UserError as failure:
             if data_files(draft):
-                with replacing(Path(check.path(layout.FAILED_OUTPUT))) as kept:
-                    draft.rename(kept)
-                failure.args = (
-                    f"{failure}\nWhat it wrote is in {check.path(layout.FAILED_OUTPUT)}",
-                )
+                with replacing(Path(failed)) as failed_draft:
+                    draft.rename(failed_draft)
+                failure.args = (f"{failure}\nWhat it wrote is in {failed}",)
             raise
         write_json(draft / Path(layout.JOB_RECORD).name, output.record)
-    write_text(Path(check.path(layout.PROPERTIES)), job_properties(program.call, schedule))
-    return DiscoveredDependencies(output.imported, named=program.call.outside_paths)
+    write_text(Path(check.path(layout.PROPERTIES)), program.properties_file(settings))
+    return DiscoveredDependencies(output.imported, named=program.outside_paths)
+
+
+def _explain_crash(
+    setup: TrialSetup | None, task: Task, failure: UserError, context: Context
+) -> None:
+    if setup and isinstance(failure, JobError):
+        task, program = setup.compiled(task)
+        settings = setup.settings(context.budget)
+        verdict = prove(task, program, setup.inputs, settings, done=Done(failure))
+        if verdict.counterexample:
+            write_failed_verdict(setup.check, verdict, setup)
 
 
 def _taking(plan: Plan, engine: Engine, check: Check) -> Step:
-    """Of an output that was made elsewhere."""
-    given = plan.given[check]
-    outputs = [*map(check.path, (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD))]
+    """Define the step for an output that was made elsewhere."""
+    given, outputs = plan.given[check], [*map(check.path, _OUTPUT_FILES)]
     if isinstance(given, UserError):
         raise given
     if isinstance(given, Path):
         files = data_files(given) if given.is_dir() else {given.name: given}
-        return Step(partial(_take, check, files, None), outputs, sources=list(files.values()))
+        return Step(partial(_take, check, files, None), (), list(files.values()), outputs)
     if plan.keeps_output(check):
-        return Step(partial(_take, check, {}, given), outputs, remote=given)
-    return Step(partial(_fetch, check, RemoteReader.of(plan, engine), given), outputs, remote=given)
+        work = partial(_take, check, {}, given)
+    else:
+        work = partial(_fetch, check, RemoteReader.of(plan, engine), given)
+    return Step(work, outputs=outputs, remote_sources=given.stamps)
 
 
 def _fetch(check: Check, reader: RemoteReader, listing: Listing, context: Context) -> None:
@@ -201,20 +220,3 @@ def _take(
         copy_into(draft, files)
         (draft / Path(layout.SUCCESS).name).touch()
         write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, kept=kept))
-
-
-def _explain_crash(subject: TrialSetup | None, failure: UserError, context: Context) -> None:
-    if (
-        subject
-        and isinstance(failure, JobError)
-        and (found := subject.diagnose(None, context.budget))
-    ):
-        cause = str(failure)
-        verdict = Verdict(
-            *subject.check,
-            subject.program.engine.name,
-            cause=cause.partition("\n")[0],
-            errors=[cause],
-            counterexample=subject.publish(found),
-        )
-        write_json(Path(subject.check.path(layout.FAILED_VERDICT)), verdict)

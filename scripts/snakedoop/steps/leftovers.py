@@ -12,45 +12,27 @@ from pathlib import Path
 from msgspec import Struct
 
 from snakedoop import layout, logs
-from snakedoop.engines.engine import Engine
 from snakedoop.errors import listed
 from snakedoop.files import remove
-from snakedoop.freshness.step import Context, Step, state_folder
+from snakedoop.freshness.step import Step, state_folder
 from snakedoop.layout import GENERATED, MASTER, STEPS
+from snakedoop.model.engine import Engine
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.tables import FAMILIES, MASTER_TABLES
 from snakedoop.ownership import files_at, is_ours
+from snakedoop.steps.kinds import Context, placeholders, step_kind
+from snakedoop.steps.registry import FILE_KINDS
 
-_OF_A_TABLE = (
-    *(
-        layout.HUB,
-        layout.HUB_LINES,
-        layout.HUB_FILES,
-        layout.RECEIPT,
-        layout.DIGEST,
-        layout.REJECTED,
-    ),
-    *(layout.DATES, layout.SAMPLE, layout.SAMPLE_LINES, layout.UPLOAD, layout.PROFILE),
-    *(
-        f"data/{role}/{{dataset}}/{{table}}.{end}"
-        for role in ("input", "cache")
-        for end in ("csv", "txt")
-    ),
-)
-_OF_A_CHECK = (
-    *(layout.PROPERTIES, layout.OUTPUT, layout.EXPECTED, layout.VERDICT, layout.FAILED_VERDICT),
-    *(
-        layout.DIFFERENCES,
-        layout.RESULT,
-        layout.RESULT_RECEIPT,
-        layout.TABLE,
-        layout.SUMMARY,
-        layout.FIRST_RESULT,
-        layout.TRIALS,
-        layout.FAILED_OUTPUT,
-        layout.COUNTEREXAMPLE,
-    ),
-)
+
+def _patterns_with(*names: str) -> list[str]:
+    """Return the patterns of the steps' files that have exactly these placeholders."""
+    kinds = FILE_KINDS.values()
+    patterns = (p for kind in kinds for p in (*kind.outputs, *kind.optional, *kind.on_failure))
+    return [pattern for pattern in patterns if placeholders(pattern) == {*names}]
+
+
+_TABLE_FILES, _CHECK_FILES = _patterns_with("dataset", "table"), _patterns_with("dataset", "job")
+_CHECK_KINDS = [name for name, k in FILE_KINDS.items() if f"{name}/{{dataset}}/{{job}}" in k.makes]
 
 
 class Leftovers(Struct, frozen=True):
@@ -78,14 +60,14 @@ def find_leftovers(plan: Plan) -> Leftovers:
         HubTable(dataset, table)
         for dataset, table in sorted(made_tables)
         if (dataset not in named or table not in (*plan.tables_of(dataset), *plan.results))
-        and _any_left(HubTable(dataset, table), (*_OF_A_TABLE, *_raw(dataset)))
+        and _any_left(HubTable(dataset, table), (*_TABLE_FILES, *_raw(dataset)))
     ]
     checks = [
         Check(dataset, job)
         for dataset, job in sorted(made_checks)
         if (dataset not in named or job not in plan.jobs or plan.lacking(dataset, plan.jobs[job]))
         and not plan.is_graded(Check(dataset, job))
-        and _any_left(Check(dataset, job), _OF_A_CHECK)
+        and _any_left(Check(dataset, job), _CHECK_FILES)
     ]
     compiled = (seal.parent.name for seal in STEPS.glob("compile/*/seal.json"))
     jars = (job for job in compiled if is_ours(layout.JAR.format(job=job)))
@@ -120,8 +102,9 @@ def _found(pattern: str) -> Iterator[tuple[str, str]]:
             yield record.parts[2], record.parts[3].removesuffix(".sha256")
 
 
+@step_kind("prune")
 def prune(plan: Plan, engine: Engine) -> Step:
-    return Step(partial(_prune, find_leftovers(plan)), [])
+    return Step(partial(_prune, find_leftovers(plan)))
 
 
 def _prune(leftovers: Leftovers, context: Context) -> None:
@@ -136,17 +119,15 @@ def _prune(leftovers: Leftovers, context: Context) -> None:
 
 def _files(leftovers: Leftovers) -> Iterator[str | Path]:
     for place in leftovers.tables:
-        yield from map(place.path, (*_OF_A_TABLE, *_raw(place.dataset)))
+        yield from map(place.path, (*_TABLE_FILES, *_raw(place.dataset)))
         yield from (state_folder(f"{kind}/{place}") for kind in ("generate", "ingest", "upload"))
         if place.dataset == MASTER:
             yield place.path(layout.TABLE_CONFLICTS)
         if place.dataset == MASTER and place.table in MASTER_TABLES:
             yield layout.MASTER_FILE.format(name=place.table.upper())
     for check in leftovers.checks:
-        yield from map(check.path, _OF_A_CHECK)
-        yield from (
-            state_folder(f"{kind}/{check}") for kind in ("run", "oracle", "trials", "check")
-        )
+        yield from map(check.path, _CHECK_FILES)
+        yield from (state_folder(f"{kind}/{check}") for kind in _CHECK_KINDS)
         if check.dataset == "exact":
             yield check.path(layout.ANSWERS)
     for job in leftovers.jobs:

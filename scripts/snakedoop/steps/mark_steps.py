@@ -8,23 +8,24 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.build.compile import launcher_recipe, make_launcher
+from snakedoop.build.compile import make_launcher
 from snakedoop.build.image import Image
+from snakedoop.build.recipes import launcher_recipe
 from snakedoop.build.toolchain import find_toolchain
 from snakedoop.config.job_folders import declaration_in
 from snakedoop.engines.choice import find_runtime, image_of
 from snakedoop.engines.cluster import Cluster
-from snakedoop.engines.engine import Engine, Hadoop
 from snakedoop.engines.local import Local
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, visible_files, write_json
-from snakedoop.freshness.step import Context, DiscoveredDependencies, Step, keys
+from snakedoop.freshness.step import DiscoveredDependencies, Step
 from snakedoop.grading.assignment import Assignment, Dataset
 from snakedoop.grading.sandbox.container import Sandbox
 from snakedoop.grading.sandbox.limited import LimitedEngine
 from snakedoop.grading.sandbox.local_limits import LocalLimits
 from snakedoop.job_files import job_files
 from snakedoop.model import config
+from snakedoop.model.engine import Engine, NoEngine
 from snakedoop.model.grading import TRIALS, Submission
 from snakedoop.model.inputs import Input
 from snakedoop.model.limits import Limits
@@ -33,14 +34,15 @@ from snakedoop.model.task import Expected
 from snakedoop.processes.workspace import Jdk
 from snakedoop.programs.streaming import DRIVERS
 from snakedoop.steps.hub_steps import read_receipts
+from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.prepared import (
     ENGINE_SETTINGS,
-    PreparedReference,
+    files_read,
     hub_input,
-    prepared_reference,
-    run_settings,
+    jar_files,
+    run_setting_keys,
+    with_compiled_oracle,
 )
-from snakedoop.steps.trial_steps import trial_oracle
 
 
 class GradingSite(Struct, frozen=True):
@@ -54,15 +56,15 @@ class GradingSite(Struct, frozen=True):
         return Sandbox(limits, *self.container) if self.container else LocalLimits(limits, self.jdk)
 
 
+@step_kind("grader", layout.GRADER, layout.GRADERS_LAUNCHER)
 def grader(plan: Plan, engine: Engine) -> Step:
     trusted = plan.require_course().settings.trusted
-    if trusted and not isinstance(engine, Hadoop):
+    if trusted and not engine.runs_jars:
         raise UserError("Submissions do not run on the simulator. They need a JDK or a container.")
     settings = plan.config.container
     on = engine.jdk if trusted and isinstance(engine, Local | Cluster) else image_of(settings)
     return Step(
         partial(_prepare, on, settings),
-        [layout.GRADER, layout.GRADERS_LAUNCHER],
         sources=[layout.POM, *launcher_recipe().sources],
         settings=[*ENGINE_SETTINGS, *keys("grade.trusted")],
     )
@@ -89,6 +91,7 @@ def _runtime(settings: config.ContainerSettings) -> str:
         ) from None
 
 
+@step_kind("mark/{submission}", layout.MARK)
 def mark(plan: Plan, engine: Engine, submission: str) -> Step:
     course = plan.require_course()
     job, handed_in = plan.jobs[course.job], course.submissions[submission]
@@ -98,29 +101,33 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
         raise UserError(f"Submissions have no network, so {remote} has to be on this machine.")
     declared, target = declaration_in(job.folder), layout.MARK.format(submission=submission)
     datasets = [_dataset(plan, check, check.dataset in course.hidden) for check in checks]
-    schedule, tried = plan.schedule_of(job), TRIALS in course.points
-    assignment = Assignment(job.name, job.folder, declared, job.task, schedule, datasets, tried)
-    reference = prepared_reference(plan, job, job.reference, engine)
+    settings, tried = plan.run_settings(job), TRIALS in course.points
+    assignment = Assignment(job.name, job.folder, declared, job.task, settings, datasets, tried)
+    references = job.task.oracle.programs
     limits = plan.config.hadoop, course.settings.limits
     return Step(
-        partial(_mark, handed_in, assignment, reference, *limits, target),
-        [target],
+        partial(
+            _mark, handed_in, assignment, engine if references else NoEngine(), *limits, target
+        ),
         [
             layout.GRADER,
             layout.GRADERS_LAUNCHER,
             *(f for place in places for f in (*plan.hub_files(place), place.path(layout.RECEIPT))),
             *(check.path(layout.EXPECTED) for check in checks),
-            *(reference.program.made if reference else ()),
+            *jar_files(references, engine),
         ],
         [
             *handed_in.files.values(),
             *job.task.sources,
             *job_files(job.folder, declared.java.libjars if declared.java else ()),
-            *(reference.program.sources if reference else ()),
+            *files_read(references, engine),
             *visible_files(DRIVERS),
             *visible_files(layout.WORKER_SCRIPTS, "__pycache__"),
         ],
-        settings=[*run_settings(job), *keys("hadoop", "trials", "grade.hidden", "grade.limits")],
+        settings=[
+            *run_setting_keys(job),
+            *keys("hadoop", "trials", "grade.hidden", "grade.limits"),
+        ],
         declared_in=job.declarations,
     )
 
@@ -133,7 +140,7 @@ def _dataset(plan: Plan, check: Check, hidden: bool) -> Dataset:
 def _mark(
     submission: Submission,
     assignment: Assignment,
-    reference: PreparedReference | None,
+    references_engine: Engine,
     hadoop: config.HadoopSettings,
     own: config.GradeLimits,
     target: str,
@@ -150,16 +157,11 @@ def _mark(
     largest = max(sum(given.bytes for given in dataset.expected.inputs) for dataset in datasets)
     limits, place = Limits.of(hadoop, own, largest), read_json(Path(layout.GRADER), GradingSite)
     judging = replace(context.budget, minutes=limits.minutes)
-    grader = marking.Grader(
-        place.engine(limits),
-        place.classpath,
-        Path(layout.GRADERS_LAUNCHER),
-        judging,
-        partial(trial_oracle, reference, budget=judging),
-    )
-    write_json(
-        Path(target), marking.mark(submission, replace(assignment, datasets=datasets), grader)
-    )
+    launcher, task = Path(layout.GRADERS_LAUNCHER), assignment.task
+    grader = marking.Grader(place.engine(limits), place.classpath, launcher, judging)
+    task = with_compiled_oracle(task, references_engine)
+    assignment = replace(assignment, task=task, datasets=datasets)
+    write_json(Path(target), marking.mark(submission, assignment, grader))
 
 
 def _counted(inputs: Sequence[Input]) -> list[Input]:

@@ -6,13 +6,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
-from snakedoop.engines.yarn import Yarn
 from snakedoop.model.budget import Budget
+from snakedoop.model.engine import Engine
 from snakedoop.model.output import Output
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.task import Expected, Task
-from snakedoop.model.verdict import Verdict
+from snakedoop.model.verdict import DetailedVerdict
 from snakedoop.steps.prepared import HubInputs, classpath
 from snakedoop.steps.remote import RemoteReader
 
@@ -30,11 +29,11 @@ class OnSpark(Struct, frozen=True):
 
     @property
     def made(self) -> list[str]:
-        return [layout.LAUNCHER, layout.TOOLCHAIN] if isinstance(self.reader.engine, Yarn) else []
+        return [layout.LAUNCHER, layout.TOOLCHAIN] if self.reader.engine.has_hdfs else []
 
     def judge(
-        self, task: Task, expected: Expected, output: Output, budget: Budget, evidence: Path
-    ) -> Verdict:
+        self, task: Task, expected: Expected, output: Output, budget: Budget, evidence: Path | None
+    ) -> DetailedVerdict:
         from snakedoop.spark.judge import SparkComparison, judge_on_spark
         from snakedoop.spark.placement import SparkTarget
 

@@ -1,110 +1,35 @@
 """Every step that a plan makes possible, by its name and by the files that it makes."""
 
-import importlib
 import pickle
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cache
 
+from msgspec.structs import replace
+
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
-from snakedoop.freshness.step import Step
-from snakedoop.inputs.builtin import TABLES
+from snakedoop.freshness import digests
+from snakedoop.freshness.seal import read_seal
+from snakedoop.freshness.step import Digests, Step
+from snakedoop.model.engine import Engine
 from snakedoop.model.plan import Plan
-from snakedoop.model.tables import FAMILIES
+from snakedoop.model.step_graph import StepGraph, StepTime
+from snakedoop.steps.kinds import StepKind
+from snakedoop.steps.leftovers import prune
+from snakedoop.steps.registry import FILE_KINDS, maker_of
 
 _SAVED = layout.STATE / "plan.pickle"
-_OF_A_HUB_TABLE = (
-    *(layout.HUB, layout.HUB_LINES, layout.HUB_FILES, layout.RECEIPT, layout.DIGEST),
-    *(layout.SAMPLE, layout.SAMPLE_LINES),
-)
-_MAY_HAVE_DOTS = ("dataset", "file", "submission")
-_RAW = (layout.RAW, layout.RAW_DOCUMENTS)
 
 
-def _of(patterns: Sequence[str], dataset: str, *tables: str) -> list[str]:
-    return [pattern.format(dataset=dataset, table=t) for pattern in patterns for t in tables]
-
-
-# The name of a step, and the files that it makes. The first that fits a path is its maker.
-# A step's kind is a function of that name in one of these modules.
-_STEPS: dict[str, dict[str, Sequence[str]]] = {
-    "generate_steps": {
-        "construct": _of(_RAW, "exact", "{table}"),
-        "generate/real": _of(_RAW, "real", "{table}"),
-        **{
-            f"generate/full/{family}": _of(_RAW, "full", *tables)
-            for family, tables in FAMILIES.items()
-        },
-    },
-    "hub_steps": {
-        "merge/{table}": [layout.TABLE_CONFLICTS, *_of(_OF_A_HUB_TABLE, layout.MASTER, "{table}")],
-        "masters": [layout.CONFLICTS, layout.MASTER_FILE],
-        "manifest": [layout.MANIFEST],
-        "links": [layout.LINK.replace("{role}", role) for role in ("input", "cache")],
-    },
-    "ingest_steps": {
-        **{f"ingest/{small}": _of(_OF_A_HUB_TABLE, small, *TABLES) for small in layout.SMALL},
-        "ingest/{dataset}/{table}": _OF_A_HUB_TABLE,
-    },
-    "job_steps": {
-        "image": [layout.IMAGE],
-        "hadoop": [layout.TOOLCHAIN, layout.LAUNCHER],
-        "compile/{job}": [layout.JAR],
-        "upload/{dataset}/{table}": [layout.UPLOAD],
-        "run/{dataset}/{job}": [
-            layout.OUTPUT,
-            layout.SUCCESS,
-            layout.JOB_RECORD,
-            layout.PROPERTIES,
-        ],
-    },
-    "trial_steps": {"trials/{dataset}/{job}": [layout.TRIALS]},
-    "proof_steps": {
-        "answers/{job}": [layout.ANSWERS],
-        "oracle/{dataset}/{job}": [layout.EXPECTED],
-        "check/{dataset}/{job}": [
-            layout.VERDICT,
-            layout.TABLE,
-            layout.RESULT,
-            layout.RESULT_RECEIPT,
-            layout.SUMMARY,
-        ],
-        "validation_report": [layout.REPORT],
-        "junit": [layout.JUNIT],
-    },
-    "store_steps": {
-        "master_database": [layout.MASTER_DATABASE],
-        "final_database": [layout.DATABASE],
-        "export/{name}": [layout.EXPORT],
-        "workbook/{dataset}": [layout.WORKBOOK],
-    },
-    "report_steps": {
-        "profile/{dataset}": [layout.PROFILES],
-        "quality_report": [layout.QUALITY],
-        "quality_pdf": [layout.QUALITY_PDF],
-        "page": [layout.PAGE],
-    },
-    "mark_steps": {
-        "grader": [layout.GRADER, layout.GRADERS_LAUNCHER],
-        "mark/{submission}": [layout.MARK],
-    },
-    "grade_steps": {
-        "feedback/{submission}": [layout.FEEDBACK, layout.GRADESCOPE],
-        "grades": [layout.GRADES, layout.GRADES_PAGE],
-    },
-    "leftovers": {"prune": []},
-}
-_MODULES = {name.partition("/")[0]: module for module, steps in _STEPS.items() for name in steps}
+def kind_of(step: str) -> StepKind:
+    return prune if step == prune.name else FILE_KINDS[step.partition("/")[0]]
 
 
 class Pipeline:
     def __init__(self, plan: Plan, engine: Engine) -> None:
         self.plan, self.engine = plan, engine
-        self.step = cache(self._step)
-        self.before = cache(self._before)
+        self._steps, self._earlier = cache(self._define), cache(self._makers_of_inputs)
 
     def save(self) -> None:
         """For the steps' processes, which are told only their names."""
@@ -115,18 +40,31 @@ class Pipeline:
     def saved(cls) -> "Pipeline":
         return cls(*pickle.loads(_SAVED.read_bytes()))
 
-    def _step(self, name: str) -> Step:
-        """A UserError says why the plan has no such step."""
-        kind, *subject = name.split("/")
-        module = importlib.import_module(f"snakedoop.steps.{_MODULES[kind]}")
+    def step(self, name: str) -> Step:
+        return self._steps(name)
+
+    def before(self, name: str) -> list[str]:
+        return self._earlier(name)
+
+    def origins(self, step: Step) -> Digests:
+        """They are as the plan has them, since a step may begin long after the plan was made."""
+        setting = self.plan.config.setting
+        named = {f"the setting `{'.'.join(key)}`": repr(setting(*key)) for key in step.settings}
+        return {
+            **{words: digests.of_text(value) for words, value in named.items()},
+            **{str(file): self.plan.declarations[file] for file in step.declared_in},
+        }
+
+    def _define(self, name: str) -> Step:
+        kind = kind_of(name)
         try:
-            step: Step = getattr(module, kind)(self.plan, self.engine, *subject)
+            step = kind.define(self.plan, self.engine, *name.split("/")[1:])
         except KeyError as unknown:
             raise UserError(f"This configuration has no {unknown.args[0]}.") from None
-        return step
+        outputs = step.outputs or kind.paths(kind.outputs, name)
+        return replace(step, outputs=outputs, optional_outputs=kind.paths(kind.optional, name))
 
-    def _before(self, name: str) -> list[str]:
-        """The steps that make its inputs."""
+    def _makers_of_inputs(self, name: str) -> list[str]:
         try:
             inputs = self.step(name).inputs
         except UserError:
@@ -134,7 +72,7 @@ class Pipeline:
         return list(dict.fromkeys(filter(None, map(maker_of, inputs))))
 
     def with_all_before(self, names: Iterable[str]) -> list[str]:
-        """Each comes after those that it needs."""
+        """Return these steps and all that lead to them, each after the steps that it needs."""
         found: dict[str, None] = {}
 
         def visit(name: str) -> None:
@@ -147,6 +85,16 @@ class Pipeline:
             visit(name)
         return list(found)
 
+    def graph(self, names: Iterable[str], failed: Collection[str] = ()) -> StepGraph:
+        """Return the times of these steps and of all that lead to them."""
+        steps, edges = [], set()
+        for name in self.with_all_before(names):
+            (kind, _, subject), seal = name.partition("/"), read_seal(name)
+            taken = (seal.seconds, seal.peak_mb) if seal else (None, 0)
+            steps.append(StepTime(kind, subject, name in failed, *taken))
+            edges |= {(other.partition("/")[0], kind) for other in self.before(name)}
+        return StepGraph(steps, sorted(edges))
+
     def making(self, path: str) -> str | None:
         """The step of this plan that has the path among its outputs."""
         name = maker_of(path)
@@ -154,25 +102,3 @@ class Pipeline:
             return name if name and path in self.step(name).outputs else None
         except UserError:
             return None
-
-
-@cache
-def maker_of(path: str) -> str | None:
-    """By the look of the path alone."""
-    for start, pattern, name in _makers():
-        if path.startswith(start) and (found := re.fullmatch(pattern, path)):
-            return name.format(**found.groupdict())
-    return None
-
-
-@cache
-def _makers() -> list[tuple[str, str, str]]:
-    def part(found: re.Match[str]) -> str:
-        return f"(?P<{found[1]}>[^/{'' if found[1] in _MAY_HAVE_DOTS else '.'}]+)"
-
-    return [
-        (file.partition("{")[0], re.sub(r"\{(\w+)\}", part, file.replace(".", r"\.")), name)
-        for steps in _STEPS.values()
-        for name, files in steps.items()
-        for file in files
-    ]

@@ -1,8 +1,9 @@
-"""A job's program as the steps that run it get it, with the files and settings behind it."""
+"""A job's program and inputs as the steps get them, from the files of the earlier steps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from msgspec import Struct
@@ -10,83 +11,58 @@ from msgspec.structs import replace
 
 from snakedoop import layout
 from snakedoop.build.toolchain import Toolchain
-from snakedoop.engines.engine import Engine, Hadoop
-from snakedoop.engines.simulator.engine import Simulated
-from snakedoop.engines.submit import Compiled
 from snakedoop.errors import UserError
 from snakedoop.files import read_json
-from snakedoop.freshness.step import keys
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import Input
-from snakedoop.model.job import Job, Reference
+from snakedoop.model.jar import Jars
+from snakedoop.model.job import Job
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.program import JarCall, Program, Script
+from snakedoop.model.program import Program, Runnable
 from snakedoop.model.receipt import Receipt
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.task import Task
+from snakedoop.steps.kinds import keys
 from snakedoop.steps.remote import RemoteReader
 
 _PLAIN_NAME = r"[^\W_][\w.-]*"
 ENGINE_SETTINGS = keys("engine", "container")
 
 
-class Prepared(Struct, frozen=True):
-    engine: Engine
-    call: JarCall
-    script: Script | None  # on Hadoop, only of a program that is Python
-    keeps_output: bool = False
-
-    @property
-    def made(self) -> list[str]:
-        jar = layout.JAR.format(job=self.call.name)
-        return [jar, layout.LAUNCHER, layout.TOOLCHAIN] if isinstance(self.engine, Hadoop) else []
-
-    @property
-    def sources(self) -> list[Path]:
-        libjars = self.call.libjars if isinstance(self.engine, Hadoop) else ()
-        return [
-            *libjars,
-            *self.call.side_files,
-            *self.call.outside_scripts,
-            *(self.script.files.values() if self.script else ()),
-        ]
-
-    def runnable(self) -> Compiled | Simulated:
-        if not isinstance(self.engine, Hadoop):
-            return Simulated(self.call.name, self.script)
-        jar, launcher, _ = map(Path, self.made)
-        return Compiled(
-            self.engine, self.call, jar, launcher, classpath(), self.script, self.keeps_output
-        )
+def jar_files(programs: Iterable[Program], engine: Engine) -> list[str]:
+    """Return the files of the compile steps that running these programs needs."""
+    jars = [layout.JAR.format(job=program.name) for program in programs if engine.runs_jars]
+    return [*jars, layout.LAUNCHER, layout.TOOLCHAIN] if jars else []
 
 
-class PreparedReference(Struct, frozen=True):
-    declared: Reference
-    program: Prepared
-    schedule: Schedule
+def files_read(programs: Iterable[Program], engine: Engine) -> list[Path]:
+    return [file for program in programs for file in program.files_read_by(engine)]
 
 
-def prepared(job: Job, engine: Engine) -> Prepared:
-    if not (program := job.program):
+def compiled(program: Program, engine: Engine) -> Runnable:
+    """Prepare the program with the JAR that its compile step has built."""
+    if not engine.runs_jars:
+        return program.on(engine, None)
+    jar = Path(layout.JAR.format(job=program.name))
+    return program.on(engine, Jars(jar, Path(layout.LAUNCHER), classpath()))
+
+
+def with_compiled_oracle(task: Task, engine: Engine) -> Task:
+    return replace(task, oracle=task.oracle.prebuilt(partial(compiled, engine=engine)))
+
+
+def program_of(job: Job) -> Program:
+    if not job.program:
         raise UserError(f"The job {job.name} has no program.")
-    return _prepared(program, engine)
-
-
-def prepared_reference(
-    plan: Plan, job: Job, reference: Reference | None, engine: Engine
-) -> PreparedReference | None:
-    if not reference:
-        return None
-    schedule = reference.schedule(plan.schedule_of(job))
-    return PreparedReference(reference, _prepared(reference.program, engine), schedule)
-
-
-def _prepared(program: Program, engine: Engine) -> Prepared:
-    on_hadoop = isinstance(engine, Hadoop)
-    return Prepared(engine, program.call(), program.python() if on_hadoop else program.script())
+    return job.program
 
 
 def classpath() -> list[str]:
     return read_json(Path(layout.TOOLCHAIN), Toolchain).classpath
+
+
+def hub_files(plan: Plan, check: Check) -> list[str]:
+    return [file for place in plan.inputs_of(check) for file in plan.hub_files(place)]
 
 
 def hub_input(plan: Plan, place: HubTable) -> Input:
@@ -124,10 +100,10 @@ class HubInputs(Struct, frozen=True):
             self.reader.require_unchanged(filter(None, remote.values()))
 
 
-def job_settings(job: Job) -> list[tuple[str, ...]]:
+def job_setting_keys(job: Job) -> list[tuple[str, ...]]:
     own = [("jobs", job.settings_key)] if job.settings_key else []
     return [*own, *keys("hadoop.timeout_minutes")]
 
 
-def run_settings(job: Job) -> list[tuple[str, ...]]:
-    return [*ENGINE_SETTINGS, *job_settings(job), *keys("hadoop.reducers", "hadoop.properties")]
+def run_setting_keys(job: Job) -> list[tuple[str, ...]]:
+    return [*ENGINE_SETTINGS, *job_setting_keys(job), *keys("hadoop.reducers", "hadoop.properties")]

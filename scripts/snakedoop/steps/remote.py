@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from msgspec import DecodeError, Struct
 
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
 from snakedoop.files import read_json, replacing, write_rows
 from snakedoop.hadoop_files import Readable
 from snakedoop.model.budget import Budget
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import Input
 from snakedoop.model.listing import Listing, split_uri
 from snakedoop.model.output import JobRecord
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.receipt import Account
-from snakedoop.model.schedule import Properties
+from snakedoop.model.settings import Properties
 from snakedoop.model.source import SourceFile
 from snakedoop.scratch import scratch_folder
 

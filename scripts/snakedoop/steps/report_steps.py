@@ -7,10 +7,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
 from snakedoop.files import read_json, replacing, write_json
-from snakedoop.freshness.step import Context, Step, keys
+from snakedoop.freshness.step import Step
+from snakedoop.model.engine import Engine
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.job import Job
 from snakedoop.model.plan import Check, HubTable, Plan
@@ -18,9 +18,11 @@ from snakedoop.model.quality import QUALITY_FORMAT, ForeignKey, Quality, TablePr
 from snakedoop.model.receipt import Receipt
 from snakedoop.model.verdict import gathered
 from snakedoop.steps.hub_steps import read_receipts
+from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
 
 
+@step_kind("profile/{dataset}", layout.PROFILES, layout.PROFILE)
 def profile(plan: Plan, engine: Engine, dataset: str) -> Step:
     places = plan.hub_of(dataset)
     if not places:
@@ -28,7 +30,6 @@ def profile(plan: Plan, engine: Engine, dataset: str) -> Step:
     tables = [(plan.tables[place.table], _references(plan, place)) for place in places]
     return Step(
         partial(_profile, dataset, tables),
-        [layout.PROFILES.format(dataset=dataset)],
         [*map(plan.hub_file, places), *(place.path(layout.RECEIPT) for place in places)],
         settings=[("run",), ("datasets", dataset)],
     )
@@ -65,10 +66,10 @@ def read_profiles(places: Iterable[HubTable]) -> list[TableProfile]:
     return [read_json(Path(place.path(layout.PROFILE)), TableProfile) for place in places]
 
 
+@step_kind("quality_report", layout.QUALITY, gathers=True)
 def quality_report(plan: Plan, engine: Engine) -> Step:
     return Step(
         partial(_gather_profiles, plan.hub),
-        [layout.QUALITY],
         plan.each_table(layout.PROFILES),
         claims_pass=True,
         settings=keys("run", "datasets"),
@@ -79,9 +80,10 @@ def _gather_profiles(places: Sequence[HubTable], context: Context) -> None:
     write_json(Path(layout.QUALITY), Quality(QUALITY_FORMAT, read_profiles(places)))
 
 
+@step_kind("quality_pdf", layout.QUALITY_PDF, gathers=True)
 def quality_pdf(plan: Plan, engine: Engine) -> Step:
     template = layout.TEMPLATES / "quality.typ"
-    return Step(partial(_typeset), [layout.QUALITY_PDF], [layout.QUALITY], [template])
+    return Step(partial(_typeset), [layout.QUALITY], [template])
 
 
 def _typeset(context: Context) -> None:
@@ -90,13 +92,13 @@ def _typeset(context: Context) -> None:
     typeset(Path(layout.QUALITY), Path(layout.QUALITY_PDF))
 
 
+@step_kind("page", layout.PAGE, gathers=True)
 def page(plan: Plan, engine: Engine) -> Step:
     checks, minutes = plan.require_checks(), plan.config.hadoop.timeout_minutes
     jobs = {check.job: plan.jobs[check.job] for check in checks}
     of_checks = (layout.VERDICT, layout.SUMMARY, layout.JOB_RECORD)
     return Step(
         partial(_write_page, jobs, checks, plan.hub, minutes),
-        [layout.PAGE],
         [
             *(file for pattern in of_checks for file in plan.each_check(pattern)),
             *(check.path(layout.RESULT) for check in plan.fetched_checks),

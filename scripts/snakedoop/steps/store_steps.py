@@ -5,19 +5,20 @@ from functools import partial
 from pathlib import Path
 
 from snakedoop import layout
-from snakedoop.engines.engine import Engine
 from snakedoop.errors import UserError
-from snakedoop.freshness.step import Context, Step, keys
+from snakedoop.freshness.step import Step
+from snakedoop.model.engine import Engine
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.tables import CHECKS, MAX_COLUMNS, Stored, Table
+from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
 
 
+@step_kind("master_database", layout.MASTER_DATABASE)
 def master_database(plan: Plan, engine: Engine) -> Step:
     contents = [Stored(plan.tables[p.table], {p.dataset: plan.hub_file(p)}) for p in plan.masters]
     return Step(
         partial(_store, contents, None, layout.MASTER_DATABASE),
-        [layout.MASTER_DATABASE],
         [*map(plan.hub_file, plan.masters)],
         settings=keys("master.sources"),
     )
@@ -37,12 +38,12 @@ def _final_contents(plan: Plan) -> dict[str, Stored]:
     return contents
 
 
+@step_kind("final_database", layout.DATABASE)
 def final_database(plan: Plan, engine: Engine) -> Step:
     contents = list(_final_contents(plan).values())
     stored = [file for table in contents for file in table.files.values()]
     return Step(
         partial(_store, contents, plan.require_checks(), layout.DATABASE),
-        [layout.DATABASE],
         [*stored, *plan.each_check(layout.VERDICT)],
         claims_pass=True,
         settings=CHECK_SETTINGS,
@@ -69,10 +70,11 @@ def exportable(plan: Plan) -> dict[str, Table]:
     }
 
 
+@step_kind("export/{name}", layout.EXPORT)
 def export(plan: Plan, engine: Engine, name: str) -> Step:
     target = layout.EXPORT.format(name=name)
     work = partial(_export, exportable(plan)[name], target)
-    return Step(work, [target], [layout.DATABASE], claims_pass=True)
+    return Step(work, [layout.DATABASE], claims_pass=True)
 
 
 def _export(table: Table, target: str, context: Context) -> None:
@@ -81,6 +83,7 @@ def _export(table: Table, target: str, context: Context) -> None:
     export_table(table, Path(layout.DATABASE), Path(target))
 
 
+@step_kind("workbook/{dataset}", layout.WORKBOOK)
 def workbook(plan: Plan, engine: Engine, dataset: str) -> Step:
     checks, target = plan.checks_of(dataset), layout.WORKBOOK.format(dataset=dataset)
     checks = [check for check in checks if not plan.keeps_output(check)]
@@ -89,7 +92,7 @@ def workbook(plan: Plan, engine: Engine, dataset: str) -> Step:
     tables = [plan.jobs[check.job].task.output for check in checks]
     results = [check.path(layout.RESULT) for check in checks]
     work = partial(_write_workbook, tables, results, target)
-    return Step(work, [target], results, claims_pass=True, settings=CHECK_SETTINGS)
+    return Step(work, results, claims_pass=True, settings=CHECK_SETTINGS)
 
 
 def _write_workbook(tables: list[Table], results: list[str], target: str, context: Context) -> None:

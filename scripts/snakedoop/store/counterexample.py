@@ -4,11 +4,12 @@ import os
 from pathlib import Path
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from snakedoop.files import replacing, write_json
-from snakedoop.model.finding import FINDING, Finding
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.finding import FINDING, Finding, TrialRun
+from snakedoop.model.schedule import TrialSchedule
+from snakedoop.model.settings import Properties, RunSettings
 
 SCHEDULES = "schedules.json"
 ROWS = "rows"
@@ -24,13 +25,22 @@ class Origin(Struct, frozen=True):
     lone: dict[str, str] = {}  # by table, as an Input has it
 
 
+class StoredSchedule(TrialSchedule, frozen=True):
+    """A trial's schedule, with the run's settings beside it."""
+
+    reducers: int | None = None
+    properties: Properties = {}
+
+
 class Schedules(Struct):
-    wrong: Schedule
-    right: Schedule | None
+    wrong: StoredSchedule
+    right: StoredSchedule | None
     origin: Origin  # whose folders are relative to this one
 
 
-def write_counterexample(finding: Finding, story: list[str], origin: Origin, target: Path) -> None:
+def write_counterexample(
+    finding: Finding, story: list[str], settings: RunSettings, origin: Origin, target: Path
+) -> None:
     files = {f"{ROWS}/{name}": content for name, content in finding.inputs.items()}
     files["story.txt"] = "".join(f"{line}\n" for line in story).encode()
     if finding.expected is not None:
@@ -47,9 +57,15 @@ def write_counterexample(finding: Finding, story: list[str], origin: Origin, tar
         os.path.relpath(os.path.realpath(folder), os.path.realpath(target))
         for folder in (origin.job_folder, *origin.before)
     )
+
+    def stored(run: TrialRun) -> StoredSchedule:
+        return StoredSchedule(
+            **asdict(run.schedule), reducers=settings.reducers, properties=settings.properties
+        )
+
     schedules = Schedules(
-        finding.wrong.schedule,
-        finding.right.schedule if finding.right else None,
+        stored(finding.wrong),
+        stored(finding.right) if finding.right else None,
         replace(origin, job_folder=job_folder, before=before),
     )
     with replacing(target) as draft:

@@ -10,22 +10,22 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from snakedoop import logs
-from snakedoop.engines.running import run
 from snakedoop.errors import UserError
 from snakedoop.files import remove
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding, TrialRun
 from snakedoop.model.inputs import Input
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.oracle import Answerer
+from snakedoop.model.program import TrialWorker
+from snakedoop.model.schedule import TrialSchedule
 from snakedoop.model.tables import Column
 from snakedoop.model.task import Expected, OutputRules, Task
 from snakedoop.proof.judge import judge
-from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.proof.output_rows import readable_parts
 from snakedoop.trials.rounding import differ_only_by_rounding, is_noise
 from snakedoop.trials.sampling import Row, Sample
 from snakedoop.trials.schedules import differing
-from snakedoop.trials.worker import TrialError, TrialWorker
+from snakedoop.trials.worker import TrialError
 
 RowSelection = tuple[Row, ...]
 
@@ -39,23 +39,23 @@ class NoAnswerError(Exception):
 class TrialRunner:
     def __init__(
         self,
-        warm: TrialWorker,
+        worker: TrialWorker,
         task: Task | None,
         inputs: Sequence[Input],
         rows: Sample,
         folder: Path,
         budget: Budget,
-        oracle: Oracle = answer,
+        answer: Answerer,
     ) -> None:
         """Without a task, only a crash is wrong. The budget's time is that of the SQL."""
-        self.warm, self.rows, self.timeout_seconds = warm, rows, 60.0
+        self.worker, self.rows, self.timeout_seconds = worker, rows, 60.0
         # Which part file a row is in does not count.
         cells = task and task.rules.canonical_text
         self._task = task and replace(
             task, rules=OutputRules(canonical_text=bool(cells), key_spans_parts=True)
         )
         self._inputs, self._folder, self._budget = inputs, folder, budget
-        self._oracle, self._numbers = oracle, count()
+        self._answerer, self._numbers = answer, count()
         self._attempts: dict[tuple[RowSelection, str], TrialRun] = {}
         self._errors: dict[tuple[RowSelection, tuple[bytes, ...]], list[str]] = {}
         self._written = cache(self._write)
@@ -66,30 +66,34 @@ class TrialRunner:
     def runs(self) -> int:
         return len(self._attempts)
 
-    def attempt(self, rows: RowSelection, schedule: Schedule) -> TrialRun:
+    def attempt(self, rows: RowSelection, schedule: TrialSchedule) -> TrialRun:
         key = rows, repr(schedule)
         if key not in self._attempts:
             self._attempts[key] = self._run(rows, schedule)
         return self._attempts[key]
 
-    def shows(self, rows: RowSelection, right: Schedule, wrong: Schedule) -> bool:
+    def shows(self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule) -> bool:
         """Whether the one schedule is right on these rows, and the other wrong."""
         try:
             return self._shows(rows, right, wrong)
         except NoAnswerError:
             return False
 
-    def suspects(self, rows: RowSelection, right: Schedule, wrong: Schedule) -> RowSelection:
+    def suspects(
+        self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
+    ) -> RowSelection:
         """Those that hold the first cell of a wrong line, which is mostly its key. Or all."""
         odd = set(self.attempt(rows, right).lines) ^ set(self.attempt(rows, wrong).lines)
         key = min(odd, default=b"").partition(b"\t")[0]
         return tuple(row for row in rows if key in row[1]) or rows
 
-    def finding(self, rows: RowSelection, wrong: Schedule, right: Schedule | None) -> Finding:
+    def finding(
+        self, rows: RowSelection, wrong: TrialSchedule, right: TrialSchedule | None
+    ) -> Finding:
         """With a trace of each record."""
-        self.warm.traced = True
+        self.worker.traced = True
         traced = self._run(rows, wrong)
-        self.warm.traced = False
+        self.worker.traced = False
         return Finding(
             self.rows.files(rows),
             [
@@ -103,7 +107,7 @@ class TrialRunner:
             self.attempt(rows, right) if right else None,
         )
 
-    def _shows(self, rows: RowSelection, right: Schedule, wrong: Schedule) -> bool:
+    def _shows(self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule) -> bool:
         bad = self.attempt(rows, wrong)
         if bad.right or not (good := self.attempt(rows, right)).right:
             return False
@@ -116,12 +120,12 @@ class TrialRunner:
             lambda column, boundary: self._may_lie_on(rows, column, boundary),
         )
 
-    def _run(self, rows: RowSelection, schedule: Schedule) -> TrialRun:
+    def _run(self, rows: RowSelection, schedule: TrialSchedule) -> TrialRun:
         folder = self._folder / "output"
         remove(folder)
         patience = replace(self._budget, minutes=self.timeout_seconds / 60)
         try:
-            output = run(self.warm, self._written(rows), schedule, folder, patience)
+            output = self.worker.run(self._written(rows), schedule, folder, patience)
         except TrialError as failure:
             attempt = TrialRun(schedule, failure.rounds, {}, [str(failure)], True, failure.stuck)
         else:
@@ -135,7 +139,7 @@ class TrialRunner:
                 attempt.errors = self._errors[key]
         outcome = [*attempt.errors, "right"][0]
         logs.transcript.info(
-            f"{len(rows)} rows, {differing(self.warm.plain, schedule)}: {outcome}\n"
+            f"{len(rows)} rows, {differing(self.worker.plain, schedule)}: {outcome}\n"
         )
         return attempt
 
@@ -158,15 +162,14 @@ class TrialRunner:
         assert task
         target = self._folder / f"{next(self._numbers)}.csv"
         try:
-            return self._oracle(task, self._written(rows), target, self._budget)
+            return self._answerer(task, self._written(rows), target, self._budget)
         except UserError as error:
             raise NoAnswerError(error) from None
 
     def _may_lie_on(self, rows: RowSelection, column: Column, boundary: float) -> bool:
         """If the SQL itself rounds, the true value is not known, and it may."""
         assert self._task
-        function = self._task.function
-        files = [function.files[function.main]] if function else self._task.queries
+        files = self._task.oracle.formulas
         queries = (file.read_text(encoding="utf-8", errors="replace") for file in files)
         if not files or any(map(_ROUNDS_FOR_ITSELF.search, queries)):
             return True

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from snakedoop.model.schedule import Cause, Schedule
+from snakedoop.model.schedule import Cause, TrialSchedule
 from snakedoop.model.trace import RoundTrace
 
 PARTS_OF: dict[Cause, tuple[str, ...]] = {
@@ -38,11 +38,11 @@ _TOGETHER: list[dict[str, Any]] = [
 
 
 def trial_schedules(
-    plain: Schedule, rounds: Sequence[RoundTrace], most_mappers: int
-) -> Iterator[Schedule]:
+    plain: TrialSchedule, rounds: Sequence[RoundTrace], max_mappers: int
+) -> Iterator[TrialSchedule]:
     """All are isolated, as on a cluster: many tasks in one JVM could fail a right job."""
     combines = any(round_.has_combiner for round_ in rounds)
-    most = max(most_mappers // sum(round_.mappers for round_ in rounds), 4) if rounds else 4
+    most = max(max_mappers // sum(round_.mappers for round_ in rounds), 4) if rounds else 4
     for changes in (*_ALONE, *_TOGETHER):
         if combines or list(changes) != ["combining"]:
             schedule = replace(plain, **changes, isolated=True)
@@ -51,29 +51,31 @@ def trial_schedules(
             yield replace(schedule, mappers=mappers, combining=combining)
 
 
-def differences(one: Schedule, other: Schedule) -> list[Cause]:
+def differences(one: TrialSchedule, other: TrialSchedule) -> list[Cause]:
     return [cause for cause in PARTS_OF if like(one, other, cause) != one]
 
 
-def differing(plain: Schedule, schedule: Schedule) -> str:
+def differing(plain: TrialSchedule, schedule: TrialSchedule) -> str:
     """For the log."""
     parts = (part for cause in differences(plain, schedule) for part in PARTS_OF[cause])
     return " ".join(f"{part}={getattr(schedule, part)}" for part in parts) or "plain"
 
 
-def like(schedule: Schedule, model: Schedule, cause: Cause) -> Schedule:
+def like(schedule: TrialSchedule, model: TrialSchedule, cause: Cause) -> TrialSchedule:
     """The schedule, with that cause as the model has it."""
     return replace(schedule, **{part: getattr(model, part) for part in PARTS_OF[cause]})
 
 
-def opposite_orders(right: Schedule, wrong: Schedule) -> Iterator[tuple[Schedule, Schedule]]:
+def opposite_orders(
+    right: TrialSchedule, wrong: TrialSchedule
+) -> Iterator[tuple[TrialSchedule, TrialSchedule]]:
     """They differ on any two values. An engine's own order may take a dozen to differ from one."""
     if right.order != wrong.order:
         for one, other in permutations(("arrival", "reversed")):
             yield replace(right, order=one, seed=0), replace(wrong, order=other, seed=0)
 
 
-def simpler(schedule: Schedule, right: Schedule) -> Iterator[Schedule]:
+def simpler(schedule: TrialSchedule, right: TrialSchedule) -> Iterator[TrialSchedule]:
     """Schedules that are nearer to the right one, and as isolated. The nearest come first."""
     for cause in differences(schedule, right):
         if cause != "isolation":

@@ -8,12 +8,14 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from snakedoop import logs
+from snakedoop.errors import UserError
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding, TrialResults, TrialRun
 from snakedoop.model.inputs import Input
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.oracle import Answerer
+from snakedoop.model.program import TrialWorker
+from snakedoop.model.schedule import TrialSchedule
 from snakedoop.model.task import Task
-from snakedoop.proof.oracle import Oracle, answer
 from snakedoop.scratch import scratch_folder
 from snakedoop.trials.runner import NoAnswerError, RowSelection, TrialRunner
 from snakedoop.trials.sampling import MAX_BYTES_TO_SHRINK, Sample, sample
@@ -24,7 +26,6 @@ from snakedoop.trials.schedules import (
     trial_schedules,
 )
 from snakedoop.trials.shrinking import fewest
-from snakedoop.trials.worker import TrialWorker
 
 _SHRINKING_SECONDS = 90
 _LEAST_PATIENCE_SECONDS = 5
@@ -33,23 +34,23 @@ _MOST_CAUSES = 3
 
 @contextmanager
 def _trial_runner(
-    warm: TrialWorker,
+    worker: TrialWorker,
     task: Task | None,
     inputs: Sequence[Input],
     rows: Sample,
     budget: Budget,
-    oracle: Oracle,
+    answer: Answerer,
 ) -> Iterator[TrialRunner]:
     with scratch_folder() as folder:
-        yield TrialRunner(warm, task, inputs, rows, folder, budget, oracle)
+        yield TrialRunner(worker, task, inputs, rows, folder, budget, answer)
 
 
 def run_trials(
-    warm: TrialWorker, task: Task, inputs: Sequence[Input], budget: Budget, oracle: Oracle = answer
+    worker: TrialWorker, task: Task, inputs: Sequence[Input], budget: Budget, answer: Answerer
 ) -> TrialResults:
     """They end with the first that fails."""
-    with _trial_runner(warm, task, inputs, sample(inputs), budget, oracle) as runner:
-        rows, plain = tuple(runner.rows.rows), warm.plain
+    with _trial_runner(worker, task, inputs, sample(inputs), budget, answer) as runner:
+        rows, plain = tuple(runner.rows.rows), worker.plain
         runner.timeout_seconds = max(min(budget.seconds or 60, 60), _LEAST_PATIENCE_SECONDS)
         began = time.monotonic()
         try:
@@ -68,7 +69,7 @@ def run_trials(
             return TrialResults(
                 obstacle=f"it fails on their rows: {first.errors[0].splitlines()[0]}"
             )
-        schedules = list(trial_schedules(plain, first.rounds, warm.most_mappers))
+        schedules = list(trial_schedules(plain, first.rounds, worker.max_mappers))
         for number, schedule in enumerate(schedules, 1):
             logs.progress.info(f"trial {number} of {len(schedules)}")
             if runner.shows(rows, plain, schedule):
@@ -77,18 +78,18 @@ def run_trials(
 
 
 def diagnose(
-    warm: TrialWorker,
+    worker: TrialWorker,
     task: Task | None,
     inputs: Sequence[Input],
     budget: Budget,
-    oracle: Oracle = answer,
+    answer: Answerer,
 ) -> Finding | None:
     """A few rows on which the plain run goes wrong as it has. Without a task, it has crashed."""
     for limits in ((), (MAX_BYTES_TO_SHRINK, MAX_BYTES_TO_SHRINK)):
-        with _trial_runner(warm, task, inputs, sample(inputs, *limits), budget, oracle) as runner:
+        with _trial_runner(worker, task, inputs, sample(inputs, *limits), budget, answer) as runner:
             runner.timeout_seconds = _LEAST_PATIENCE_SECONDS * (4 if limits else 1)
             try:
-                first = runner.attempt(tuple(runner.rows.rows), warm.plain)
+                first = runner.attempt(tuple(runner.rows.rows), worker.plain)
             except NoAnswerError:
                 return None
             if not first.right and first.crashed == (task is None):
@@ -96,6 +97,30 @@ def diagnose(
             if runner.rows.whole:
                 break
     return None
+
+
+def run_schedules(
+    worker: TrialWorker,
+    task: Task,
+    inputs: Sequence[Input],
+    budget: Budget,
+    answer: Answerer,
+    schedules: Sequence[TrialSchedule],
+) -> TrialResults:
+    """Run just these schedules, and report the first that is wrong without shrinking its rows."""
+    with _trial_runner(worker, task, inputs, sample(inputs), budget, answer) as runner:
+        rows, runner.timeout_seconds = tuple(runner.rows.rows), 4 * _LEAST_PATIENCE_SECONDS
+        try:
+            runs = [runner.attempt(rows, schedule) for schedule in schedules]
+        except NoAnswerError as error:
+            raise UserError(str(error)) from None
+        wrong = next((run.schedule for run in runs if not run.right), None)
+        right = next((run.schedule for run in runs if run.right), None)
+        if wrong is None:
+            return TrialResults(len(runs))
+        finding = runner.finding(rows, wrong, right)
+    finding.causes = differences(wrong, right) if right else []
+    return TrialResults(len(runs), finding)
 
 
 def _shrunk_failure(runner: TrialRunner, first: TrialRun) -> Finding | None:
@@ -123,7 +148,9 @@ def _symptom(attempt: TrialRun) -> object:
     )
 
 
-def _a_right_schedule(runner: TrialRunner, rows: RowSelection, wrong: TrialRun) -> Schedule | None:
+def _a_right_schedule(
+    runner: TrialRunner, rows: RowSelection, wrong: TrialRun
+) -> TrialSchedule | None:
     plain = wrong.schedule
     combines = any(round_.has_combiner for round_ in wrong.rounds)
     others = [
@@ -134,7 +161,7 @@ def _a_right_schedule(runner: TrialRunner, rows: RowSelection, wrong: TrialRun) 
     return next((other for other in others if runner.shows(rows, other, plain)), None)
 
 
-def _shared(schedule: Schedule) -> Schedule:
+def _shared(schedule: TrialSchedule) -> TrialSchedule:
     return replace(schedule, isolated=False)
 
 
@@ -144,7 +171,7 @@ def _deadline() -> Callable[[], bool]:
 
 
 def _explained(
-    runner: TrialRunner, rows: RowSelection, right: Schedule, wrong: Schedule
+    runner: TrialRunner, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
 ) -> Finding:
     """The fewest rows and the fewest differences that still part the two schedules."""
     logs.progress.info("shrinking")
@@ -152,7 +179,7 @@ def _explained(
     if runner.attempt(rows, wrong).stuck:
         runner.timeout_seconds /= 4
 
-    def simplest(schedule: Schedule) -> Schedule:
+    def simplest(schedule: TrialSchedule) -> TrialSchedule:
         nearer = (s for s in simpler(schedule, right) if in_time() and runner.shows(rows, right, s))
         found = next(nearer, None)
         return simplest(found) if found else schedule

@@ -11,11 +11,11 @@ from snakedoop import ownership
 from snakedoop.engines import container
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
-from snakedoop.freshness import held_outputs
 from snakedoop.layout import LATEST_LOGS, LOGS, PIPELINE_LOG, SCRATCH, STATE, STEP_LOGS
 from snakedoop.steps.attempt import STEPS_LOCK
 from snakedoop.temporary import remove_abandoned_folders
 from snakedoop.workflow.earlier_releases import adopt_files
+from snakedoop.workflow.last_database import settle_database
 
 _ORPHAN_PATIENCE_SECONDS = 60
 
@@ -53,7 +53,7 @@ def await_steps() -> bool:
 def tidy() -> None:
     """Remove what steps leave when they are killed, and the container."""
     container.remove_if_started()
-    held_outputs.settle_database()
+    settle_database()
     remove_abandoned_folders()
     shutil.rmtree(SCRATCH, ignore_errors=True)
     ownership.forget_missing()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from snakedoop import layout, ownership
 from snakedoop.freshness.seal import read_seal
-from snakedoop.steps.pipeline import maker_of
+from snakedoop.steps.registry import maker_of
 from snakedoop.store.counterexample import SCHEDULES
 
 

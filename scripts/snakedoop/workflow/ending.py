@@ -20,7 +20,7 @@ _OF_GRADES = {"Grades": layout.GRADES, "Class": layout.GRADES_PAGE, "Feedback": 
 
 def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs: Path) -> None:
     """`complaints` are Snakemake's. They are told if nothing else says why the run failed."""
-    remove_stale_results(outcome.ledger, outcome.wanted)
+    remove_stale_results(outcome.pipeline, outcome.checker, outcome.wanted)
     causes = outcome.other_causes()
     # Another rule's failure, or Ctrl-C, takes nothing from a report that is true.
     reported = outcome.has_failed_step or (outcome.failed and not outcome.is_true(layout.REPORT))

@@ -8,10 +8,10 @@ from pathlib import Path
 from snakedoop.config.protection import refuse_written
 from snakedoop.config.sources import located
 from snakedoop.engines.cluster import Cluster
-from snakedoop.engines.engine import Engine
 from snakedoop.engines.file_service import FileService, file_service
 from snakedoop.engines.yarn import own_place
 from snakedoop.errors import UserError
+from snakedoop.model.engine import Engine
 from snakedoop.model.listing import Listing, split_uri
 from snakedoop.model.plan import Plan
 from snakedoop.steps.remote import kept_output

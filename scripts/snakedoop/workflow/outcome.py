@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from snakedoop import layout
 from snakedoop.files import read_json
-from snakedoop.freshness.ledger import Ledger, unproven
-from snakedoop.freshness.step import cause_file, label, log_file
+from snakedoop.freshness.checker import FreshnessChecker, unproven
+from snakedoop.freshness.step import label
 from snakedoop.model.output import GIVEN
 from snakedoop.model.plan import Check, HubTable
 from snakedoop.model.quality import TableProfile
@@ -19,18 +19,27 @@ from snakedoop.model.verdict import Verdict
 from snakedoop.ownership import is_ours
 from snakedoop.steps.attempt import STOPPED
 from snakedoop.steps.hub_steps import read_receipts
-from snakedoop.steps.pipeline import maker_of
+from snakedoop.steps.kinds import cause_file, log_file
+from snakedoop.steps.pipeline import Pipeline
 from snakedoop.steps.proof_steps import read_verdicts
+from snakedoop.steps.registry import maker_of
 from snakedoop.steps.report_steps import read_profiles
 from snakedoop.workflow.stale_results import checks_among
 
 
 class Outcome:
-    def __init__(self, ledger: Ledger, wanted: list[str], failed: list[str], stopped: bool) -> None:
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        checker: FreshnessChecker,
+        wanted: list[str],
+        failed: list[str],
+        stopped: bool,
+    ) -> None:
         """`wanted` are the steps that were asked for. `stopped` says that some were not reached."""
-        self.pipeline, self.wanted, self._stopped = ledger.pipeline, wanted, stopped
-        self.ledger = ledger
-        self._unproven = [step for step in wanted if not self.ledger.holds(step)]
+        self.pipeline, self.wanted, self._stopped = pipeline, wanted, stopped
+        self.checker = checker
+        self._unproven = [step for step in wanted if not self.checker.is_fresh(step)]
         # A step that fails once and then passes, under --retries, has not failed.
         failures = {step for step in failed if step in self._unproven or step not in wanted}
         self._causes = {step: _cause(step) for step in sorted(failures)}
@@ -44,7 +53,7 @@ class Outcome:
         return bool(self._unproven or self._causes)
 
     def is_true(self, file: str) -> bool:
-        return Path(file).exists() and self.ledger.holds(maker_of(file) or "")
+        return Path(file).exists() and self.checker.is_fresh(maker_of(file) or "")
 
     @cached_property
     def _wanted_checks(self) -> dict[Check, None]:
@@ -65,7 +74,7 @@ class Outcome:
             if self._stopped:
                 causes.append(STOPPED)
             elif of_checks.isdisjoint(self._unproven):
-                causes.append(unproven(self.ledger.doubt(self._unproven[0])))
+                causes.append(unproven(self.checker.why_stale(self._unproven[0])))
         return list(dict.fromkeys(causes))
 
     @cached_property
@@ -74,7 +83,7 @@ class Outcome:
         files = [
             file
             for step in self.wanted
-            if step.startswith(("ingest/", "merge/")) and self.ledger.holds(step)
+            if step.startswith(("ingest/", "merge/")) and self.checker.is_fresh(step)
             for file in self.pipeline.step(step).outputs
             if file.endswith(Path(layout.RECEIPT).suffix)
         ]
@@ -83,15 +92,15 @@ class Outcome:
     def profiles(self) -> list[TableProfile]:
         hub = self.pipeline.plan.hub
         return read_profiles(
-            place for place in hub if self.ledger.holds(f"profile/{place.dataset}")
+            place for place in hub if self.checker.is_fresh(f"profile/{place.dataset}")
         )
 
     def graph(self) -> StepGraph:
-        return self.ledger.graph(self.wanted, self._causes.__contains__)
+        return self.pipeline.graph(self.wanted, self._causes)
 
     def _verdict(self, check: Check) -> Verdict:
         step = f"check/{check}"
-        if self.ledger.holds(step):
+        if self.checker.is_fresh(step):
             return read_verdicts([check])[0]
         job = self.pipeline.plan.jobs.get(check.job)
         tables = [HubTable(check.dataset, table) for table in (job.tables if job else ())]
@@ -106,7 +115,7 @@ class Outcome:
             errors = ["not part of this run"]
         elif not errors:
             stopped = "the run stopped before this check"
-            errors = [stopped if self._stopped else unproven(self.ledger.doubt(step))]
+            errors = [stopped if self._stopped else unproven(self.checker.why_stale(step))]
         return Verdict(
             *check,
             GIVEN if check in self.pipeline.plan.given else self.pipeline.engine.name,

@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
-from snakedoop.engines.cluster import Cluster
-from snakedoop.engines.engine import Engine
 from snakedoop.engines.local import JVM_OVERHEAD_MB, Local
 from snakedoop.freshness import digests
 from snakedoop.layout import GENERATED, MASTER
+from snakedoop.model.engine import Engine
 from snakedoop.model.limits import Limits
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable, Plan
@@ -43,7 +42,7 @@ def _java_memory(plan: Plan, threads: int) -> int:
     return (plan.config.hadoop.memory_mb or 512 * max(threads, 2)) + JVM_OVERHEAD_MB
 
 
-class Resources:
+class StepResources:
     """Small steps get one core each and run side by side. Snakemake caps these at --cores."""
 
     def __init__(
@@ -109,7 +108,7 @@ class Resources:
 
     def for_hadoop(self, wildcards: Any) -> int:
         """The client of a cluster only waits."""
-        return 1 if isinstance(self._engine, Cluster) else self.for_job(wildcards)
+        return self.for_job(wildcards) if self._engine.runs_tasks_here else 1
 
     def trial_memory(self, wildcards: Any) -> int:
         """A worker with the heap of a small job, and the SQL that judges it."""

@@ -49,24 +49,19 @@ class RuleParts:
 
         return files
 
-    def setting(self, key: str) -> Param:
-        """Shows a setting that the step reads from the plan."""
-        config = self._session.plan.config
-
-        def value(wildcards: Wildcards, input: Any) -> object:
-            # One wildcard may hold a dataset and its table.
-            parts = "/".join(part.format(**wildcards) for part in key.split(".")).split("/")
-            return str(config.setting(*parts))
-
-        return value
-
     def refusal(self, cause: str) -> Callable[[Wildcards], str]:
         """An input for a rule that only says why its file cannot be made."""
         return lambda wildcards: self._session.refuse_target(cause.format(**wildcards))
 
+    def settings_of(self, step: str) -> Param:
+        """Show the settings that the step is sealed with, in Snakemake's logs and report."""
+
+        def values(wildcards: Wildcards, input: Any) -> str:
+            keys = self._session.step(step.format(**wildcards)).settings
+            setting = self._session.plan.config.setting
+            return ", ".join(f"{'.'.join(key)}={setting(*key)}" for key in dict.fromkeys(keys))
+
+        return values
+
     def constant(self, text: str) -> Param:
         return lambda wildcards, input: text
-
-    def job_settings(self, wildcards: Wildcards, input: Any) -> str:
-        job = wildcards.get("job") or wildcards.check.partition("/")[2]
-        return str(self._session.plan.jobs[job].task.settings)

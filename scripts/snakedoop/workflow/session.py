@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 from snakedoop.config.layers import Settings
 from snakedoop.engines.choice import choose
 from snakedoop.errors import UserError
-from snakedoop.freshness.ledger import Ledger
+from snakedoop.freshness.checker import FreshnessChecker
 from snakedoop.freshness.step import Step, trigger_file
 from snakedoop.layout import REPORT
 from snakedoop.ownership import InTheWayError, forget_missing, require_room
@@ -93,8 +93,8 @@ class _MainSession(Session):
         self._jvms = 0 if self.hosted else limit_memory(workflow, plan, engine)
         self._helpers = contextlib.ExitStack()
 
-        self._ledger = Ledger(self.pipeline)  # of the files as they are before any step
-        self._triggers, self._console = Triggers(self._ledger), Console()
+        self._checker = FreshnessChecker(self.pipeline)  # of the files as they are before any step
+        self._triggers, self._console = Triggers(self._checker), Console()
         asked_for_more = shown.verbose or shown.printshellcmds or shown.debug_dag
         self._hush = self._runs_steps and not (self.hosted or asked_for_more or _has_logger(shown))
         self._events = Events(self._console, self._begin, self._triggers.explanation, self._hush)
@@ -183,7 +183,7 @@ class _MainSession(Session):
             self._helpers.enter_context(serving_steps(self._jvms))
         wanted = self._wanted(self.pipeline)
         # Now, since `kill -9` gives no later chance.
-        remove_stale_results(self._ledger, wanted)
+        remove_stale_results(self.pipeline, self._checker, wanted)
         forget_failures(wanted)
         forget_missing()
         if wanted or not self.hosted or self._triggers.write.cache_info().currsize:
@@ -194,7 +194,7 @@ class _MainSession(Session):
             self._console.follow(self._jobs_left(), shows_progress)
 
     def _conclude(self) -> None:
-        ledger, events = self._ledger, self._events
+        pipeline, checker, events = self.pipeline, self._checker, self._events
         if not events.began:
             self._begin()
         self._console.stop()
@@ -205,12 +205,14 @@ class _MainSession(Session):
             terminal.say("Nothing to be done.")
         else:
             try:
-                ledger = Ledger(self._planned_again())
+                checker = FreshnessChecker(pipeline := self._planned_again())
             except (UserError, OSError) as error:
-                remove_stale_results(Ledger(self.pipeline), self._wanted(self.pipeline))
+                remove_stale_results(
+                    self.pipeline, FreshnessChecker(self.pipeline), self._wanted(self.pipeline)
+                )
                 self._refuse(str(error))
         stopped = self._jobs_left() > 0
-        outcome = Outcome(ledger, self._wanted(ledger.pipeline), events.failed, stopped)
+        outcome = Outcome(pipeline, checker, self._wanted(pipeline), events.failed, stopped)
         complaints = events.complaints if self._hush else []
         ending.conclude(outcome, complaints, stopped, self._logs)
         if outcome.failed:

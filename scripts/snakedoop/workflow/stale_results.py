@@ -6,66 +6,46 @@ from pathlib import Path
 
 from snakedoop import layout
 from snakedoop.files import remove
-from snakedoop.freshness.ledger import Ledger
+from snakedoop.freshness.checker import FreshnessChecker
 from snakedoop.freshness.seal import made_digests, read_seal
 from snakedoop.model.plan import Check
-from snakedoop.steps.pipeline import maker_of
-from snakedoop.steps.proof_steps import PUBLISHED
-
-_GATHERING = (
-    layout.REPORT,
-    layout.JUNIT,
-    layout.PAGE,
-    layout.QUALITY,
-    layout.QUALITY_PDF,
-    layout.MANIFEST,
-)
+from snakedoop.steps.perform import remove_failure_files
+from snakedoop.steps.pipeline import Pipeline, kind_of
+from snakedoop.steps.registry import FILE_KINDS, maker_of
 
 
 def checks_among(steps: Collection[str]) -> list[Check]:
     return [Check(*step.split("/")[1:]) for step in steps if step.startswith("check/")]
 
 
-def remove_stale_results(ledger: Ledger, wanted: Collection[str]) -> None:
+def remove_stale_results(
+    pipeline: Pipeline, checker: FreshnessChecker, wanted: Collection[str]
+) -> None:
     """Results of datasets that this run is not about are left alone, and so are the databases."""
-    for check in {*ledger.pipeline.plan.checks, *checks_among(wanted)}:
-        files = [*filter(os.path.lexists, map(check.path, (*PUBLISHED, layout.FIRST_RESULT)))]
-        if files and not ledger.holds(f"check/{check}"):
-            for file in files:
-                remove(Path(file))
-    for file in filter(os.path.lexists, _GATHERING):
-        if not ledger.holds(maker_of(file) or ""):
+    steps = {
+        *(f"check/{check}" for check in pipeline.plan.checks),
+        *(name for name, kind in FILE_KINDS.items() if kind.gathers),
+        *(step for step in wanted if kind_of(step).name in ("check", "feedback", "grades")),
+    }
+    for step in steps:
+        kind = kind_of(step)  # the plan may no longer be able to define the step itself
+        files = [*filter(os.path.lexists, kind.paths(kind.outputs, step))]
+        for file in files if files and not checker.is_fresh(step) else ():
             remove(Path(file))
-    for step in (step for step in wanted if step == "grades" or step.startswith("feedback/")):
-        if not ledger.holds(step):
-            for file in _outputs_of(step):
-                remove(Path(file))
-    for file in list(_untrue_exports(ledger, wanted)):
+    for file in list(_untrue_exports(pipeline, checker, wanted)):
         remove(Path(file))
 
 
-def _outputs_of(step: str) -> list[str]:
-    """The plan may no longer have it."""
-    if step == "grades":
-        return [layout.GRADES, layout.GRADES_PAGE]
-    submission = step.removeprefix("feedback/")
-    return [file.format(submission=submission) for file in (layout.FEEDBACK, layout.GRADESCOPE)]
-
-
 def forget_failures(wanted: Collection[str]) -> None:
-    """What these checks said when they last failed. They are about to be made again."""
+    """Remove what these checks wrote when they last failed. They are about to be made again."""
     for check in checks_among(wanted):
-        for pattern in (
-            layout.FAILED_VERDICT,
-            layout.DIFFERENCES,
-            layout.COUNTEREXAMPLE,
-            layout.FAILED_OUTPUT,
-        ):
-            remove(Path(check.path(pattern)))
+        remove_failure_files(f"run/{check}")
+        remove_failure_files(f"check/{check}")
 
 
-def _untrue_exports(ledger: Ledger, wanted: Collection[str]) -> Iterator[str]:
-    pipeline = ledger.pipeline
+def _untrue_exports(
+    pipeline: Pipeline, checker: FreshnessChecker, wanted: Collection[str]
+) -> Iterator[str]:
     for file in map(str, Path(layout.EXPORT).parent.glob("*")):
         step = maker_of(file) or ""
         kind, _, subject = step.partition("/")
@@ -73,5 +53,5 @@ def _untrue_exports(ledger: Ledger, wanted: Collection[str]) -> Iterator[str]:
         if kind == "workbook" and subject not in pipeline.plan.selected and step not in wanted:
             if seal and made_digests(seal.inputs) != seal.inputs:
                 yield file
-        elif (seal or pipeline.making(file)) and not ledger.holds(step):
+        elif (seal or pipeline.making(file)) and not checker.is_fresh(step):
             yield file

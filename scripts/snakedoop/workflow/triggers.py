@@ -10,14 +10,15 @@ from functools import cache
 from pathlib import Path
 
 from snakedoop.freshness import held_outputs
-from snakedoop.freshness.ledger import Change, Ledger
+from snakedoop.freshness.checker import Change, FreshnessChecker
 from snakedoop.freshness.step import label, trigger_file
 from snakedoop.layout import DATABASE
+from snakedoop.workflow.last_database import spare_database
 
 
 class Triggers:
-    def __init__(self, ledger: Ledger) -> None:
-        self._pipeline, self._ledger = ledger.pipeline, ledger
+    def __init__(self, checker: FreshnessChecker) -> None:
+        self._pipeline, self._checker = checker.steps, checker
         self.reason = cache(self._reason)
         self.is_due = cache(self._is_due)
         self.write = cache(self._write)
@@ -25,12 +26,12 @@ class Triggers:
 
     def _reason(self, name: str) -> Change | None:
         """Why this step is due, whatever becomes of those before it."""
-        if change := self._ledger.change(name):
+        if change := self._checker.change(name):
             return change
         step = self._pipeline.step(name)
         oldest = min(map(_date, step.outputs), default=0)
         newer = next((path for path in step.inputs if _date(path) > oldest), None)
-        return Change(f"{newer} is newer, with the same bytes", may_pass=True) if newer else None
+        return Change(f"{newer} is newer, with the same bytes", in_an_input=True) if newer else None
 
     def _is_due(self, name: str) -> bool:
         return bool(self.reason(name)) or any(map(self.is_due, self._pipeline.before(name)))
@@ -56,9 +57,9 @@ class Triggers:
         """With nothing kept, a step that is started really runs."""
         outputs, reason = self._pipeline.step(name).outputs, self.reason(name)
         if DATABASE in outputs and (forced or self.is_due(name)):
-            held_outputs.spare_database()
-        if outputs and not forced and self.is_due(name) and (not reason or reason.may_pass):
-            held_outputs.keep(name, outputs)
+            spare_database()
+        if outputs and not forced and self.is_due(name) and (not reason or reason.in_an_input):
+            held_outputs.hold(name, outputs)
 
 
 def _date_after(file: Path, moment: float) -> None:

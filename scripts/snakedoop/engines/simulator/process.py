@@ -1,14 +1,6 @@
-"""The simulator's process, which writes the part files that Hadoop would.
-
-It finds its `order` and the `job` in its folder, and leaves `records` or `failure` there.
-"""
+"""The simulator's process, which writes the part files that Hadoop would."""
 
 import csv
-import faulthandler
-import pickle
-import signal
-import sys
-import traceback
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
@@ -17,15 +9,15 @@ from typing import Any
 
 from snakedoop.engines.mapreduce import Round, Row, run_round
 from snakedoop.model.inputs import Input
-from snakedoop.model.program import Script
-from snakedoop.model.schedule import Schedule
+from snakedoop.model.script import Script
+from snakedoop.processes.python_process import ANSWER_FILE, serve_order
 from snakedoop.worker_scripts import python_task
 
 _HOME = Path.cwd()
 
 
-def _simulate(script: Script, inputs: list[Input], schedule: Schedule, folder: Path) -> int:
-    """Returns the number of rows that were mapped."""
+def _simulate(script: Script, inputs: list[Input], reducers: int | None, folder: Path) -> None:
+    """The answer is the number of rows that were mapped."""
     rows = {given.table.name: _rows(given) for given in inputs}
     rounds = _rounds(script, {name: rows.pop(name) for name in script.cached})
     count = 0
@@ -40,12 +32,13 @@ def _simulate(script: Script, inputs: list[Input], schedule: Schedule, folder: P
     records: Iterable[Any] = mapped()
     for number, job in enumerate(rounds):
         (spills := _HOME / f"round{number}").mkdir()
-        reducers = job.reducers or schedule.reducers or 1
-        lines = run_round(job, records, reducers, spills)
+        parts = job.reducers or reducers or 1
+        lines = run_round(job, records, parts, spills)
         records = map(itemgetter(1), lines)
-    _write_parts(lines, reducers, folder)
+    _write_parts(lines, parts, folder)
     (folder / "_SUCCESS").touch()
-    return count
+    (_HOME / ANSWER_FILE).write_text(str(count), encoding="ascii")
+    python_task.note_imports()
 
 
 def _rounds(script: Script, cached: dict[str, Iterator[Row]]) -> list[Round]:
@@ -75,18 +68,5 @@ def _write_parts(lines: Iterator[tuple[int, Any]], reducers: int, folder: Path) 
             text.writelines(f"{python_task.format_line(line)}\n" for _, line in group)
 
 
-def main() -> None:
-    faulthandler.register(signal.SIGQUIT)
-    try:
-        records = _simulate(*pickle.loads((_HOME / "order").read_bytes()))
-    except (Exception, SystemExit) as error:
-        cause = python_task.describe_failure(error, _HOME / "job")
-        (_HOME / "failure").write_text(cause, encoding="utf-8", errors="backslashreplace")
-        traceback.print_exc()
-        sys.exit(1)
-    python_task.note_imports()
-    (_HOME / "records").write_text(str(records), encoding="ascii")
-
-
 if __name__ == "__main__":
-    main()
+    serve_order(_simulate)

@@ -12,7 +12,7 @@ from typing import IO
 
 from snakedoop.build.image import Image
 from snakedoop.engines.container import HARDENED, container_name, require_runnable
-from snakedoop.engines.engine import Tuning, Workload
+from snakedoop.engines.hadoop import Tuning, Workload
 from snakedoop.engines.local import embedded_tuning
 from snakedoop.errors import MachineError, UserError
 from snakedoop.files import MAX_FOLDER_DEPTH

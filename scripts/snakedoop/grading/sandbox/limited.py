@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, ClassVar
 
-from snakedoop.engines.engine import Hadoop
+from snakedoop.engines.hadoop import Hadoop
 from snakedoop.engines.storage import LocalStorage
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import content_of, data_files

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from snakedoop.engines.engine import Tuning, Workload
+from snakedoop.engines.hadoop import Tuning, Workload
 from snakedoop.engines.local import LocalWorkspace, embedded_tuning
 from snakedoop.grading.sandbox.limited import SMALLEST_FILE, LimitedEngine, LimitedWorkspace
 from snakedoop.model.limits import Limits, Resource

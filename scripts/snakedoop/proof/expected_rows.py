@@ -1,24 +1,24 @@
-"""The oracle: asking DuckDB what a task's output has to be."""
+"""Running a job's SQL in DuckDB, and writing an oracle's answer as canonical text."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import duckdb
+from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.errors import UserError, shown
 from snakedoop.files import replacing
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
+from snakedoop.model.output import Output
 from snakedoop.model.tables import Column, Table
 from snakedoop.model.task import Expected, Task
 from snakedoop.proof.canonical_cells import canonical
+from snakedoop.proof.output_rows import load_output
 from snakedoop.proof.resource_tables import create_resource_table
 from snakedoop.scratch import scratch_folder
-
-Oracle: TypeAlias = Callable[[Task, Sequence[Input], Path, Budget], Expected]
 
 _DECLARE_TYPES = (
     "A resource's columns are text unless job.yaml declares them, as in:"
@@ -26,28 +26,39 @@ _DECLARE_TYPES = (
 )
 
 
-def answer(
-    task: Task, inputs: Sequence[Input], target: Path, budget: Budget = Budget()
+def answer_by_sql(
+    queries: Sequence[Path], task: Task, inputs: Sequence[Input], target: Path, budget: Budget
 ) -> Expected:
-    imported: list[Path] = []
     with sql.connect(budget) as db, scratch_folder() as scratch, replacing(target) as draft:
-        if task.function:
-            from snakedoop.proof.python_answer import create_answer  # slow to import
-
-            imported = create_answer(db, task, task.function, inputs, budget)
-            author = task.function.files[task.function.main]
-        else:
-            _create_tables(db, task, inputs, scratch)
-            sql.confine(db, [*(given.file for given in inputs), draft], scratch)
-            author = task.queries[-1]
-        with sql.users_sql(db, budget, f"The oracle, {author},"):
-            run_queries(db, task)
-            _to_canonical_text(db, author, task.output)
-        write_in_order(db, task.output, "snakedoop_expected", draft)
-    return Expected(target, inputs, imported=imported)
+        _create_tables(db, task, inputs, scratch)
+        sql.confine(db, [*(given.file for given in inputs), draft], scratch)
+        with sql.users_sql(db, budget, f"The oracle, {queries[-1]},"):
+            run_queries(db, queries, task)
+            write_answer(db, queries[-1], task.output, draft)
+    return Expected(target, inputs)
 
 
-def write_in_order(db: sql.Database, table: Table, rows: str, target: Path) -> None:
+def write_output_as_answer(
+    output: Output, written: Table, task: Task, target: Path, budget: Budget
+) -> None:
+    """The output's cells are the task's columns in order, whatever `written` calls them."""
+    pairs = zip(task.output.columns, written.names, strict=True)
+    table = replace(written, columns=tuple(replace(column, name=name) for column, name in pairs))
+    with sql.connect(budget) as db, replacing(target) as draft:
+        for error in load_output(db, output.folder, table):
+            raise UserError(error)
+        names, cells = sql.names(table.names), [(sql.name(c.name), c) for c in table.columns]
+        unfit = (f"({name} is not null and {canonical(c, name)} is null)" for name, c in cells)
+        first_unfit = f"""
+            select coalesce("#line", concat_ws(chr(9), {names})) from actual
+            where "#line" is not null or {" or ".join(unfit)} limit 1"""
+        for (line,) in db.execute(first_unfit).fetchall():
+            raise UserError(f'its line "{shown(line, 200)}" does not fit `output`.')
+        renamed = f"(select {names} from actual) as answer({sql.names(task.output.names)})"
+        _write_in_order(db, task.output, renamed, draft)
+
+
+def _write_in_order(db: sql.Database, table: Table, rows: str, target: Path) -> None:
     sql.copy_csv(db, table.names, f"from {rows} order by {sql.names(table.names)}", target)
 
 
@@ -60,8 +71,8 @@ def _create_tables(db: sql.Database, task: Task, inputs: Sequence[Input], scratc
     sql.set_variables(db, task.settings)
 
 
-def run_queries(db: sql.Database, task: Task) -> None:
-    files = task.queries
+def run_queries(db: sql.Database, files: Sequence[Path], task: Task) -> None:
+    """Run the files in turn. The last statement's rows become the table `snakedoop_answer`."""
     for file in files:
         source = file.read_text(encoding="utf-8-sig", errors="replace")
         statement = source
@@ -102,7 +113,8 @@ def unfit_value(file: Path, column: Column, value: str) -> UserError:
     return UserError(f'{file} gives "{shown(value)}" for {column.name}, which must be {kind}.')
 
 
-def _to_canonical_text(db: sql.Database, file: Path, output: Table) -> None:
+def write_answer(db: sql.Database, file: Path, output: Table, target: Path) -> None:
+    """Check the table `snakedoop_answer`, which `file` has made, and write its rows."""
     given = [column[0] for column in db.execute("describe snakedoop_answer").fetchall()]
     require_names(file, given, output)
     cells = {column: f"nullif({sql.name(column.name)}::varchar, '')" for column in output.columns}
@@ -115,4 +127,4 @@ def _to_canonical_text(db: sql.Database, file: Path, output: Table) -> None:
         if value := sql.one(db, f"select min({cell}) from snakedoop_answer where {unfit}"):
             raise unfit_value(file, column, value)
     columns = ", ".join(f"{canonical(c, cell)} as {sql.name(c.name)}" for c, cell in cells.items())
-    db.execute(f"create temp view snakedoop_expected as select {columns} from snakedoop_answer")
+    _write_in_order(db, output, f"(select {columns} from snakedoop_answer)", target)

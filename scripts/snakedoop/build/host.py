@@ -1,0 +1,27 @@
+"""What building needs from an engine: a place in which Java's tools run."""
+
+from contextlib import AbstractContextManager
+from typing import ClassVar
+
+from snakedoop.model.engine import Engine
+from snakedoop.processes.shared_jvms import JvmKind
+from snakedoop.processes.workspace import Workspace
+
+
+class JavaHost(Engine, frozen=True):
+    release: ClassVar[int | None] = None  # the Java to compile for, unless a program names one
+
+    @property
+    def has_usual_libraries(self) -> bool:
+        """Whether it has the libraries of `hadoop classpath`. Maven's Hadoop client lacks them."""
+        return False
+
+    def workspace(self) -> AbstractContextManager[Workspace]:
+        raise NotImplementedError
+
+    def trial_workspace(self) -> AbstractContextManager[Workspace]:
+        return self.workspace()
+
+    def shared_workspace(self, kind: JvmKind) -> AbstractContextManager[Workspace]:
+        """Return a workspace for Hadoop's client or `javac`, in a JVM that may have been used."""
+        return self.workspace()

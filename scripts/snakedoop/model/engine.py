@@ -1,0 +1,19 @@
+"""The base class of the engines, which are in `snakedoop.engines`."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Engine(Struct, frozen=True):
+    name: ClassVar[str]
+    runs_jars: ClassVar[bool] = True
+    has_hdfs: ClassVar[bool] = False
+    runs_tasks_here: ClassVar[bool] = True  # on this machine's cores, in a container or not
+
+
+class NoEngine(Engine, frozen=True):
+    """For work that runs no program. A step that has this is not redone when the engine changes."""
+
+    name: ClassVar[str] = "none"
+    runs_jars: ClassVar[bool] = False

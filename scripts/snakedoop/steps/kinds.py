@@ -1,0 +1,85 @@
+"""A kind of step: its name, the files that it may write, and the function that defines it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+from snakedoop.freshness.step import Step
+from snakedoop.layout import STEP_LOGS
+from snakedoop.model.budget import Budget
+from snakedoop.model.step_graph import StepGraph
+
+Define: TypeAlias = Callable[..., Step]  # of the plan, the engine, and the parts of the step's name
+
+
+class Context(NamedTuple):
+    """What a step's work is given when it starts. None of it may decide what is right."""
+
+    budget: Budget
+    graph: Callable[[], StepGraph]
+
+
+class StepKind(NamedTuple):
+    """The files that `prune` and the removal of stale results go by are all derived from this."""
+
+    define: Define
+    # The patterns of its outputs, by the pattern of its name, such as "check/{dataset}/{job}".
+    makes: Mapping[str, Sequence[str]]
+    optional: Sequence[str] = ()  # files that it writes only sometimes
+    on_failure: Sequence[str] = ()  # files that it writes to explain a failure
+    gathers: bool = False  # its outputs sum up a whole run, and are removed once they are stale
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.makes)).partition("/")[0]
+
+    @property
+    def outputs(self) -> list[str]:
+        return [pattern for patterns in self.makes.values() for pattern in patterns]
+
+    def paths(self, patterns: Iterable[str], step: str) -> list[str]:
+        """Fill in the patterns for one step, leaving out those that its name does not determine."""
+        *_, general = self.makes
+        parts = dict(zip(general.split("/"), step.split("/"), strict=False))
+        values = {name.strip("{}"): value for name, value in parts.items()}
+        return [p.format(**values) for p in patterns if placeholders(p) <= values.keys()]
+
+
+def step_kind(
+    name: str,
+    *outputs: str,
+    special: Mapping[str, Sequence[str]] | None = None,
+    optional: Sequence[str] = (),
+    on_failure: Sequence[str] = (),
+    gathers: bool = False,
+) -> Callable[[Define], StepKind]:
+    """Declare a kind of step. A Step that names no `outputs` of its own gets all of these.
+
+    `special` has steps of this kind with fixed names, which make their files in its place.
+    """
+    makes = {**(special or {}), name: outputs}
+    return lambda define: StepKind(define, makes, optional, on_failure, gathers)
+
+
+@cache
+def placeholders(pattern: str) -> set[str]:
+    return set(re.findall(r"\{(\w+)\}", pattern))
+
+
+def filled_in(patterns: Iterable[str], dataset: str, *tables: str) -> list[str]:
+    return [pattern.format(dataset=dataset, table=t) for pattern in patterns for t in tables]
+
+
+def keys(*dotted: str) -> list[tuple[str, ...]]:
+    """Split the names of settings, such as "hadoop.reducers"."""
+    return [tuple(key.split(".")) for key in dotted]
+
+
+def log_file(step: str) -> Path:
+    return STEP_LOGS / f"{step}.log"
+
+
+def cause_file(step: str) -> Path:
+    return STEP_LOGS / f"{step}.cause.txt"

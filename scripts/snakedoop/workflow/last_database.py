@@ -1,0 +1,23 @@
+"""A hard link to the final database, so that it survives a failed attempt to rebuild it."""
+
+import contextlib
+import os
+from pathlib import Path
+
+from snakedoop.files import replacing
+from snakedoop.layout import DATABASE, STATE
+
+_LAST_DATABASE = STATE / "last-database"
+
+
+def spare_database() -> None:
+    """The final database has to outlast an attempt to rebuild it that fails."""
+    with contextlib.suppress(OSError):
+        os.link(DATABASE, _LAST_DATABASE)
+
+
+def settle_database() -> None:
+    if _LAST_DATABASE.exists() and not os.path.lexists(DATABASE):
+        with replacing(Path(DATABASE)) as draft:
+            os.link(_LAST_DATABASE, draft)
+    _LAST_DATABASE.unlink(missing_ok=True)

@@ -42,7 +42,7 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
 
     private final Key key = new Key();
     private final Text text = new Text();
-    private final BooksWritable none = new BooksWritable();
+    private final BooksWritable noBooks = new BooksWritable();
 
     public AuthorMapper() {
       super(2);
@@ -51,7 +51,7 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
     @Override
     protected void map(Rows author, Context context) throws IOException, InterruptedException {
       key.clear().add(author, AUTHOR_ID).tab().addByte(JoinKey.AUTHOR).add(author, NAME);
-      context.write(key.copyTo(text), none);
+      context.write(key.copyTo(text), noBooks);
     }
   }
 
@@ -62,7 +62,7 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
 
     private final Key cells = new Key();
     private final Text key = new Text();
-    private final BooksWritable one = new BooksWritable();
+    private final BooksWritable oneBook = new BooksWritable();
 
     public BookMapper() {
       super(3);
@@ -71,9 +71,9 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
     @Override
     protected void map(Rows book, Context context) throws IOException, InterruptedException {
       if (!book.isEmpty(AUTHOR_ID)) {
-        cells.clear().add(book, TITLE).tab().add(book, YEAR).copyTo(one.clear().add());
+        cells.clear().add(book, TITLE).tab().add(book, YEAR).copyTo(oneBook.clear().add());
         context.write(
-            cells.clear().add(book, AUTHOR_ID).tab().addByte(JoinKey.BOOKS).copyTo(key), one);
+            cells.clear().add(book, AUTHOR_ID).tab().addByte(JoinKey.BOOKS).copyTo(key), oneBook);
       }
     }
   }
@@ -81,27 +81,27 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
   /** Packs an author's books into arrays of bounded size. It may run any number of times. */
   public static final class ShelfCombiner
       extends Reducer<Text, BooksWritable, Text, BooksWritable> {
-    private static final int SHELF_BYTES = 1 << 16;
+    private static final int MAX_ARRAY_BYTES = 1 << 16;
 
-    private final BooksWritable shelf = new BooksWritable();
+    private final BooksWritable packed = new BooksWritable();
 
     @Override
     protected void reduce(Text key, Iterable<BooksWritable> arrays, Context context)
         throws IOException, InterruptedException {
       int bytes = 0;
-      shelf.clear();
+      packed.clear();
       for (BooksWritable books : arrays) {
         for (int index = 0; index < books.size(); index++) {
-          if (bytes > SHELF_BYTES) {
-            context.write(key, shelf);
-            shelf.clear();
+          if (bytes > MAX_ARRAY_BYTES) {
+            context.write(key, packed);
+            packed.clear();
             bytes = 0;
           }
-          shelf.add().set(books.get(index));
+          packed.add().set(books.get(index));
           bytes += books.get(index).getLength();
         }
       }
-      context.write(key, shelf);
+      context.write(key, packed);
     }
   }
 

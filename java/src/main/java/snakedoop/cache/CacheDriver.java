@@ -15,8 +15,8 @@ public final class CacheDriver extends JobDriver {
   public int run(String[] args) throws Exception {
     Job job = newJob("cache_join", args[0], args[2]);
     Path flights = new Path(args[1]);
-    URI whereWorkersSeeIt = flights.getFileSystem(getConf()).makeQualified(flights).toUri();
-    job.addCacheFile(new URI(whereWorkersSeeIt + "#" + CacheMapper.CACHED_FLIGHTS));
+    URI qualifiedUri = flights.getFileSystem(getConf()).makeQualified(flights).toUri();
+    job.addCacheFile(new URI(qualifiedUri + "#" + CacheMapper.CACHED_FLIGHTS));
     job.setMapperClass(CacheMapper.class);
     job.setMapOutputValueClass(FlightLookups.class);
     job.setReducerClass(CacheReducer.class);

@@ -33,7 +33,7 @@ final class Flights {
     return shared;
   }
 
-  Flights(Path file, long mostBytes) throws IOException {
+  Flights(Path file, long maxBytes) throws IOException {
     Rows flight = new Rows();
     Key key = new Key();
     Tally position = new Tally();
@@ -51,7 +51,7 @@ final class Flights {
           details.add(Arrays.copyOf(key.bytes(), key.length()));
           detailBytes += key.length() + ARRAY_OVERHEAD_BYTES;
         }
-        if (detailBytes + positions.bytes() > mostBytes) {
+        if (detailBytes + positions.bytes() > maxBytes) {
           throw new IOException(
               "the flights do not fit in a third of the mapper's memory, which is full after "
                   + details.size()

@@ -3,7 +3,7 @@ package snakedoop.common;
 /** Rows that wait to be counted: the key of each, and which of the key's numbers it counts in. */
 final class Batch {
   static final int ROWS = 128;
-  static final int LONGEST_KEY = 1024; // so that a batch takes no memory to speak of
+  static final int MAX_KEY_BYTES = 1024; // so that a batch takes no memory to speak of
 
   final Key[] keys = new Key[ROWS];
   final int[] columns = new int[ROWS];
@@ -11,7 +11,7 @@ final class Batch {
   int size;
 
   /** What was read ahead. It is kept only so that the compiler does not drop the reading. */
-  long read;
+  long prefetchSum;
 
   Batch() {
     for (int row = 0; row < ROWS; row++) {

@@ -26,7 +26,7 @@ public final class BlockReader {
   public BlockReader(InputStream in, long length, int blockBytes) {
     this.in = in;
     this.length = length;
-    buffer = new byte[blockBytes + EightBytes.SLACK];
+    buffer = new byte[blockBytes + EightBytes.PADDING];
   }
 
   /** Points {@code rows} at the next lines, if there are any. */
@@ -54,7 +54,7 @@ public final class BlockReader {
   /** Returns the position after the buffer's last line feed. */
   private int fillToLineEnd() throws IOException {
     while (true) {
-      int capacity = buffer.length - EightBytes.SLACK;
+      int capacity = buffer.length - EightBytes.PADDING;
       while (filled < capacity) {
         int read = in.read(buffer, filled, capacity - filled);
         if (read < 0) {
@@ -71,7 +71,7 @@ public final class BlockReader {
           return at;
         }
       }
-      buffer = Arrays.copyOf(buffer, 2 * capacity + EightBytes.SLACK);
+      buffer = Arrays.copyOf(buffer, 2 * capacity + EightBytes.PADDING);
     }
   }
 

@@ -13,12 +13,12 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
   public static final String TABLE_BYTES = "snakedoop.table.bytes";
 
   private final KeyTable table;
-  private final Batch waiting = new Batch();
+  private final Batch pending = new Batch();
   private final Tally tally = new Tally();
   private final Key flushedKey = new Key();
   private final Text text = new Text();
   private final Counts counts = new Counts();
-  private long mostBytes;
+  private long maxBytes;
 
   protected CountingMapper(int columns, int sums) {
     super(columns);
@@ -32,13 +32,13 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
   protected void setup(Context context) throws IOException {
     Configuration conf = context.getConfiguration();
     // The local runner's tasks share one heap.
-    int neighbours = Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1));
-    mostBytes = conf.getLong(TABLE_BYTES, Runtime.getRuntime().maxMemory() / 3 / neighbours);
+    int concurrentTasks = Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1));
+    maxBytes = conf.getLong(TABLE_BYTES, Runtime.getRuntime().maxMemory() / 3 / concurrentTasks);
   }
 
   /** The key's sums, to add to. The handle is good until the next call. */
   protected final Tally tally(Key key, Context context) throws IOException, InterruptedException {
-    if (table.bytes() > mostBytes) {
+    if (table.bytes() > maxBytes) {
       context.getCounter("snakedoop", "Flushes of a full table").increment(1);
       flush(context);
     }
@@ -49,28 +49,28 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
   /** Adds 1 to one of the key's sums. With many keys, this is quicker than {@link #tally}. */
   protected final void count(Key key, int column, Context context)
       throws IOException, InterruptedException {
-    if (key.length() > Batch.LONGEST_KEY) {
+    if (key.length() > Batch.MAX_KEY_BYTES) {
       tally(key, context).add(column, 1);
       return;
     }
-    waiting.add(key, column);
-    if (waiting.size == Batch.ROWS) {
-      countWaiting(context);
+    pending.add(key, column);
+    if (pending.size == Batch.ROWS) {
+      countPending(context);
     }
   }
 
   @Override
   protected void cleanup(Context context) throws IOException, InterruptedException {
-    countWaiting(context);
+    countPending(context);
     flush(context);
   }
 
-  private void countWaiting(Context context) throws IOException, InterruptedException {
-    table.readAhead(waiting);
-    for (int row = 0; row < waiting.size; row++) {
-      tally(waiting.keys[row], context).add(waiting.columns[row], 1);
+  private void countPending(Context context) throws IOException, InterruptedException {
+    table.prefetch(pending);
+    for (int row = 0; row < pending.size; row++) {
+      tally(pending.keys[row], context).add(pending.columns[row], 1);
     }
-    waiting.size = 0;
+    pending.size = 0;
   }
 
   private void flush(Context context) throws IOException, InterruptedException {

@@ -5,7 +5,7 @@ import java.nio.ByteOrder;
 
 /** Bytes read eight at a time. An array needs {@link #SLACK} spare bytes after its content. */
 final class EightBytes {
-  static final int SLACK = Long.BYTES;
+  static final int PADDING = Long.BYTES;
 
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;

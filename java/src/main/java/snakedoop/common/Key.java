@@ -85,8 +85,8 @@ public final class Key {
   }
 
   private void reserve(int count) {
-    if (length + count + EightBytes.SLACK > bytes.length) {
-      bytes = Arrays.copyOf(bytes, 2 * (length + count) + EightBytes.SLACK);
+    if (length + count + EightBytes.PADDING > bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * (length + count) + EightBytes.PADDING);
       view = EightBytes.view(bytes);
     }
   }

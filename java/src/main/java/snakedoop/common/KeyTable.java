@@ -12,8 +12,8 @@ import java.util.Arrays;
 public final class KeyTable {
   private static final int PAGE_BITS = 15;
   private static final int PAGE_LONGS = 1 << PAGE_BITS;
-  private static final int FIRST_SLOTS = 64;
-  private static final long MIX = 0x9E3779B97F4A7C15L;
+  private static final int INITIAL_SLOTS = 64;
+  private static final long HASH_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
   private final int width;
   private long[] slots;
@@ -30,7 +30,7 @@ public final class KeyTable {
   }
 
   public void clear() {
-    slots = new long[FIRST_SLOTS];
+    slots = new long[INITIAL_SLOTS];
     pages = new long[4][];
     used = new int[4];
     pageCount = 0;
@@ -63,14 +63,14 @@ public final class KeyTable {
    * Brings the batch's entries into the processor's cache. A lookup in a large table waits twice
    * for memory, and in these short loops the waits overlap.
    */
-  void readAhead(Batch batch) {
+  void prefetch(Batch batch) {
     int mask = slots.length - 1;
-    long read = 0;
+    long prefetchSum = 0;
     for (int row = 0; row < batch.size; row++) {
       batch.hashes[row] = hash(batch.keys[row]);
     }
     for (int row = 0; row < batch.size; row++) {
-      read += slots[batch.hashes[row] & mask];
+      prefetchSum += slots[batch.hashes[row] & mask];
     }
     for (int row = 0; row < batch.size; row++) {
       int index = batch.hashes[row] & mask;
@@ -78,13 +78,13 @@ public final class KeyTable {
         index = (index + 1) & mask;
       }
       if (slots[index] != 0) {
-        int place = (int) slots[index] - 1;
-        long[] page = pages[place >>> PAGE_BITS];
-        int at = place & (PAGE_LONGS - 1);
-        read += page[at] + page[at + 1 + batch.columns[row]] + page[at + 1 + width];
+        int address = (int) slots[index] - 1;
+        long[] page = pages[address >>> PAGE_BITS];
+        int at = address & (PAGE_LONGS - 1);
+        prefetchSum += page[at] + page[at + 1 + batch.columns[row]] + page[at + 1 + width];
       }
     }
-    batch.read = read;
+    batch.prefetchSum = prefetchSum;
   }
 
   /** Visits the entries in the order in which they were added. */
@@ -101,10 +101,10 @@ public final class KeyTable {
         return index;
       }
       if ((int) (slot >>> Integer.SIZE) == hash) {
-        int place = (int) slot - 1;
-        long[] page = pages[place >>> PAGE_BITS];
-        int at = place & (PAGE_LONGS - 1);
-        if (holds(page, at, key)) {
+        int address = (int) slot - 1;
+        long[] page = pages[address >>> PAGE_BITS];
+        int at = address & (PAGE_LONGS - 1);
+        if (keyEquals(page, at, key)) {
           point(tally, page, at);
           return -1;
         }
@@ -112,7 +112,7 @@ public final class KeyTable {
     }
   }
 
-  private boolean holds(long[] page, int at, Key key) {
+  private boolean keyEquals(long[] page, int at, Key key) {
     if (page[at] != key.length()) {
       return false;
     }
@@ -169,10 +169,10 @@ public final class KeyTable {
   private static int hash(Key key) {
     long hash = key.length();
     for (int word = 0; word < key.words(); word++) {
-      hash = (hash ^ key.word(word)) * MIX;
+      hash = (hash ^ key.word(word)) * HASH_MULTIPLIER;
       hash ^= hash >>> Integer.SIZE;
     }
-    return (int) (hash * MIX >>> Integer.SIZE);
+    return (int) (hash * HASH_MULTIPLIER >>> Integer.SIZE);
   }
 
   /** A walk over the entries. */

@@ -19,7 +19,7 @@ import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** The YARN applications of one job, found by their tag, so that none is missed. */
 final class Applications implements Closeable {
-  private static final long FAILOVER_MS = 200;
+  private static final long FAILOVER_SLEEP_MS = 200;
 
   private final Configuration conf;
   private final YarnClient yarn = YarnClient.createYarnClient();
@@ -27,28 +27,29 @@ final class Applications implements Closeable {
   Applications(Configuration conf) {
     this.conf = new YarnConfiguration(conf);
     // Hadoop would wait half a minute before it tries a third ResourceManager.
-    this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_BASE_MS, FAILOVER_MS);
-    this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_MAX_MS, FAILOVER_MS);
+    this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_BASE_MS, FAILOVER_SLEEP_MS);
+    this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_MAX_MS, FAILOVER_SLEEP_MS);
     yarn.init(this.conf);
     yarn.start();
   }
 
-  int workers() throws IOException, YarnException {
+  int countNodeManagers() throws IOException, YarnException {
     return yarn.getYarnClusterMetrics().getNumNodeManagers();
   }
 
   void kill(String tag) throws IOException, YarnException {
-    EnumSet<YarnApplicationState> alive =
+    EnumSet<YarnApplicationState> unfinished =
         EnumSet.range(YarnApplicationState.NEW, YarnApplicationState.RUNNING);
-    for (ApplicationReport application : tagged(tag, alive)) {
+    for (ApplicationReport application : findByTag(tag, unfinished)) {
       yarn.killApplication(application.getApplicationId());
     }
   }
 
   /** For a program that waits quietly: prints what YARN and the failed tasks have to say. */
-  void explain(String tag, String applicationId)
+  void printDiagnostics(String tag, String applicationId)
       throws IOException, YarnException, InterruptedException {
-    for (ApplicationReport application : tagged(tag, EnumSet.allOf(YarnApplicationState.class))) {
+    for (ApplicationReport application :
+        findByTag(tag, EnumSet.allOf(YarnApplicationState.class))) {
       ApplicationId id = application.getApplicationId();
       if (id.toString().equals(applicationId)) {
         System.out.println("YARN says: " + application.getDiagnostics());
@@ -65,7 +66,7 @@ final class Applications implements Closeable {
     }
   }
 
-  private List<ApplicationReport> tagged(String tag, EnumSet<YarnApplicationState> states)
+  private List<ApplicationReport> findByTag(String tag, EnumSet<YarnApplicationState> states)
       throws IOException, YarnException {
     return yarn.getApplications(Collections.emptySet(), states, Collections.singleton(tag));
   }

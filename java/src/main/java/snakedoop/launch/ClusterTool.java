@@ -23,17 +23,17 @@ public final class ClusterTool {
   public static void main(String[] args) throws Exception {
     Configuration conf = Submit.addSettings(new JobConf());
     if (args[1].equals("probe")) {
-      String obstacle = Probe.obstacle(conf);
-      System.out.println(obstacle == null ? "Ready" : "Obstacle: " + obstacle);
+      String problem = Probe.checkCluster(conf);
+      System.out.println(problem == null ? "Ready" : "Obstacle: " + problem);
       // A thread that still waits for an answer would hold up Hadoop's shutdown hooks.
-      Runtime.getRuntime().halt(obstacle == null ? 0 : 1);
+      Runtime.getRuntime().halt(problem == null ? 0 : 1);
     }
     HdfsFiles files = new HdfsFiles(conf, args[0]);
-    System.out.println("Place: " + files.place());
+    System.out.println("Place: " + files.root());
     switch (args[1]) {
       case "put":
       case "unzip":
-        if (!files.has(args[2], Long.parseLong(args[3]))) {
+        if (!files.isIntact(args[2], Long.parseLong(args[3]))) {
           files.put(args[2], Long.parseLong(args[3]), System.in, args[1].equals("unzip"));
           System.out.println("Uploaded: " + args[2]);
         }
@@ -43,7 +43,7 @@ public final class ClusterTool {
         files.makePrivate();
         files.delete(args[3]);
         for (int at = 4; at < args.length; at += 2) {
-          if (!files.has(args[at], Long.parseLong(args[at + 1]))) {
+          if (!files.isIntact(args[at], Long.parseLong(args[at + 1]))) {
             System.out.println("Lost: " + args[at]);
           }
         }
@@ -57,7 +57,7 @@ public final class ClusterTool {
         break;
       case "explain":
         try (Applications applications = new Applications(conf)) {
-          applications.explain(args[2], args[3]);
+          applications.printDiagnostics(args[2], args[3]);
         }
         break;
       case "kill":

@@ -29,7 +29,7 @@ public final class Confinement {
     "hdfs.web.WebHdfsFileSystem",
     "hdfs.web.SWebHdfsFileSystem"
   };
-  private static final String[] OF_FILE_CONTEXT = {
+  private static final String[] ABSTRACT_FILE_SYSTEMS = {
     "fs.local.LocalFs",
     "fs.local.RawLocalFs",
     "fs.ftp.FtpFs",
@@ -38,7 +38,7 @@ public final class Confinement {
     "fs.SWebHdfs"
   };
   // Their classes are not Hadoop's client's, but may come with a program.
-  private static final String[] OBJECT_STORES = {
+  private static final String[] OBJECT_STORE_SCHEMES = {
     "s3", "s3a", "s3n", "gs", "abfs", "abfss", "wasb", "wasbs"
   };
 
@@ -48,45 +48,49 @@ public final class Confinement {
 
   /** Adds to the settings that each of the program's configurations starts from. */
   public static void addDefaults(Configuration settings) {
-    for (String scheme : OBJECT_STORES) {
+    for (String scheme : OBJECT_STORE_SCHEMES) {
       settings.set("fs." + scheme + ".impl", PrivateFileSystem.class.getName());
     }
   }
 
   public static void install() throws ReflectiveOperationException {
-    replace(ReflectionUtils.class, Local.class.getConstructor(), "fs.LocalFileSystem");
-    replace(ReflectionUtils.class, PrivateFileSystem.class.getConstructor(), FILE_SYSTEMS);
-    Constructor<?> forContexts = ForContexts.class.getConstructor(URI.class, Configuration.class);
-    replace(AbstractFileSystem.class, forContexts, OF_FILE_CONTEXT);
+    replaceConstructors(
+        ReflectionUtils.class, PrivateLocalFileSystem.class.getConstructor(), "fs.LocalFileSystem");
+    replaceConstructors(
+        ReflectionUtils.class, PrivateFileSystem.class.getConstructor(), FILE_SYSTEMS);
+    Constructor<?> adapter =
+        FileContextAdapter.class.getConstructor(URI.class, Configuration.class);
+    replaceConstructors(AbstractFileSystem.class, adapter, ABSTRACT_FILE_SYSTEMS);
     installed = true;
   }
 
   /** Undoes a driver's choice of a cluster, and of folders for Hadoop's own temporary files. */
-  public static void keepOnThisMachine(Configuration job) {
+  public static void forceLocalMode(Configuration job) {
     if (installed) {
       job.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
-      job.set(MRConfig.LOCAL_DIR, PrivateFiles.HOME + "/tmp/local");
-      job.set("mapreduce.jobtracker.staging.root.dir", PrivateFiles.HOME + "/staging");
+      job.set(MRConfig.LOCAL_DIR, PrivateFiles.WORKING_DIR + "/tmp/local");
+      job.set("mapreduce.jobtracker.staging.root.dir", PrivateFiles.WORKING_DIR + "/staging");
     }
   }
 
   @SuppressWarnings("unchecked") // the table is Hadoop's own, and private
-  private static void replace(Class<?> owner, Constructor<?> ours, String... classes)
+  private static void replaceConstructors(
+      Class<?> owner, Constructor<?> replacement, String... classes)
       throws ReflectiveOperationException {
-    Field table = owner.getDeclaredField("CONSTRUCTOR_CACHE");
-    table.setAccessible(true);
+    Field cache = owner.getDeclaredField("CONSTRUCTOR_CACHE");
+    cache.setAccessible(true);
     for (String name : classes) {
-      String hadoops = "org.apache.hadoop." + name;
-      if (owner.getResource("/" + hadoops.replace('.', '/') + ".class") != null) {
-        Class<?> replaced = Class.forName(hadoops, false, owner.getClassLoader());
-        ((Map<Class<?>, Constructor<?>>) table.get(null)).put(replaced, ours);
+      String className = "org.apache.hadoop." + name;
+      if (owner.getResource("/" + className.replace('.', '/') + ".class") != null) {
+        Class<?> replaced = Class.forName(className, false, owner.getClassLoader());
+        ((Map<Class<?>, Constructor<?>>) cache.get(null)).put(replaced, replacement);
       }
     }
   }
 
   /** Hadoop needs this class for the scheme file. It writes no checksum files. */
-  public static final class Local extends LocalFileSystem {
-    public Local() {
+  public static final class PrivateLocalFileSystem extends LocalFileSystem {
+    public PrivateLocalFileSystem() {
       super(new PrivateFileSystem());
       setWriteChecksum(false);
     }
@@ -99,8 +103,8 @@ public final class Confinement {
   }
 
   /** The same for Hadoop's other interface to files, FileContext. */
-  public static final class ForContexts extends DelegateToFileSystem {
-    public ForContexts(URI uri, Configuration conf) throws IOException, URISyntaxException {
+  public static final class FileContextAdapter extends DelegateToFileSystem {
+    public FileContextAdapter(URI uri, Configuration conf) throws IOException, URISyntaxException {
       super(uri, new PrivateFileSystem(), conf, uri.getScheme(), false);
     }
 

@@ -30,9 +30,9 @@ import org.apache.hadoop.mapred.JobConf;
  */
 public final class FileService {
   private final Configuration conf;
-  private final Set<String> reached = new HashSet<>();
+  private final Set<String> checkedFileSystems = new HashSet<>();
   private String openUri;
-  private FSDataInputStream open;
+  private FSDataInputStream stream;
 
   private FileService(Configuration conf) {
     this.conf = conf;
@@ -49,7 +49,7 @@ public final class FileService {
     for (Map<String, byte[]> request; (request = Messages.read(in)) != null; ) {
       Map<String, byte[]> reply = new LinkedHashMap<>();
       try {
-        service.answer(request, reply);
+        service.handle(request, reply);
       } catch (IOException | InterruptedException | RuntimeException | LinkageError e) {
         reply.clear();
         reply.put("error", Messages.bytes(e.getMessage() == null ? e : e.getMessage()));
@@ -60,47 +60,48 @@ public final class FileService {
     Runtime.getRuntime().halt(0);
   }
 
-  private void answer(Map<String, byte[]> request, Map<String, byte[]> reply)
+  private void handle(Map<String, byte[]> request, Map<String, byte[]> reply)
       throws IOException, InterruptedException {
-    String question = request.keySet().iterator().next();
-    String uri = Messages.text(request.get(question));
+    String command = request.keySet().iterator().next();
+    String uri = Messages.text(request.get(command));
     Path path = new Path(uri);
-    FileSystem fs = reach(path);
-    if (question.equals("read")) {
+    FileSystem fs = checkedFileSystem(path);
+    if (command.equals("read")) {
       byte[] bytes = new byte[Integer.parseInt(Messages.text(request.get("length")))];
-      opened(fs, uri).seek(Long.parseLong(Messages.text(request.get("from"))));
-      open.readFully(bytes);
+      streamFor(fs, uri).seek(Long.parseLong(Messages.text(request.get("from"))));
+      stream.readFully(bytes);
       reply.put("bytes", bytes);
     } else {
-      FileStatus[] found = question.equals("glob") ? fs.globStatus(path) : fs.listStatus(path);
-      for (FileStatus one : found == null ? new FileStatus[0] : found) {
-        String facts = one.isDirectory() + " " + one.getLen() + " " + one.getModificationTime();
-        reply.put(one.getPath().toString(), Messages.bytes(facts));
+      FileStatus[] found = command.equals("glob") ? fs.globStatus(path) : fs.listStatus(path);
+      for (FileStatus status : found == null ? new FileStatus[0] : found) {
+        String attributes =
+            status.isDirectory() + " " + status.getLen() + " " + status.getModificationTime();
+        reply.put(status.getPath().toString(), Messages.bytes(attributes));
       }
     }
   }
 
-  private FileSystem reach(Path path) throws IOException, InterruptedException {
-    String place = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
-    if (!reached.contains(place)) {
-      String obstacle = Probe.ofFileSystem(conf, path);
-      if (obstacle != null) {
-        throw new IOException(obstacle);
+  private FileSystem checkedFileSystem(Path path) throws IOException, InterruptedException {
+    String fileSystemUri = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
+    if (!checkedFileSystems.contains(fileSystemUri)) {
+      String problem = Probe.checkFileSystem(conf, path);
+      if (problem != null) {
+        throw new IOException(problem);
       }
-      reached.add(place);
+      checkedFileSystems.add(fileSystemUri);
     }
     return path.getFileSystem(conf);
   }
 
-  private FSDataInputStream opened(FileSystem fs, String uri) throws IOException {
+  private FSDataInputStream streamFor(FileSystem fs, String uri) throws IOException {
     if (!uri.equals(openUri)) {
-      if (open != null) {
-        open.close();
+      if (stream != null) {
+        stream.close();
       }
       openUri = null;
-      open = fs.open(new Path(uri));
+      stream = fs.open(new Path(uri));
       openUri = uri;
     }
-    return open;
+    return stream;
   }
 }

@@ -19,26 +19,26 @@ import org.apache.hadoop.io.IOUtils;
 
 /** One working directory's place in HDFS. Every path that is written or deleted lies below it. */
 final class HdfsFiles {
-  private static final int COPY_BYTES = 1 << 20;
+  private static final int COPY_BUFFER_BYTES = 1 << 20;
 
   private final FileSystem fs;
-  private final Path place;
+  private final Path root;
 
-  HdfsFiles(Configuration conf, String placeInHome) throws IOException {
+  HdfsFiles(Configuration conf, String pathInHome) throws IOException {
     fs = FileSystem.get(conf);
-    place = new Path(fs.getHomeDirectory(), placeInHome);
-    if (place.depth() < fs.getHomeDirectory().depth() + 2) {
-      throw new IllegalArgumentException(place + " is not a place of the workflow's");
+    root = new Path(fs.getHomeDirectory(), pathInHome);
+    if (root.depth() < fs.getHomeDirectory().depth() + 2) {
+      throw new IllegalArgumentException(root + " is not a place of the workflow's");
     }
   }
 
-  Path place() {
-    return fs.makeQualified(place);
+  Path root() {
+    return fs.makeQualified(root);
   }
 
   /** Whether the file or folder is there at this size, with a live copy of every block. */
-  boolean has(String name, long size) throws IOException {
-    Path file = below(name);
+  boolean isIntact(String name, long size) throws IOException {
+    Path file = resolveInRoot(name);
     if (!fs.exists(file) || fs.getContentSummary(file).getLength() != size) {
       return false;
     }
@@ -54,43 +54,43 @@ final class HdfsFiles {
 
   /** Writes .../VERSION/FILE, and removes the other versions beside it. */
   void put(String name, long size, InputStream content, boolean zipped) throws IOException {
-    Path file = below(name);
-    Path draft = new Path(file.getParent(), "_" + file.getName());
+    Path file = resolveInRoot(name);
+    Path temporary = new Path(file.getParent(), "_" + file.getName());
     makePrivate();
     if (zipped) {
-      fs.delete(draft, true);
-      fs.mkdirs(draft);
+      fs.delete(temporary, true);
+      fs.mkdirs(temporary);
       ZipInputStream files = new ZipInputStream(content);
       for (ZipEntry entry; (entry = files.getNextEntry()) != null; ) {
-        write(files, inside(new Path(draft + "/" + entry.getName())));
+        write(files, requireInRoot(new Path(temporary + "/" + entry.getName())));
       }
     } else {
-      write(content, draft);
+      write(content, temporary);
     }
-    if (fs.getContentSummary(draft).getLength() != size) {
+    if (fs.getContentSummary(temporary).getLength() != size) {
       throw new IOException("the upload of " + file + " ended early");
     }
     fs.delete(file, true);
-    if (!fs.rename(draft, file)) {
-      throw new IOException("cannot rename " + draft + " to " + file);
+    if (!fs.rename(temporary, file)) {
+      throw new IOException("cannot rename " + temporary + " to " + file);
     }
     for (FileStatus version : fs.listStatus(file.getParent().getParent())) {
       if (!version.getPath().getName().equals(file.getParent().getName())) {
-        fs.delete(inside(version.getPath()), true);
+        fs.delete(requireInRoot(version.getPath()), true);
       }
     }
   }
 
   private void write(InputStream content, Path file) throws IOException {
     try (OutputStream out = fs.create(file, true)) {
-      IOUtils.copyBytes(content, out, COPY_BYTES, false);
+      IOUtils.copyBytes(content, out, COPY_BUFFER_BYTES, false);
     }
   }
 
   /** Copies a folder's files to a local folder. A job that failed may have left none. */
   void fetch(String name, String localFolder) throws IOException {
-    if (fs.exists(below(name))) {
-      copy(below(name), Paths.get(localFolder));
+    if (fs.exists(resolveInRoot(name))) {
+      copy(resolveInRoot(name), Paths.get(localFolder));
     }
   }
 
@@ -109,29 +109,30 @@ final class HdfsFiles {
   }
 
   void delete(String name) throws IOException {
-    fs.delete(below(name), true);
+    fs.delete(resolveInRoot(name), true);
   }
 
-  void deleteAllBut(String folder, String kept) throws IOException {
-    if (fs.exists(below(folder))) {
-      for (FileStatus entry : fs.listStatus(below(folder), path -> !path.getName().equals(kept))) {
-        fs.delete(inside(entry.getPath()), true);
+  void deleteAllBut(String folder, String nameToKeep) throws IOException {
+    if (fs.exists(resolveInRoot(folder))) {
+      for (FileStatus entry :
+          fs.listStatus(resolveInRoot(folder), path -> !path.getName().equals(nameToKeep))) {
+        fs.delete(requireInRoot(entry.getPath()), true);
       }
     }
   }
 
   void makePrivate() throws IOException {
-    fs.mkdirs(place);
-    fs.setPermission(place, new FsPermission((short) 0700));
+    fs.mkdirs(root);
+    fs.setPermission(root, new FsPermission((short) 0700));
   }
 
-  private Path below(String name) {
-    return inside(new Path(place, name));
+  private Path resolveInRoot(String name) {
+    return requireInRoot(new Path(root, name));
   }
 
-  private Path inside(Path path) {
-    if (!path.toUri().getPath().startsWith(place.toUri().getPath() + "/")) {
-      throw new IllegalArgumentException(path + " is outside " + place);
+  private Path requireInRoot(Path path) {
+    if (!path.toUri().getPath().startsWith(root.toUri().getPath() + "/")) {
+      throw new IllegalArgumentException(path + " is outside " + root);
     }
     return path;
   }

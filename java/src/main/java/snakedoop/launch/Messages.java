@@ -16,10 +16,10 @@ public final class Messages {
   public static Map<String, byte[]> read(DataInputStream in) throws IOException {
     Map<String, byte[]> message = new LinkedHashMap<>();
     try {
-      for (int left = in.readInt(); left > 0; left--) {
-        message.put(text(field(in)), field(in));
+      for (int remaining = in.readInt(); remaining > 0; remaining--) {
+        message.put(text(readField(in)), readField(in));
       }
-    } catch (EOFException ended) {
+    } catch (EOFException endOfStream) {
       return null;
     }
     return message;
@@ -44,7 +44,7 @@ public final class Messages {
     return value.toString().getBytes(StandardCharsets.UTF_8);
   }
 
-  private static byte[] field(DataInputStream in) throws IOException {
+  private static byte[] readField(DataInputStream in) throws IOException {
     byte[] field = new byte[in.readInt()];
     in.readFully(field);
     return field;

@@ -31,7 +31,7 @@ import org.apache.hadoop.util.Progressable;
  */
 public final class PrivateFileSystem extends RawLocalFileSystem {
   /** The file systems that hold a job's sources, as in "hdfs://namenode:8020". */
-  private static final String SOURCES = "snakedoop.source.filesystems";
+  private static final String SOURCE_FILE_SYSTEMS = "snakedoop.source.filesystems";
 
   private static final URI LOCAL = URI.create("file:///");
 
@@ -52,10 +52,10 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     uri =
         scheme.equals("file") ? LOCAL : URI.create(name.getAuthority() == null ? root + "/" : root);
     super.initialize(name, conf);
-    setWorkingDirectory(makeQualified(new Path(PrivateFiles.HOME.toString())));
+    setWorkingDirectory(makeQualified(new Path(PrivateFiles.WORKING_DIR.toString())));
     blockSize = conf.getLong("fs.local.block.size", 32 << 20);
     disk.initialize(LOCAL, conf);
-    if (uri != LOCAL && conf.getTrimmedStringCollection(SOURCES).contains(root)) {
+    if (uri != LOCAL && conf.getTrimmedStringCollection(SOURCE_FILE_SYSTEMS).contains(root)) {
       try {
         cluster = getFileSystemClass(scheme, conf).getConstructor().newInstance();
       } catch (ReflectiveOperationException e) {
@@ -87,35 +87,37 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
 
   @Override
   public File pathToFile(Path path) {
-    return PrivateFiles.of(named(path));
+    return PrivateFiles.of(requestedFile(path));
   }
 
   /** Returns the file of this machine that reading the path gives. It must not be changed. */
   public File fileToRead(Path path) {
-    File own = pathToFile(path);
-    return !own.exists() && originals(path) == disk ? named(path) : own;
+    File privateFile = pathToFile(path);
+    return !privateFile.exists() && originalFileSystem(path) == disk
+        ? requestedFile(path)
+        : privateFile;
   }
 
-  private File named(Path path) {
+  private File requestedFile(Path path) {
     return super.pathToFile(path).toPath().normalize().toFile();
   }
 
-  private Path original(Path path) {
-    return new Path(null, null, named(path).getPath());
+  private Path originalPath(Path path) {
+    return new Path(null, null, requestedFile(path).getPath());
   }
 
   /** Returns where the path's original would lie, or null if the program cannot see one. */
-  private FileSystem originals(Path path) {
-    File named = named(path);
-    if (PrivateFiles.isPrivate(named) || PrivateFiles.isDeleted(uri, named)) {
+  private FileSystem originalFileSystem(Path path) {
+    File requested = requestedFile(path);
+    if (PrivateFiles.isPrivate(requested) || PrivateFiles.isDeleted(uri, requested)) {
       return null;
     }
-    return uri == LOCAL || named.toPath().startsWith(PrivateFiles.HOME) ? disk : cluster;
+    return uri == LOCAL || requested.toPath().startsWith(PrivateFiles.WORKING_DIR) ? disk : cluster;
   }
 
   private boolean hasOriginal(Path path) throws IOException {
-    FileSystem originals = originals(path);
-    return originals != null && originals.exists(original(path));
+    FileSystem source = originalFileSystem(path);
+    return source != null && source.exists(originalPath(path));
   }
 
   @Override
@@ -127,7 +129,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
     return pathToFile(path).exists() || !hasOriginal(path)
         ? super.open(path, bufferSize)
-        : originals(path).open(original(path), bufferSize);
+        : originalFileSystem(path).open(originalPath(path), bufferSize);
   }
 
   /** Hadoop's own starts a process to learn a file's owner. */
@@ -148,8 +150,8 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
           user,
           makeQualified(path));
     }
-    if (cluster != null && originals(path) == cluster) {
-      return cluster.getFileStatus(original(path));
+    if (cluster != null && originalFileSystem(path) == cluster) {
+      return cluster.getFileStatus(originalPath(path));
     }
     throw new FileNotFoundException("File " + path + " does not exist");
   }
@@ -161,17 +163,17 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
 
   @Override
   public FileStatus[] listStatus(Path path) throws IOException {
-    FileStatus itself = getFileStatus(path);
-    if (!itself.isDirectory()) {
-      return new FileStatus[] {itself};
+    FileStatus status = getFileStatus(path);
+    if (!status.isDirectory()) {
+      return new FileStatus[] {status};
     }
     Map<String, FileStatus> entries = new TreeMap<>();
     if (hasOriginal(path)) {
-      for (FileStatus entry : originals(path).listStatus(original(path))) {
+      for (FileStatus entry : originalFileSystem(path).listStatus(originalPath(path))) {
         Path child = new Path(path, new Path(null, null, entry.getPath().getName()));
-        FileSystem originals = originals(child);
-        if (originals != null) {
-          entries.put(child.getName(), originals == disk ? getFileStatus(child) : entry);
+        FileSystem source = originalFileSystem(child);
+        if (source != null) {
+          entries.put(child.getName(), source == disk ? getFileStatus(child) : entry);
         }
       }
     }
@@ -230,7 +232,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     if (!recursive && getFileStatus(path).isDirectory() && listStatus(path).length > 0) {
       throw new IOException("Directory " + path + " is not empty");
     }
-    PrivateFiles.markDeleted(uri, named(path));
+    PrivateFiles.markDeleted(uri, requestedFile(path));
     super.delete(path, true);
     return true;
   }
@@ -238,11 +240,11 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
   /** Without Hadoop's native library, its own starts a `chmod` process for every new file. */
   @Override
   public void setPermission(Path path, FsPermission mode) throws IOException {
-    File own = pathToFile(path);
+    File privateFile = pathToFile(path);
     String symbols =
         mode.getUserAction().SYMBOL + mode.getGroupAction().SYMBOL + mode.getOtherAction().SYMBOL;
-    if (own.exists()) {
-      Files.setPosixFilePermissions(own.toPath(), PosixFilePermissions.fromString(symbols));
+    if (privateFile.exists()) {
+      Files.setPosixFilePermissions(privateFile.toPath(), PosixFilePermissions.fromString(symbols));
     }
   }
 

@@ -14,50 +14,50 @@ import org.apache.hadoop.security.UserGroupInformation;
 
 /** Finds out quickly whether a cluster can be used. Hadoop's clients would retry for minutes. */
 final class Probe {
-  private static final int PATIENCE_SECONDS = 15;
+  private static final int TIMEOUT_SECONDS = 15;
 
   private Probe() {}
 
   /** Returns what stands in the way, or null. */
-  static String obstacle(Configuration conf) throws IOException, InterruptedException {
+  static String checkCluster(Configuration conf) throws IOException, InterruptedException {
     if ("file".equals(FileSystem.getDefaultUri(conf).getScheme())) {
       return "fs.defaultFS names no cluster. Point HADOOP_CONF_DIR at the cluster's core-site.xml.";
     }
     long deadline = deadline();
     String hdfs = "HDFS at " + FileSystem.getDefaultUri(conf);
-    String obstacle = missingTicket();
-    if (obstacle == null) {
+    String problem = checkKerberosTicket();
+    if (problem == null) {
       Callable<Object> hasHome =
           () -> FileSystem.get(conf).exists(FileSystem.get(conf).getHomeDirectory());
-      obstacle = ask(hdfs, deadline, hasHome);
+      problem = tryRequest(hdfs, deadline, hasHome);
     }
-    if (obstacle != null) {
-      return obstacle;
+    if (problem != null) {
+      return problem;
     }
-    return ask(
+    return tryRequest(
         "YARN's ResourceManager",
         deadline,
         () -> {
           try (Applications yarn = new Applications(conf)) {
-            return yarn.workers();
+            return yarn.countNodeManagers();
           }
         });
   }
 
   /** Returns what stands in the way of the file system of that path, or null. */
-  static String ofFileSystem(Configuration conf, Path path)
+  static String checkFileSystem(Configuration conf, Path path)
       throws IOException, InterruptedException {
     UserGroupInformation.setConfiguration(conf);
-    String obstacle = missingTicket();
+    String problem = checkKerberosTicket();
     Callable<Object> hasRoot = () -> path.getFileSystem(conf).exists(new Path(path, "/"));
-    return obstacle != null ? obstacle : ask("its file system", deadline(), hasRoot);
+    return problem != null ? problem : tryRequest("its file system", deadline(), hasRoot);
   }
 
-  private static String missingTicket() throws IOException {
+  private static String checkKerberosTicket() throws IOException {
     try {
       UserGroupInformation user = UserGroupInformation.getLoginUser();
-      boolean lacks = !user.hasKerberosCredentials() && user.getTokens().isEmpty();
-      return UserGroupInformation.isSecurityEnabled() && lacks
+      boolean lacksCredentials = !user.hasKerberosCredentials() && user.getTokens().isEmpty();
+      return UserGroupInformation.isSecurityEnabled() && lacksCredentials
           ? "it needs a Kerberos ticket, and there is none. Run kinit."
           : null;
     } catch (IllegalArgumentException noRealm) {
@@ -68,21 +68,21 @@ final class Probe {
   }
 
   private static long deadline() {
-    return System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+    return System.nanoTime() + TimeUnit.SECONDS.toNanos(TIMEOUT_SECONDS);
   }
 
-  private static String ask(String service, long deadline, Callable<Object> question)
+  private static String tryRequest(String service, long deadline, Callable<Object> request)
       throws InterruptedException {
-    FutureTask<Object> answer = new FutureTask<>(question);
-    Thread asker = new Thread(answer);
-    asker.setDaemon(true);
-    asker.start();
+    FutureTask<Object> response = new FutureTask<>(request);
+    Thread thread = new Thread(response);
+    thread.setDaemon(true);
+    thread.start();
     String advice = " Check that the cluster is up, and that HADOOP_CONF_DIR describes it.";
     try {
-      answer.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      response.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       return null;
     } catch (TimeoutException e) {
-      return service + " did not answer within " + PATIENCE_SECONDS + " s." + advice;
+      return service + " did not answer within " + TIMEOUT_SECONDS + " s." + advice;
     } catch (ExecutionException e) {
       Throwable cause = e;
       while (cause.getCause() != null) {

@@ -23,10 +23,10 @@ public final class ProgramLoader extends URLClassLoader {
   private static final int[] CONSTANT_BYTES = {
     0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2
   };
-  private static final int TEXT = 1;
-  private static final int CLASS = 7;
-  private static final int METHOD = 10;
-  private static final int COUNT_AT = 8;
+  private static final int CONSTANT_UTF8 = 1;
+  private static final int CONSTANT_CLASS = 7;
+  private static final int CONSTANT_METHODREF = 10;
+  private static final int POOL_COUNT_OFFSET = 8;
 
   public ProgramLoader(List<URL> classpath) {
     super(classpath.toArray(new URL[0]), ProgramLoader.class.getClassLoader());
@@ -38,7 +38,7 @@ public final class ProgramLoader extends URLClassLoader {
     ExitError.status = null;
     try {
       Submit.callMain(args, this);
-      for (Thread thread : startedSince(before)) {
+      for (Thread thread : nonDaemonThreadsSince(before)) {
         while (thread.isAlive() && ExitError.status == null) {
           thread.join(20);
         }
@@ -52,7 +52,7 @@ public final class ProgramLoader extends URLClassLoader {
   }
 
   /** Those that a JVM would wait for. */
-  static Set<Thread> startedSince(Set<Thread> before) {
+  static Set<Thread> nonDaemonThreadsSince(Set<Thread> before) {
     Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
     threads.removeIf(thread -> before.contains(thread) || thread.isDaemon());
     return threads;
@@ -65,9 +65,9 @@ public final class ProgramLoader extends URLClassLoader {
       return super.findClass(name);
     }
     try (InputStream in = file.openStream()) {
-      ByteArrayOutputStream read = new ByteArrayOutputStream();
-      IOUtils.copyBytes(in, read, 1 << 13, false);
-      byte[] patched = withoutExit(read.toByteArray());
+      ByteArrayOutputStream original = new ByteArrayOutputStream();
+      IOUtils.copyBytes(in, original, 1 << 13, false);
+      byte[] patched = redirectSystemExit(original.toByteArray());
       if (patched == null) {
         return super.findClass(name);
       }
@@ -84,17 +84,17 @@ public final class ProgramLoader extends URLClassLoader {
    * JDKs have no SecurityManager to catch it. Only the pool of constants changes: two are added at
    * its end.
    */
-  static byte[] withoutExit(byte[] classFile) throws IOException {
+  static byte[] redirectSystemExit(byte[] classFile) throws IOException {
     ByteBuffer bytes = ByteBuffer.wrap(classFile.clone());
-    int count = bytes.getChar(COUNT_AT);
+    int count = bytes.getChar(POOL_COUNT_OFFSET);
     int[] starts = new int[count];
     List<Integer> methods = new ArrayList<>();
-    int end = COUNT_AT + 2;
+    int end = POOL_COUNT_OFFSET + 2;
     for (int index = 1; index < count; index++) {
       int tag = bytes.get(end);
       starts[index] = end + 1;
-      end += 1 + (tag == TEXT ? 2 + bytes.getChar(end + 1) : CONSTANT_BYTES[tag]);
-      if (tag == METHOD) {
+      end += 1 + (tag == CONSTANT_UTF8 ? 2 + bytes.getChar(end + 1) : CONSTANT_BYTES[tag]);
+      if (tag == CONSTANT_METHODREF) {
         methods.add(starts[index]);
       }
       if (CONSTANT_BYTES[tag] == 8) { // a long or a double takes two places
@@ -112,21 +112,21 @@ public final class ProgramLoader extends URLClassLoader {
     if (!found) {
       return null;
     }
-    bytes.putChar(COUNT_AT, (char) (count + 2));
+    bytes.putChar(POOL_COUNT_OFFSET, (char) (count + 2));
     ByteArrayOutputStream patched = new ByteArrayOutputStream();
     DataOutputStream out = new DataOutputStream(patched);
     out.write(bytes.array(), 0, end);
-    out.writeByte(TEXT);
+    out.writeByte(CONSTANT_UTF8);
     out.writeUTF(ExitError.class.getName().replace('.', '/'));
-    out.writeByte(CLASS);
+    out.writeByte(CONSTANT_CLASS);
     out.writeShort(count);
     out.write(bytes.array(), end, classFile.length - end);
     return patched.toByteArray();
   }
 
   /** The name of the class, or of the member, whose index lies at that place. */
-  private static String nameAt(ByteBuffer bytes, int[] starts, int place) {
-    int text = starts[bytes.getChar(starts[bytes.getChar(place)])];
+  private static String nameAt(ByteBuffer bytes, int[] starts, int offset) {
+    int text = starts[bytes.getChar(starts[bytes.getChar(offset)])];
     return new String(bytes.array(), text + 2, bytes.getChar(text), StandardCharsets.UTF_8);
   }
 }

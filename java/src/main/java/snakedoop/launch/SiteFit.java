@@ -10,41 +10,41 @@ import org.apache.hadoop.mapred.JobConf;
 final class SiteFit {
   // Hadoop 3.4 asks for these with a placeholder that older NodeManagers take for a file to read.
   // Java 8 passes over them.
-  private static final String OPENS =
+  private static final String MODULE_OPTIONS =
       " -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED"
           + " --add-exports=java.base/sun.net.dns=ALL-UNNAMED"
           + " --add-exports=java.base/sun.net.util=ALL-UNNAMED";
-  private static final String USUAL_TASK_OPTIONS =
+  private static final String DEFAULT_TASK_OPTIONS =
       "-Djava.net.preferIPv4Stack=true -Dhadoop.metrics.log.level=WARN";
-  private static final String MASTER_OPTIONS = "yarn.app.mapreduce.am.admin-command-opts";
+  private static final String AM_OPTIONS = "yarn.app.mapreduce.am.admin-command-opts";
   private static final String CODECS = "io.compression.codecs";
   private static final String OUTPUT_CODEC = "mapreduce.output.fileoutputformat.compress.codec";
-  private static final String HADOOPS = "org.apache.hadoop.io.compress.";
+  private static final String CODEC_PACKAGE = "org.apache.hadoop.io.compress.";
 
   private SiteFit() {}
 
-  static void addTo(Configuration settings, ClassLoader programs) throws IOException {
+  static void addTo(Configuration settings, ClassLoader programLoader) throws IOException {
     Configuration site = Submit.addSettings(new JobConf());
     settings.setIfUnset("mapreduce.jvm.add-opens-as-default", "false");
-    settings.set(MASTER_OPTIONS, raw(site, MASTER_OPTIONS, "") + OPENS);
+    settings.set(AM_OPTIONS, getRawOrDefault(site, AM_OPTIONS, "") + MODULE_OPTIONS);
     for (String task : new String[] {"map", "reduce"}) {
       String options = "mapreduce.admin." + task + ".child.java.opts";
-      settings.set(options, raw(site, options, USUAL_TASK_OPTIONS) + OPENS);
+      settings.set(options, getRawOrDefault(site, options, DEFAULT_TASK_OPTIONS) + MODULE_OPTIONS);
     }
     // Hadoop loads every listed codec before it reads any file.
     List<String> codecs = new ArrayList<>(site.getTrimmedStringCollection(CODECS));
     if (codecs.removeIf(
-        codec -> programs.getResource(codec.replace('.', '/') + ".class") == null)) {
-      settings.set(CODECS, String.join(",", codecs) + "," + HADOOPS + "DefaultCodec");
+        codec -> programLoader.getResource(codec.replace('.', '/') + ".class") == null)) {
+      settings.set(CODECS, String.join(",", codecs) + "," + CODEC_PACKAGE + "DefaultCodec");
     }
     // An output in a vendor's codec could not be compared.
-    String readable = HADOOPS + "(Default|Deflate|Gzip|BZip2|Snappy|Lz4|ZStandard)Codec";
+    String readable = CODEC_PACKAGE + "(Default|Deflate|Gzip|BZip2|Snappy|Lz4|ZStandard)Codec";
     if (!site.getTrimmed(OUTPUT_CODEC, "").matches(readable)) {
-      settings.setIfUnset(OUTPUT_CODEC, HADOOPS + "DefaultCodec");
+      settings.setIfUnset(OUTPUT_CODEC, CODEC_PACKAGE + "DefaultCodec");
     }
   }
 
-  private static String raw(Configuration site, String name, String usual) {
-    return site.getRaw(name) == null ? usual : site.getRaw(name);
+  private static String getRawOrDefault(Configuration site, String name, String defaultValue) {
+    return site.getRaw(name) == null ? defaultValue : site.getRaw(name);
   }
 }

@@ -17,27 +17,27 @@ import javax.tools.ToolProvider;
  */
 public final class Standby {
   // Hadoop's local runner still tidies up after it has said that a job is done.
-  private static final int MILLISECONDS_TO_TIDY = 1000;
-  private static final int HEAP_OVER_LEFTOVERS = 16;
+  private static final int CLEANUP_TIMEOUT_MS = 1000;
+  private static final int RETAINED_HEAP_DIVISOR = 16;
 
   private Standby() {}
 
-  public static void main(String[] none) throws Exception {
-    InputStream turns = System.in;
+  public static void main(String[] unused) throws Exception {
+    InputStream requests = System.in;
     PrintStream out = System.out;
     PrintStream err = System.err;
     System.setIn(new ByteArrayInputStream(new byte[0]));
     Globals.AT_START.restore();
     try {
-      while (turns.read() >= 0) {
+      while (requests.read() >= 0) {
         String[] words =
             Messages.text(Files.readAllBytes(Paths.get("../arguments"))).split("\0", -1);
         String[] args = Arrays.copyOfRange(words, 1, words.length);
-        String ending = words[0].equals("javac") ? compile(args) : submit(args);
+        String result = words[0].equals("javac") ? compile(args) : submit(args);
         System.out.flush();
         System.setOut(out);
         System.setErr(err);
-        err.println("\nsnakedoop: ended with " + ending);
+        err.println("\nsnakedoop: ended with " + result);
       }
     } catch (Exception | Error thrown) {
       thrown.printStackTrace(err);
@@ -46,33 +46,33 @@ public final class Standby {
   }
 
   private static String compile(String[] args) {
-    return ending(ToolProvider.getSystemJavaCompiler().run(null, null, null, args), true);
+    return formatResult(ToolProvider.getSystemJavaCompiler().run(null, null, null, args), true);
   }
 
   private static String submit(String[] args) throws Exception {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
-    int status = Submit.inTurn(args);
-    long deadline = System.currentTimeMillis() + MILLISECONDS_TO_TIDY;
-    for (Thread thread : ProgramLoader.startedSince(before)) {
+    int status = Submit.runInSharedJvm(args);
+    long deadline = System.currentTimeMillis() + CLEANUP_TIMEOUT_MS;
+    for (Thread thread : ProgramLoader.nonDaemonThreadsSince(before)) {
       thread.join(Math.max(1, deadline - System.currentTimeMillis()));
     }
-    Submit.forget();
+    Submit.resetFileSystems();
     Globals.AT_START.restore();
-    boolean quiet = ProgramLoader.startedSince(before).isEmpty();
-    return ending(status, status == 0 && quiet && hasRoom());
+    boolean threadsEnded = ProgramLoader.nonDaemonThreadsSince(before).isEmpty();
+    return formatResult(status, status == 0 && threadsEnded && hasEnoughFreeHeap());
   }
 
   /** Hadoop's caches keep a program's classes, and so whatever their static fields hold. */
-  private static boolean hasRoom() {
+  private static boolean hasEnoughFreeHeap() {
     Runtime runtime = Runtime.getRuntime();
-    long most = runtime.maxMemory() / HEAP_OVER_LEFTOVERS;
-    if (runtime.totalMemory() - runtime.freeMemory() > most) {
+    long maxRetained = runtime.maxMemory() / RETAINED_HEAP_DIVISOR;
+    if (runtime.totalMemory() - runtime.freeMemory() > maxRetained) {
       System.gc();
     }
-    return runtime.totalMemory() - runtime.freeMemory() <= most;
+    return runtime.totalMemory() - runtime.freeMemory() <= maxRetained;
   }
 
-  private static String ending(int status, boolean fit) {
-    return status + (fit ? ", and is ready for more" : "");
+  private static String formatResult(int status, boolean reusable) {
+    return status + (reusable ? ", and is ready for more" : "");
   }
 }

@@ -35,7 +35,7 @@ public final class Submit {
 
   public static void main(String[] args) throws Throwable {
     ClassLoader loader =
-        new URLClassLoader(programsClasspath().toArray(new URL[0]), Submit.class.getClassLoader());
+        new URLClassLoader(programClasspath().toArray(new URL[0]), Submit.class.getClassLoader());
     applySettings(loader);
     try {
       callMain(args, loader);
@@ -46,10 +46,10 @@ public final class Submit {
   }
 
   /** The same in a JVM that other programs have used, and will use. Returns the exit status. */
-  static int inTurn(String[] args) throws Exception {
+  static int runInSharedJvm(String[] args) throws Exception {
     // Each job.jar has the same path, so Java must not remember what one of them held.
     new File(".").toURI().toURL().openConnection().setDefaultUseCaches(false);
-    try (ProgramLoader loader = new ProgramLoader(programsClasspath())) {
+    try (ProgramLoader loader = new ProgramLoader(programClasspath())) {
       applySettings(loader);
       return loader.runMain(args);
     } catch (InvocationTargetException thrownByMain) {
@@ -59,7 +59,7 @@ public final class Submit {
   }
 
   /** What Hadoop keeps of a job for as long as the JVM lasts. */
-  static void forget() throws IOException {
+  static void resetFileSystems() throws IOException {
     FileSystem.closeAll();
     FileSystem.clearStatistics();
   }
@@ -105,7 +105,7 @@ public final class Submit {
   }
 
   /** The JAR, the libjars, the JAR's own classes/ and lib/, which this unpacks, and settings. */
-  public static List<URL> programsClasspath() throws IOException {
+  public static List<URL> programClasspath() throws IOException {
     File jar = new File("job.jar");
     RunJar.unJar(jar, new File("unpacked"), Pattern.compile("classes/.*|lib/[^/]*\\.jar"));
     List<File> entries = new ArrayList<>(Arrays.asList(jar, new File("unpacked/classes")));

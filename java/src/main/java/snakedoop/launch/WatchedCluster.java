@@ -29,20 +29,20 @@ import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
  */
 public final class WatchedCluster extends ClientProtocolProvider {
   // A program may replace System.err.
-  private static final PrintStream NEWS = System.err;
-  private static final Set<String> TOLD = ConcurrentHashMap.newKeySet();
+  private static final PrintStream STDERR = System.err;
+  private static final Set<String> REPORTED_FAILURES = ConcurrentHashMap.newKeySet();
   private static final Map<ClientProtocol, Closeable> CLOSERS =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
   /** Hadoop looks its frameworks up once, with the context's loader. This shows it only one. */
-  public static void install(Class<? extends ClientProtocolProvider> only)
+  public static void install(Class<? extends ClientProtocolProvider> provider)
       throws IOException, ClassNotFoundException {
     File listing = new File(Submit.SETTINGS_FOLDER, "frameworks");
-    Files.write(listing.toPath(), only.getName().getBytes(StandardCharsets.UTF_8));
+    Files.write(listing.toPath(), provider.getName().getBytes(StandardCharsets.UTF_8));
     Thread thread = Thread.currentThread();
-    ClassLoader usual = thread.getContextClassLoader();
+    ClassLoader original = thread.getContextClassLoader();
     thread.setContextClassLoader(
-        new ClassLoader(usual) {
+        new ClassLoader(original) {
           @Override
           public Enumeration<URL> getResources(String name) throws IOException {
             return name.endsWith(ClientProtocolProvider.class.getName())
@@ -51,7 +51,7 @@ public final class WatchedCluster extends ClientProtocolProvider {
           }
         });
     Class.forName(Cluster.class.getName());
-    thread.setContextClassLoader(usual);
+    thread.setContextClassLoader(original);
   }
 
   @Override
@@ -61,55 +61,55 @@ public final class WatchedCluster extends ClientProtocolProvider {
 
   @Override
   public ClientProtocol create(InetSocketAddress address, Configuration conf) throws IOException {
-    Confinement.keepOnThisMachine(conf);
-    ClassLoader hadoops = ClientProtocolProvider.class.getClassLoader();
+    Confinement.forceLocalMode(conf);
+    ClassLoader hadoopLoader = ClientProtocolProvider.class.getClassLoader();
     for (ClientProtocolProvider provider :
-        ServiceLoader.load(ClientProtocolProvider.class, hadoops)) {
+        ServiceLoader.load(ClientProtocolProvider.class, hadoopLoader)) {
       ClientProtocol client =
           address == null ? provider.create(conf) : provider.create(address, conf);
       if (client != null) {
-        ClientProtocol watched = watched(client);
-        CLOSERS.put(watched, () -> provider.close(client));
-        return watched;
+        ClientProtocol reporting = withReporting(client);
+        CLOSERS.put(reporting, () -> provider.close(client));
+        return reporting;
       }
     }
     return null;
   }
 
   @Override
-  public void close(ClientProtocol watched) throws IOException {
-    Closeable closer = CLOSERS.remove(watched);
+  public void close(ClientProtocol reporting) throws IOException {
+    Closeable closer = CLOSERS.remove(reporting);
     if (closer != null) {
       closer.close();
     }
   }
 
-  private static ClientProtocol watched(ClientProtocol client) {
+  private static ClientProtocol withReporting(ClientProtocol client) {
     return (ClientProtocol)
         Proxy.newProxyInstance(
             ClientProtocol.class.getClassLoader(),
             new Class<?>[] {ClientProtocol.class},
             (proxy, method, arguments) -> {
               try {
-                Object answer = method.invoke(client, arguments);
-                if (answer instanceof JobStatus) {
-                  tell((JobStatus) answer, method.getName().equals("submitJob"));
+                Object result = method.invoke(client, arguments);
+                if (result instanceof JobStatus) {
+                  report((JobStatus) result, method.getName().equals("submitJob"));
                 }
-                return answer;
+                return result;
               } catch (InvocationTargetException thrown) {
                 throw thrown.getCause();
               }
             });
   }
 
-  private static void tell(JobStatus status, boolean submitted) {
+  private static void report(JobStatus status, boolean submitted) {
     String id = String.valueOf(status.getJobID());
     if (submitted) {
-      NEWS.println("\nsnakedoop: started " + id);
+      STDERR.println("\nsnakedoop: started " + id);
     }
     boolean failed = status.isJobComplete() && status.getState() != JobStatus.State.SUCCEEDED;
-    if (failed && TOLD.add(id)) {
-      NEWS.println("\nsnakedoop: failed " + id);
+    if (failed && REPORTED_FAILURES.add(id)) {
+      STDERR.println("\nsnakedoop: failed " + id);
     }
   }
 }

@@ -7,29 +7,29 @@ import snakedoop.common.Settings;
 
 /** The configured time slots, numbered in their order, and after them Unknown. */
 final class Slots {
-  private static final int MINUTES_A_DAY = 24 * 60;
+  private static final int MINUTES_PER_DAY = 24 * 60;
 
   private final Text[] names;
-  private final int[] slotOfMinute = new int[MINUTES_A_DAY];
+  private final int[] slotOfMinute = new int[MINUTES_PER_DAY];
 
   Slots(Configuration conf) {
-    String[] given = Settings.list(conf, "slot_names");
+    String[] configured = Settings.list(conf, "slot_names");
     String[] starts = Settings.list(conf, "slot_starts");
-    if (given.length == 0 || given.length != starts.length) {
+    if (configured.length == 0 || configured.length != starts.length) {
       throw new IllegalArgumentException("snakedoop.slot_names and slot_starts must name slots");
     }
-    names = new Text[given.length + 1];
-    names[given.length] = new Text("Unknown");
+    names = new Text[configured.length + 1];
+    names[configured.length] = new Text("Unknown");
     Arrays.fill(slotOfMinute, -1);
     int minute = 0;
-    for (int slot = 0; slot < given.length; slot++) {
-      names[slot] = new Text(given[slot]);
+    for (int slot = 0; slot < configured.length; slot++) {
+      names[slot] = new Text(configured[slot]);
       minute = Integer.parseInt(starts[slot]);
       slotOfMinute[minute] = slot;
     }
     // Once round the clock from a start: a minute that starts no slot stays in the one before.
-    for (int step = 1; step < MINUTES_A_DAY; step++) {
-      int next = (minute + 1) % MINUTES_A_DAY;
+    for (int step = 1; step < MINUTES_PER_DAY; step++) {
+      int next = (minute + 1) % MINUTES_PER_DAY;
       if (slotOfMinute[next] < 0) {
         slotOfMinute[next] = slotOfMinute[minute];
       }

@@ -22,9 +22,9 @@ public final class CommandDriver {
 
   public static void main(String[] args) throws IOException {
     String[] inputs = Arrays.copyOfRange(args, 1, args.length - 1);
-    for (int step = 0; has(step, "properties"); step++) {
-      String output = args[args.length - 1] + (has(step + 1, "properties") ? "-" + step : "");
-      JobConf job = PipedTasks.job(args[0], inputs, output);
+    for (int step = 0; hasEntry(step, "properties"); step++) {
+      String output = args[args.length - 1] + (hasEntry(step + 1, "properties") ? "-" + step : "");
+      JobConf job = PipedTasks.newJob(args[0], inputs, output);
       configure(job, step);
       JobClient.runJob(job);
       inputs = new String[] {output};
@@ -32,24 +32,24 @@ public final class CommandDriver {
   }
 
   private static void configure(JobConf job, int step) throws IOException {
-    Properties own = new Properties();
-    try (InputStream in = CommandDriver.class.getResourceAsStream(entry(step, "properties"))) {
-      own.load(new InputStreamReader(in, StandardCharsets.UTF_8));
+    Properties stepSettings = new Properties();
+    try (InputStream in = CommandDriver.class.getResourceAsStream(entryPath(step, "properties"))) {
+      stepSettings.load(new InputStreamReader(in, StandardCharsets.UTF_8));
     }
-    for (String name : own.stringPropertyNames()) {
+    for (String name : stepSettings.stringPropertyNames()) {
       if (name.matches("tmp(archives|jars|files)")) { // lists that the tasks' own files are in
-        PipedTasks.append(job, name, own.getProperty(name));
+        PipedTasks.append(job, name, stepSettings.getProperty(name));
       } else {
-        job.set(name, own.getProperty(name));
+        job.set(name, stepSettings.getProperty(name));
       }
     }
     PipedTasks.setCommand(job, "map", command(step, "mapper"));
     if (job.getBoolean("snakedoop.aggregate", false)) {
       job.setCombinerClass(ValueAggregatorCombiner.class);
       job.setReducerClass(ValueAggregatorReducer.class);
-    } else if (has(step, "reducer")) {
+    } else if (hasEntry(step, "reducer")) {
       PipedTasks.setCommand(job, "reduce", command(step, "reducer"));
-      if (has(step, "combiner")) {
+      if (hasEntry(step, "combiner")) {
         job.setCombinerClass(PipedTasks.Combiner.class);
         PipedTasks.setCommand(job, "combine", command(step, "combiner"));
       }
@@ -58,15 +58,15 @@ public final class CommandDriver {
     }
   }
 
-  private static boolean has(int step, String part) {
-    return CommandDriver.class.getResource(entry(step, part)) != null;
+  private static boolean hasEntry(int step, String part) {
+    return CommandDriver.class.getResource(entryPath(step, part)) != null;
   }
 
-  private static String entry(int step, String part) {
+  private static String entryPath(int step, String part) {
     return "/steps/" + step + "." + part;
   }
 
   private static String command(int step, String phase) {
-    return "sh " + PipedTasks.UNPACKED + "/task.sh " + step + "." + phase;
+    return "sh " + PipedTasks.UNPACKED_JAR + "/task.sh " + step + "." + phase;
   }
 }

@@ -28,19 +28,19 @@ import org.apache.hadoop.util.ClassUtil;
 @SuppressWarnings("rawtypes") // as Streaming's own signatures are
 final class PipedTasks {
   /** This JAR, in a task's working directory. */
-  static final String UNPACKED = "_snakedoop";
+  static final String UNPACKED_JAR = "_snakedoop";
 
   private PipedTasks() {}
 
   /** A job that lacks only its commands. */
-  static JobConf job(String name, String[] inputs, String output) {
+  static JobConf newJob(String name, String[] inputs, String output) {
     JobConf job = new JobConf(PipedTasks.class);
     job.setJobName(name);
     for (String input : inputs) {
       FileInputFormat.addInputPath(job, new org.apache.hadoop.fs.Path(input));
     }
     FileOutputFormat.setOutputPath(job, new org.apache.hadoop.fs.Path(output));
-    append(job, "tmparchives", jarOf(PipedTasks.class) + "#" + UNPACKED);
+    append(job, "tmparchives", jarOf(PipedTasks.class) + "#" + UNPACKED_JAR);
     append(job, "tmpjars", jarOf(PipeMapRunner.class));
     job.setMapRunnerClass(PipeMapRunner.class);
     job.setMapperClass(Mapper.class);
@@ -62,20 +62,20 @@ final class PipedTasks {
     return new File(ClassUtil.findContainingJar(type)).toURI().toString();
   }
 
-  private interface Work {
+  private interface TaskAction {
     void run() throws IOException;
   }
 
-  private static void explained(JobConf job, Work work) {
+  private static void runReportingCause(JobConf job, TaskAction action) {
     try {
-      work.run();
+      action.run();
     } catch (IOException | RuntimeException e) {
       Path failure = Paths.get("failure-" + job.get("mapreduce.task.attempt.id"));
       try {
         String cause = new String(Files.readAllBytes(failure), StandardCharsets.UTF_8);
         // On one line, and with nothing that Hadoop's logs would change.
         throw new IllegalStateException("Piped task failed: " + URLEncoder.encode(cause, "UTF-8"));
-      } catch (IOException noneLeft) {
+      } catch (IOException noFailureFile) {
         throw new UncheckedIOException(new IOException(e));
       }
     }
@@ -93,12 +93,12 @@ final class PipedTasks {
 
     @Override
     public void map(Object key, Object value, OutputCollector output, Reporter reporter) {
-      explained(job, () -> super.map(key, value, output, reporter));
+      runReportingCause(job, () -> super.map(key, value, output, reporter));
     }
 
     @Override
     public void close() {
-      explained(job, super::close);
+      runReportingCause(job, super::close);
     }
   }
 
@@ -114,12 +114,12 @@ final class PipedTasks {
 
     @Override
     public void reduce(Object key, Iterator values, OutputCollector output, Reporter reporter) {
-      explained(job, () -> super.reduce(key, values, output, reporter));
+      runReportingCause(job, () -> super.reduce(key, values, output, reporter));
     }
 
     @Override
     public void close() {
-      explained(job, super::close);
+      runReportingCause(job, super::close);
     }
   }
 
@@ -135,12 +135,12 @@ final class PipedTasks {
 
     @Override
     public void reduce(Object key, Iterator values, OutputCollector output, Reporter reporter) {
-      explained(job, () -> super.reduce(key, values, output, reporter));
+      runReportingCause(job, () -> super.reduce(key, values, output, reporter));
     }
 
     @Override
     public void close() {
-      explained(job, super::close);
+      runReportingCause(job, super::close);
     }
   }
 }

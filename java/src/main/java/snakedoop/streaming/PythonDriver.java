@@ -15,9 +15,9 @@ public final class PythonDriver {
 
   public static void main(String[] args) throws IOException {
     String[] inputs = Arrays.copyOfRange(args, 1, args.length - 1);
-    JobConf job = PipedTasks.job(args[0], inputs, args[args.length - 1]);
+    JobConf job = PipedTasks.newJob(args[0], inputs, args[args.length - 1]);
     String python = job.get("snakedoop.python", "python3");
-    String task = PipedTasks.UNPACKED + "/python/_snakedoop_task.py";
+    String task = PipedTasks.UNPACKED_JAR + "/python/_snakedoop_task.py";
     for (String phase : Arrays.asList("map", "reduce")) {
       PipedTasks.setCommand(job, phase, '"' + python + "\" -B -X utf8 " + task + " " + phase);
     }

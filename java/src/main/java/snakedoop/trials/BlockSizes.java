@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** The block size that the trial gives each file, which is what decides its splits on a cluster. */
 final class BlockSizes {
   private static final long WHOLE_FILE = 1L << 40;
-  private static final int MOST_BLOCKS = 2000;
+  private static final int MAX_BLOCKS = 2000;
   private static final Map<File, Long> BLOCK_SIZES = new ConcurrentHashMap<>();
 
   /** The blocks that each file has. With 0, there is one for each line. */
@@ -18,7 +18,7 @@ final class BlockSizes {
 
   private BlockSizes() {}
 
-  static void cutInto(int count) {
+  static void setBlocksPerFile(int count) {
     blocks = count;
     BLOCK_SIZES.clear();
   }
@@ -27,28 +27,28 @@ final class BlockSizes {
     if (blocks == 1 || !file.isFile()) {
       return WHOLE_FILE;
     }
-    long size = BLOCK_SIZES.computeIfAbsent(file, BlockSizes::fittedSize);
-    return Math.max(size, 1 + file.length() / MOST_BLOCKS);
+    long size = BLOCK_SIZES.computeIfAbsent(file, BlockSizes::computeBlockSize);
+    return Math.max(size, 1 + file.length() / MAX_BLOCKS);
   }
 
-  private static long fittedSize(File file) {
+  private static long computeBlockSize(File file) {
     if (blocks == 0) {
-      return shortestLine(contentOf(file));
+      return sizeBelowShortestLine(contentOf(file));
     }
-    long even = (file.length() + blocks - 1) / blocks;
+    long evenSize = (file.length() + blocks - 1) / blocks;
     if (Trial.current.cut.equals("anywhere")) {
-      return even;
+      return evenSize;
     }
-    int past = Trial.current.cut.equals("after a line break") ? 1 : 0;
+    int shift = Trial.current.cut.equals("after a line break") ? 1 : 0;
     byte[] content = contentOf(file);
-    long edge = 0;
-    for (int at = 0; at < content.length && (at < even || edge == 0); at++) {
-      edge = content[at] == '\n' ? at + past : edge;
+    long boundary = 0;
+    for (int at = 0; at < content.length && (at < evenSize || boundary == 0); at++) {
+      boundary = content[at] == '\n' ? at + shift : boundary;
     }
-    return edge > 0 ? edge : even;
+    return boundary > 0 ? boundary : evenSize;
   }
 
-  private static long shortestLine(byte[] content) {
+  private static long sizeBelowShortestLine(byte[] content) {
     long shortest = content.length;
     for (int at = 0, start = 0; at < content.length; at++) {
       if (content[at] == '\n') {

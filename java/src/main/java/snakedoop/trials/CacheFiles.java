@@ -42,7 +42,7 @@ final class CacheFiles implements Closeable {
       Path path = new Path(entry.getPath());
       File file = ((PrivateFileSystem) FileSystem.getLocal(conf).getRaw()).fileToRead(path);
       if (setting.equals(MRJobConfig.CACHE_LOCALARCHIVES)) {
-        file = unpacked(file, new File(folder, local.size() + "/" + file.getName()));
+        file = unpack(file, new File(folder, local.size() + "/" + file.getName()));
       }
       File link = new File(entry.getFragment() == null ? path.getName() : entry.getFragment());
       if (!Files.exists(link.toPath(), LinkOption.NOFOLLOW_LINKS)) {
@@ -61,7 +61,7 @@ final class CacheFiles implements Closeable {
     }
   }
 
-  private static File unpacked(File archive, File target) throws IOException {
+  private static File unpack(File archive, File target) throws IOException {
     if (archive.getName().matches("(?i).*\\.(zip|jar)")) {
       FileUtil.unZip(archive, target);
     } else if (archive.getName().matches("(?i).*\\.(tar|tar\\.gz|tgz)")) {

@@ -55,8 +55,8 @@ final class Pairs {
   Pair pair(Object key, Object value, int partition) throws IOException {
     return new Pair(
         partition,
-        written(keys, key, job.getMapOutputKeyClass(), "key"),
-        written(values, value, job.getMapOutputValueClass(), "value"));
+        serialize(keys, key, job.getMapOutputKeyClass(), "key"),
+        serialize(values, value, job.getMapOutputValueClass(), "value"));
   }
 
   /**
@@ -124,30 +124,30 @@ final class Pairs {
   }
 
   /** For the trace: each group as its first key and its values. */
-  List<Object> shown(List<Pair> sorted, RawComparator<?> grouping) throws IOException {
-    List<Object> shown = new ArrayList<>();
+  List<Object> describe(List<Pair> sorted, RawComparator<?> grouping) throws IOException {
+    List<Object> described = new ArrayList<>();
     for (List<Pair> group : groups(sorted, grouping)) {
       List<String> texts = new ArrayList<>();
       for (Pair pair : group) {
-        texts.add(shown(pair.value, job.getMapOutputValueClass()));
+        texts.add(describe(pair.value, job.getMapOutputValueClass()));
       }
-      shown.add(Arrays.asList(shown(group.get(0).key, job.getMapOutputKeyClass()), texts));
+      described.add(Arrays.asList(describe(group.get(0).key, job.getMapOutputKeyClass()), texts));
     }
-    return shown;
+    return described;
   }
 
   static RawKeyValueIterator iterator(List<Pair> pairs) {
-    Iterator<Pair> rest = pairs.iterator();
+    Iterator<Pair> remaining = pairs.iterator();
     DataInputBuffer key = new DataInputBuffer();
     DataInputBuffer value = new DataInputBuffer();
     Progress progress = new Progress();
     return new RawKeyValueIterator() {
       @Override
       public boolean next() {
-        if (!rest.hasNext()) {
+        if (!remaining.hasNext()) {
           return false;
         }
-        Pair pair = rest.next();
+        Pair pair = remaining.next();
         key.reset(pair.key, pair.key.length);
         value.reset(pair.value, pair.value.length);
         return true;
@@ -173,7 +173,7 @@ final class Pairs {
     };
   }
 
-  private byte[] written(Serializer<Object> serializer, Object object, Class<?> type, String role)
+  private byte[] serialize(Serializer<Object> serializer, Object object, Class<?> type, String role)
       throws IOException {
     if (object.getClass() != type) {
       String types = type.getName() + ", received " + object.getClass().getName();
@@ -184,12 +184,12 @@ final class Pairs {
     return Arrays.copyOf(buffer.getData(), buffer.getLength());
   }
 
-  private String shown(byte[] bytes, Class<?> type) throws IOException {
+  private String describe(byte[] bytes, Class<?> type) throws IOException {
     DataInputBuffer in = new DataInputBuffer();
     in.reset(bytes, bytes.length);
     Deserializer<?> reader = serializations.getDeserializer(type);
     reader.open(in);
-    return Trace.shown(reader.deserialize(null));
+    return Trace.describe(reader.deserialize(null));
   }
 
   private static Comparator<Pair> comparing(RawComparator<?> keys) {

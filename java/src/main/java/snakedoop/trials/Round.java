@@ -42,10 +42,10 @@ final class Round {
   final Counters counters = new Counters();
 
   /** The one that is running, counted in the order of the input. */
-  int mapper;
+  int currentMapper;
 
   private final Trial trial = Trial.current;
-  private final Map<Integer, List<List<Pair>>> sent = new HashMap<>();
+  private final Map<Integer, List<List<Pair>>> mapOutputs = new HashMap<>();
   private final JobID id;
   private final Path folder;
   private final JobConf conf;
@@ -57,7 +57,7 @@ final class Round {
     conf = new JobConf(false);
     conf.addResource(new Path(folder, "job.xml"));
     conf.setCredentials(credentials);
-    Confinement.keepOnThisMachine(conf);
+    Confinement.forceLocalMode(conf);
     conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, TrialCollector.class.getName());
     conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, TrialShuffle.class.getName());
     conf.set(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, Unmeasured.class.getName());
@@ -65,15 +65,15 @@ final class Round {
   }
 
   void send(int reducer, List<Pair> pairs) {
-    sent.computeIfAbsent(reducer, unseen -> new ArrayList<>()).add(pairs);
+    mapOutputs.computeIfAbsent(reducer, unused -> new ArrayList<>()).add(pairs);
     if (trial.trace.detailed) {
-      trial.trace.add("send", mapper, reducer);
+      trial.trace.add("send", currentMapper, reducer);
     }
   }
 
   /** Each mapper's pairs, in the order of the input. */
-  List<List<Pair>> sentTo(int reducer) {
-    return sent.getOrDefault(reducer, Collections.emptyList());
+  List<List<Pair>> mapOutputsFor(int reducer) {
+    return mapOutputs.getOrDefault(reducer, Collections.emptyList());
   }
 
   /** Returns whether it succeeded. */
@@ -87,7 +87,7 @@ final class Round {
         URL[] added = cache.classpath.toArray(new URL[0]);
         conf.setClassLoader(new URLClassLoader(added, conf.getClassLoader()));
       }
-      List<Split> splits = new Splits(conf, id).make(new Path(folder, "splits"));
+      List<Split> splits = new Splits(conf, id).create(new Path(folder, "splits"));
       committer = committer();
       committer.setupJob(job);
       runTasks(splits);
@@ -106,18 +106,18 @@ final class Round {
 
   private void runTasks(List<Split> splits) throws Exception {
     int reducers = conf.getNumReduceTasks();
-    boolean combines =
+    boolean hasCombiner =
         conf.get(MRJobConfig.COMBINE_CLASS_ATTR, conf.get("mapred.combiner.class")) != null;
-    trial.trace.add("round", splits.size(), reducers, combines && reducers > 0);
+    trial.trace.add("round", splits.size(), reducers, hasCombiner && reducers > 0);
     conf.setNumMapTasks(splits.size());
     String file = new Path(folder, "job.xml").toString();
-    for (mapper = 0; mapper < splits.size(); mapper++) {
-      Split split = splits.get(mapper);
+    for (currentMapper = 0; currentMapper < splits.size(); currentMapper++) {
+      Split split = splits.get(currentMapper);
       if (trial.trace.detailed) {
-        trial.trace.add("map", mapper, split.records);
+        trial.trace.add("map", currentMapper, split.records);
       }
       TaskAttemptID attempt = attempt(TaskType.MAP, split.task);
-      run(new MapTask(file, attempt, split.task, split.index, 1), "mapper " + (mapper + 1));
+      run(new MapTask(file, attempt, split.task, split.index, 1), "mapper " + (currentMapper + 1));
     }
     for (int reducer = 0; reducer < reducers; reducer++) {
       TaskAttemptID attempt = attempt(TaskType.REDUCE, reducer);
@@ -128,22 +128,22 @@ final class Round {
   private void run(Task task, String name) throws Exception {
     trial.begin(name);
     Thread thread = Thread.currentThread();
-    ClassLoader driversClasses = thread.getContextClassLoader();
-    Globals driversGlobals = new Globals();
-    JobConf own = new JobConf(conf);
-    try (ProgramLoader fresh = trial.isolated ? new ProgramLoader(classpath) : null) {
-      if (fresh != null) {
+    ClassLoader driverLoader = thread.getContextClassLoader();
+    Globals driverState = new Globals();
+    JobConf taskConf = new JobConf(conf);
+    try (ProgramLoader taskLoader = trial.isolated ? new ProgramLoader(classpath) : null) {
+      if (taskLoader != null) {
         Globals.AT_START.restore();
-        own.setClassLoader(fresh);
+        taskConf.setClassLoader(taskLoader);
       }
-      thread.setContextClassLoader(own.getClassLoader());
-      task.localizeConfiguration(own);
-      task.setConf(own);
-      task.run(own, Stubs.umbilical(counters));
+      thread.setContextClassLoader(taskConf.getClassLoader());
+      task.localizeConfiguration(taskConf);
+      task.setConf(taskConf);
+      task.run(taskConf, Stubs.umbilical(counters));
     } finally {
-      thread.setContextClassLoader(driversClasses);
+      thread.setContextClassLoader(driverLoader);
       if (trial.isolated) {
-        driversGlobals.restore();
+        driverState.restore();
       }
     }
   }

@@ -29,8 +29,8 @@ import org.apache.hadoop.util.ReflectionUtils;
 
 /** A job's splits, as its own input format makes them from blocks of the trial's size. */
 final class Splits {
-  private static final int MOST_RECORDS_SHOWN = 30;
-  private static final Pattern PART_OF_A_FILE = Pattern.compile("(.*):\\d+\\+\\d+");
+  private static final int MAX_TRACED_RECORDS = 30;
+  private static final Pattern FILE_SPLIT = Pattern.compile("(.*):\\d+\\+\\d+");
   private static final List<String> SIZE_SETTINGS =
       Arrays.asList(
           "mapreduce.input.fileinputformat.split.maxsize", "dfs.blocksize", "fs.local.block.size");
@@ -50,7 +50,7 @@ final class Splits {
 
     /** Empty if it is not part of one file. MultipleInputs' splits tell it in no other way. */
     String file() {
-      Matcher part = PART_OF_A_FILE.matcher(String.valueOf(split));
+      Matcher part = FILE_SPLIT.matcher(String.valueOf(split));
       return part.matches() ? part.group(1) : "";
     }
   }
@@ -66,11 +66,11 @@ final class Splits {
   }
 
   /** In the order of the input, written to the folder for the tasks to read. */
-  List<Split> make(Path folder) throws Exception {
-    int mappers = hasFixedSize() ? 1 : trial.mappers;
-    List<Split> splits = cut(Math.max(mappers, 0));
+  List<Split> create(Path folder) throws Exception {
+    int mappers = hasFixedSplitSize() ? 1 : trial.mappers;
+    List<Split> splits = computeSplits(Math.max(mappers, 0));
     if (mappers < 0 && splits.size() > -mappers) { // one for each record, but at most that many
-      splits = cut(-mappers);
+      splits = computeSplits(-mappers);
     }
     List<Split> bySize = new ArrayList<>(splits);
     bySize.sort(Comparator.comparingLong(split -> -split.length));
@@ -94,7 +94,7 @@ final class Splits {
   }
 
   /** A least size needs no care here: the input format keeps to it whatever the blocks. */
-  private boolean hasFixedSize() {
+  private boolean hasFixedSplitSize() {
     for (String setting : SIZE_SETTINGS) {
       String[] sources = conf.getPropertySources(setting);
       if (conf.get(setting) != null && sources != null && !sources[0].endsWith("-default.xml")) {
@@ -104,9 +104,9 @@ final class Splits {
     return false;
   }
 
-  private List<Split> cut(int blocks) throws Exception {
+  private List<Split> computeSplits(int blocks) throws Exception {
     List<Split> all = new ArrayList<>();
-    BlockSizes.cutInto(blocks);
+    BlockSizes.setBlocksPerFile(blocks);
     try {
       if (conf.getUseNewMapper()) {
         for (InputSplit split : newFormat().getSplits(context)) {
@@ -120,19 +120,19 @@ final class Splits {
         }
       }
     } finally {
-      BlockSizes.cutInto(1);
+      BlockSizes.setBlocksPerFile(1);
     }
     // MultipleInputs lists its files by the hash of a class, which differs from trial to trial.
     all.sort(Comparator.comparing(Split::file));
-    List<Split> filled = new ArrayList<>();
+    List<Split> nonEmpty = new ArrayList<>();
     for (Split split : all) {
       split.records = blocks == 1 && !trial.trace.detailed ? null : firstRecords(split.split);
       // Real blocks are longer than any record, so no mapper goes without one for their sake.
       if (blocks == 1 || split.records == null || !split.records.isEmpty()) {
-        filled.add(split);
+        nonEmpty.add(split);
       }
     }
-    return filled.isEmpty() && blocks != 1 ? cut(1) : filled;
+    return nonEmpty.isEmpty() && blocks != 1 ? computeSplits(1) : nonEmpty;
   }
 
   private InputFormat<?, ?> newFormat() throws ClassNotFoundException {
@@ -141,24 +141,24 @@ final class Splits {
 
   /** Null if they cannot be read outside a task. The task then shows why, if it fails too. */
   private List<String> firstRecords(Object split) {
-    int most = trial.trace.detailed ? MOST_RECORDS_SHOWN : 1;
+    int limit = trial.trace.detailed ? MAX_TRACED_RECORDS : 1;
     try {
       if (conf.getUseNewMapper()) {
-        return firstRecords((InputSplit) split, most);
+        return firstRecords((InputSplit) split, limit);
       }
       org.apache.hadoop.mapred.InputFormat<?, ?> format = conf.getInputFormat();
-      return firstRecords(format, (org.apache.hadoop.mapred.InputSplit) split, most);
+      return firstRecords(format, (org.apache.hadoop.mapred.InputSplit) split, limit);
     } catch (Exception unreadable) {
       return null;
     }
   }
 
-  private List<String> firstRecords(InputSplit split, int most) throws Exception {
+  private List<String> firstRecords(InputSplit split, int limit) throws Exception {
     List<String> records = new ArrayList<>();
     try (RecordReader<?, ?> reader = newFormat().createRecordReader(split, context)) {
       reader.initialize(split, context);
-      while (records.size() < most && reader.nextKeyValue()) {
-        records.add(shown(reader.getCurrentKey(), reader.getCurrentValue()));
+      while (records.size() < limit && reader.nextKeyValue()) {
+        records.add(describe(reader.getCurrentKey(), reader.getCurrentValue()));
       }
     }
     return records;
@@ -167,7 +167,7 @@ final class Splits {
   private <K, V> List<String> firstRecords(
       org.apache.hadoop.mapred.InputFormat<K, V> format,
       org.apache.hadoop.mapred.InputSplit split,
-      int most)
+      int limit)
       throws IOException {
     List<String> records = new ArrayList<>();
     org.apache.hadoop.mapred.RecordReader<K, V> reader =
@@ -175,8 +175,8 @@ final class Splits {
     try {
       K key = reader.createKey();
       V value = reader.createValue();
-      while (records.size() < most && reader.next(key, value)) {
-        records.add(shown(key, value));
+      while (records.size() < limit && reader.next(key, value)) {
+        records.add(describe(key, value));
       }
     } finally {
       reader.close();
@@ -185,8 +185,8 @@ final class Splits {
   }
 
   /** The key of a line of text is only its offset. */
-  private static String shown(Object key, Object value) {
-    boolean bare = key instanceof LongWritable || key instanceof NullWritable;
-    return (bare ? "" : Trace.shown(key) + "\t") + Trace.shown(value);
+  private static String describe(Object key, Object value) {
+    boolean omitKey = key instanceof LongWritable || key instanceof NullWritable;
+    return (omitKey ? "" : Trace.describe(key) + "\t") + Trace.describe(value);
   }
 }

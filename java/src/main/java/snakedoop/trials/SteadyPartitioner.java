@@ -15,41 +15,41 @@ public final class SteadyPartitioner extends Partitioner<Object, Object>
     implements Configurable, org.apache.hadoop.mapred.Partitioner<Object, Object> {
   private static final String NEW_API = "mapreduce.job.partitioner.class";
   private static final String OLD_API = "mapred.partitioner.class";
-  private static final String OWN = "snakedoop.partitioner";
+  private static final String DELEGATE_CLASS = "snakedoop.partitioner";
 
   private Configuration conf;
-  private Object own;
+  private Object delegate;
   private int calls;
 
   static void install(JobConf job) {
     String setting = job.getUseNewMapper() ? NEW_API : OLD_API;
-    Class<?> usual =
+    Class<?> defaultClass =
         job.getUseNewMapper()
             ? HashPartitioner.class
             : org.apache.hadoop.mapred.lib.HashPartitioner.class;
-    job.set(OWN, job.get(setting, usual.getName()));
+    job.set(DELEGATE_CLASS, job.get(setting, defaultClass.getName()));
     job.set(setting, SteadyPartitioner.class.getName());
   }
 
   @Override
   @SuppressWarnings("unchecked") // as in Hadoop, nothing says which keys a partitioner takes
   public int getPartition(Object key, Object value, int reducers) {
-    int next = (Round.current.mapper + calls++) % reducers;
+    int next = (Round.current.currentMapper + calls++) % reducers;
     for (int draws = 0; draws < 2 * reducers; draws++) {
       if ((System.identityHashCode(new Object()) + 1) % reducers == next) {
         break;
       }
     }
-    return own instanceof Partitioner
-        ? ((Partitioner<Object, Object>) own).getPartition(key, value, reducers)
-        : ((org.apache.hadoop.mapred.Partitioner<Object, Object>) own)
+    return delegate instanceof Partitioner
+        ? ((Partitioner<Object, Object>) delegate).getPartition(key, value, reducers)
+        : ((org.apache.hadoop.mapred.Partitioner<Object, Object>) delegate)
             .getPartition(key, value, reducers);
   }
 
   @Override
-  public void setConf(Configuration given) {
-    conf = given;
-    own = ReflectionUtils.newInstance(conf.getClass(OWN, null), conf);
+  public void setConf(Configuration configuration) {
+    conf = configuration;
+    delegate = ReflectionUtils.newInstance(conf.getClass(DELEGATE_CLASS, null), conf);
   }
 
   @Override

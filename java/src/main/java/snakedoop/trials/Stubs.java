@@ -12,13 +12,13 @@ import org.apache.hadoop.mapred.TaskUmbilicalProtocol;
 final class Stubs {
   private Stubs() {}
 
-  static <T> T of(Class<T> protocol, InvocationHandler answers) {
+  static <T> T of(Class<T> protocol, InvocationHandler handler) {
     return protocol.cast(
-        Proxy.newProxyInstance(protocol.getClassLoader(), new Class<?>[] {protocol}, answers));
+        Proxy.newProxyInstance(protocol.getClassLoader(), new Class<?>[] {protocol}, handler));
   }
 
   /** The answer to a question that does not matter. */
-  static Object nothing(Method method) {
+  static Object defaultResult(Method method) {
     Class<?> type = method.getReturnType();
     if (type.isArray()) {
       return Array.newInstance(type.getComponentType(), 0);
@@ -29,23 +29,23 @@ final class Stubs {
   }
 
   /** A task's line to its application master. Its counters are added to the job's when it ends. */
-  static TaskUmbilicalProtocol umbilical(Counters ofTheJob) {
+  static TaskUmbilicalProtocol umbilical(Counters jobCounters) {
     Counters[] latest = {new Counters()};
     return of(
         TaskUmbilicalProtocol.class,
         (proxy, method, arguments) -> {
-          Class<?> answer = method.getReturnType();
+          Class<?> returnType = method.getReturnType();
           if (method.getName().equals("done")) {
-            ofTheJob.incrAllCounters(latest[0]);
+            jobCounters.incrAllCounters(latest[0]);
           } else if (method.getName().equals("statusUpdate") && arguments[1] != null) {
             latest[0] = ((TaskStatus) arguments[1]).getCounters();
           }
-          if (answer.getSimpleName().equals("AMFeedback")) {
-            Object feedback = answer.getConstructor().newInstance();
-            answer.getMethod("setTaskFound", boolean.class).invoke(feedback, true);
+          if (returnType.getSimpleName().equals("AMFeedback")) {
+            Object feedback = returnType.getConstructor().newInstance();
+            returnType.getMethod("setTaskFound", boolean.class).invoke(feedback, true);
             return feedback;
           }
-          return answer == boolean.class ? (Object) true : nothing(method);
+          return returnType == boolean.class ? (Object) true : defaultResult(method);
         });
   }
 }

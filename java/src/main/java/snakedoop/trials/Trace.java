@@ -8,7 +8,7 @@ import java.util.List;
 
 /** What happened in a trial, as lines of JSON: an event's kind, and then its details. */
 final class Trace {
-  private static final int LONGEST_TEXT = 200;
+  private static final int MAX_TEXT_LENGTH = 200;
 
   /** Whether to tell of records too, and not just of rounds. */
   final boolean detailed;
@@ -29,7 +29,7 @@ final class Trace {
   }
 
   /** A key or a value for people. One that has no toString is told by its fields. */
-  static String shown(Object value) {
+  static String describe(Object value) {
     String text;
     try {
       text = String.valueOf(value);
@@ -37,25 +37,25 @@ final class Trace {
       text = value.getClass().getName() + "@";
     }
     if (value == null || !text.startsWith(value.getClass().getName() + "@")) {
-      return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) : text;
+      return text.length() > MAX_TEXT_LENGTH ? text.substring(0, MAX_TEXT_LENGTH) : text;
     }
     List<String> fields = new ArrayList<>();
     for (Class<?> type = value.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
         if (!Modifier.isStatic(field.getModifiers()) && !field.isSynthetic()) {
-          fields.add(shown(field, value));
+          fields.add(describe(field, value));
         }
       }
     }
     return "(" + String.join(", ", fields) + ")";
   }
 
-  private static String shown(Field field, Object owner) {
+  private static String describe(Field field, Object owner) {
     try {
       field.setAccessible(true);
       String text = Arrays.deepToString(new Object[] {field.get(owner)});
       return text.substring(1, text.length() - 1).replaceAll("@\\p{XDigit}+\\b", "");
-    } catch (IllegalAccessException | RuntimeException closed) {
+    } catch (IllegalAccessException | RuntimeException inaccessible) {
       return "?";
     }
   }
@@ -72,9 +72,9 @@ final class Trace {
       return String.valueOf(value);
     }
     StringBuilder quoted = new StringBuilder("\"");
-    for (char letter : ((String) value).toCharArray()) {
-      boolean plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\';
-      quoted.append(plain ? String.valueOf(letter) : String.format("\\u%04x", (int) letter));
+    for (char character : ((String) value).toCharArray()) {
+      boolean plain = character >= ' ' && character <= '~' && character != '"' && character != '\\';
+      quoted.append(plain ? String.valueOf(character) : String.format("\\u%04x", (int) character));
     }
     return quoted.append('"').toString();
   }

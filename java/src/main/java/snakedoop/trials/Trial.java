@@ -17,13 +17,13 @@ final class Trial {
   final String order;
   final boolean isolated;
   final long seed;
-  final long patienceMillis;
+  final long timeoutMillis;
   final Trace trace;
 
   /** What the watchdog reports if it takes too long. */
-  volatile String doing = DRIVER;
+  volatile String activity = DRIVER;
 
-  volatile Thread doer = Thread.currentThread();
+  volatile Thread activeThread = Thread.currentThread();
   volatile long deadline;
   volatile Throwable failure;
   volatile boolean exiting;
@@ -36,15 +36,15 @@ final class Trial {
     order = Messages.text(request.get("order"));
     isolated = Messages.text(request.get("isolated")).equals("True");
     seed = Long.parseLong(Messages.text(request.get("seed")));
-    patienceMillis = Long.parseLong(Messages.text(request.get("patience_ms")));
+    timeoutMillis = Long.parseLong(Messages.text(request.get("patience_ms")));
     trace = new Trace(Messages.text(request.get("traced")).equals("True"));
-    begin(doing);
+    begin(activity);
   }
 
   /** Each task has the whole of the patience, and so has the driver between two jobs. */
-  void begin(String what) {
-    doing = what;
-    doer = Thread.currentThread();
-    deadline = System.currentTimeMillis() + patienceMillis;
+  void begin(String name) {
+    activity = name;
+    activeThread = Thread.currentThread();
+    deadline = System.currentTimeMillis() + timeoutMillis;
   }
 }

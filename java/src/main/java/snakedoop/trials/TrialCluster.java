@@ -23,7 +23,7 @@ public final class TrialCluster extends ClientProtocolProvider {
   private static final Map<String, Counters> COUNTERS = new HashMap<>();
   private static int jobs;
 
-  static synchronized void forgetJobs() {
+  static synchronized void clearJobs() {
     STATUSES.clear();
     COUNTERS.clear();
     jobs = 0;
@@ -31,7 +31,7 @@ public final class TrialCluster extends ClientProtocolProvider {
 
   @Override
   public ClientProtocol create(Configuration conf) {
-    return Stubs.of(ClientProtocol.class, (proxy, method, arguments) -> answer(method, arguments));
+    return Stubs.of(ClientProtocol.class, (proxy, method, arguments) -> handle(method, arguments));
   }
 
   @Override
@@ -42,7 +42,7 @@ public final class TrialCluster extends ClientProtocolProvider {
   @Override
   public void close(ClientProtocol client) {}
 
-  private static synchronized Object answer(Method method, Object[] arguments) throws IOException {
+  private static synchronized Object handle(Method method, Object[] arguments) throws IOException {
     switch (method.getName()) {
       case "getNewJobID":
         return new JobID("trial", ++jobs);
@@ -61,7 +61,7 @@ public final class TrialCluster extends ClientProtocolProvider {
       case "getJobCounters":
         return COUNTERS.get(arguments[0].toString());
       default:
-        return Stubs.nothing(method);
+        return Stubs.defaultResult(method);
     }
   }
 

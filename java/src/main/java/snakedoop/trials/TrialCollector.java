@@ -20,28 +20,34 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
   private JobConf job;
   private Pairs pairs;
   private CombinerRunner<Object, Object> combiner;
-  private Counter written;
-  private Counter combined;
+  private Counter mapOutputRecords;
+  private Counter combineOutputRecords;
 
   @Override
   public void init(Context context) throws IOException, ClassNotFoundException {
     job = context.getJobConf();
     pairs = new Pairs(job);
-    written = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
-    combined = context.getReporter().getCounter(TaskCounter.COMBINE_OUTPUT_RECORDS);
-    Counter read = context.getReporter().getCounter(TaskCounter.COMBINE_INPUT_RECORDS);
+    mapOutputRecords = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
+    combineOutputRecords = context.getReporter().getCounter(TaskCounter.COMBINE_OUTPUT_RECORDS);
+    Counter combineInputRecords =
+        context.getReporter().getCounter(TaskCounter.COMBINE_INPUT_RECORDS);
     combiner =
         CombinerRunner.create(
-            job, context.getMapTask().getTaskID(), read, context.getReporter(), null);
+            job,
+            context.getMapTask().getTaskID(),
+            combineInputRecords,
+            context.getReporter(),
+            null);
   }
 
   @Override
   public synchronized void collect(Object key, Object value, int partition) throws IOException {
     if (partition < 0 || partition >= job.getNumReduceTasks()) {
-      throw new IOException("Illegal partition for " + Trace.shown(key) + " (" + partition + ")");
+      throw new IOException(
+          "Illegal partition for " + Trace.describe(key) + " (" + partition + ")");
     }
     collected.add(pairs.pair(key, value, partition));
-    written.increment(1);
+    mapOutputRecords.increment(1);
   }
 
   @Override
@@ -51,7 +57,7 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
     }
     Map<Integer, List<Pair>> partitions = new TreeMap<>();
     for (Pair pair : collected) {
-      partitions.computeIfAbsent(pair.partition, unseen -> new ArrayList<>()).add(pair);
+      partitions.computeIfAbsent(pair.partition, unused -> new ArrayList<>()).add(pair);
     }
     for (Map.Entry<Integer, List<Pair>> partition : partitions.entrySet()) {
       List<Pair> run = partition.getValue();
@@ -59,7 +65,7 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
         if (!trial.order.equals("usual")) {
           pairs.sort(run, trial);
         }
-        run = combineAsTold(run);
+        run = combineAsScheduled(run);
       }
       round.send(partition.getKey(), run);
     }
@@ -68,7 +74,7 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
   @Override
   public void close() {}
 
-  private List<Pair> combineAsTold(List<Pair> sorted)
+  private List<Pair> combineAsScheduled(List<Pair> sorted)
       throws IOException, InterruptedException, ClassNotFoundException {
     if (trial.combining.equals("once")) {
       return combine(sorted);
@@ -99,13 +105,13 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
     int partition = sorted.get(0).partition;
     combiner.combine(
         Pairs.iterator(sorted), (key, value) -> output.add(pairs.pair(key, value, partition)));
-    combined.increment(output.size());
+    combineOutputRecords.increment(output.size());
     if (trial.trace.detailed) {
       trial.trace.add(
           "combine",
-          round.mapper,
-          pairs.shown(sorted, job.getCombinerKeyGroupingComparator()),
-          pairs.shown(output, job.getCombinerKeyGroupingComparator()));
+          round.currentMapper,
+          pairs.describe(sorted, job.getCombinerKeyGroupingComparator()),
+          pairs.describe(output, job.getCombinerKeyGroupingComparator()));
     }
     return output;
   }

@@ -24,20 +24,22 @@ public final class TrialShuffle implements ShuffleConsumerPlugin<Object, Object>
   public RawKeyValueIterator run() throws IOException {
     Trial trial = Trial.current;
     Pairs pairs = new Pairs(job);
-    List<List<Pair>> runs = new ArrayList<>(Round.current.sentTo(reducer));
-    boolean usual = trial.order.equals("usual");
-    if (usual) { // the last first, as within one mapper, so that cutting the input keeps the order
+    List<List<Pair>> runs = new ArrayList<>(Round.current.mapOutputsFor(reducer));
+    boolean hadoopOrder = trial.order.equals("usual");
+    if (hadoopOrder) { // the last first, as within one mapper, so that cutting the input keeps the
+                       // order
       Collections.reverse(runs);
     }
     List<Pair> all = new ArrayList<>();
     runs.forEach(all::addAll);
-    if (!usual) {
+    if (!hadoopOrder) {
       pairs.sort(all, trial);
     } else if (runs.size() > 1) {
       pairs.merge(all);
     }
     if (trial.trace.detailed) {
-      trial.trace.add("reduce", reducer, pairs.shown(all, job.getOutputValueGroupingComparator()));
+      trial.trace.add(
+          "reduce", reducer, pairs.describe(all, job.getOutputValueGroupingComparator()));
     }
     return Pairs.iterator(all);
   }

@@ -50,52 +50,54 @@ public final class Worker {
     DataInputStream requests = new DataInputStream(new BufferedInputStream(System.in));
     System.setIn(new ByteArrayInputStream(new byte[0]));
     System.setOut(System.err);
-    CLASSPATH.addAll(Submit.programsClasspath());
-    List<String> laidOut = namesLaidOut();
+    CLASSPATH.addAll(Submit.programClasspath());
+    List<String> initialNames = initialFileNames();
     ConfigUtil.loadResources();
     Configuration.addDefaultResource(SETTINGS);
     Confinement.install();
     PrivateFileSystem.blockSizes = BlockSizes::of;
     WatchedCluster.install(TrialCluster.class);
     Globals.AT_START.restore();
-    Thread watchdog = new Thread(Worker::watch);
+    Thread watchdog = new Thread(Worker::enforceDeadlines);
     watchdog.setDaemon(true);
     watchdog.start();
     Runtime.getRuntime().addShutdownHook(new Thread(Worker::replyAtExit));
 
     for (Map<String, byte[]> request; (request = Messages.read(requests)) != null; ) {
-      layOut(request, laidOut);
+      resetWorkingDirectory(request, initialNames);
       Trial trial = new Trial(request);
       writeSettings(trial);
       Trial.current = trial;
       int status = runDriver(args, trial);
       Round.current = null; // makes room for the reply, if the heap is full
-      reply(trial, trial.failure != null ? traceOf(trial.failure) : exitWith(status), false);
+      reply(
+          trial, trial.failure != null ? stackTraceOf(trial.failure) : describeExit(status), false);
     }
     Runtime.getRuntime().halt(0);
   }
 
-  private static String exitWith(int status) {
+  private static String describeExit(int status) {
     return status == 0 ? "" : "The driver exited with status " + status + ".";
   }
 
   /** The first worker notes them, since a later one finds the last trial's files here too. */
-  private static List<String> namesLaidOut() throws IOException {
-    File note = new File(Submit.SETTINGS_FOLDER, "laid-out");
-    if (!note.exists()) {
-      Files.write(note.toPath(), Messages.bytes(String.join("/", new File(".").list())));
+  private static List<String> initialFileNames() throws IOException {
+    File listFile = new File(Submit.SETTINGS_FOLDER, "laid-out");
+    if (!listFile.exists()) {
+      Files.write(listFile.toPath(), Messages.bytes(String.join("/", new File(".").list())));
     }
-    return Arrays.asList(Messages.text(Files.readAllBytes(note.toPath())).split("/"));
+    return Arrays.asList(Messages.text(Files.readAllBytes(listFile.toPath())).split("/"));
   }
 
   /** Whatever the last trial left goes. */
-  private static void layOut(Map<String, byte[]> request, List<String> kept) throws IOException {
-    for (File file : sorted(new File("."))) {
-      if (!kept.contains(file.getName())) {
+  private static void resetWorkingDirectory(Map<String, byte[]> request, List<String> namesToKeep)
+      throws IOException {
+    for (File file : sortedFiles(new File("."))) {
+      if (!namesToKeep.contains(file.getName())) {
         FileUtil.fullyDelete(file);
       }
     }
-    TrialCluster.forgetJobs();
+    TrialCluster.clearJobs();
     Files.createDirectories(new File("input").toPath());
     for (Map.Entry<String, byte[]> entry : request.entrySet()) {
       File file = new File(entry.getKey());
@@ -120,9 +122,9 @@ public final class Worker {
   }
 
   private static int runDriver(String[] args, Trial trial) throws Exception {
-    try (ProgramLoader classes = new ProgramLoader(CLASSPATH)) {
-      Thread.currentThread().setContextClassLoader(classes);
-      return classes.runMain(args);
+    try (ProgramLoader loader = new ProgramLoader(CLASSPATH)) {
+      Thread.currentThread().setContextClassLoader(loader);
+      return loader.runMain(args);
     } catch (ReflectiveOperationException | LinkageError thrown) {
       if (trial.failure == null) {
         trial.failure = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
@@ -133,15 +135,15 @@ public final class Worker {
     }
   }
 
-  private static void watch() {
+  private static void enforceDeadlines() {
     try {
       while (true) {
         Thread.sleep(100);
         Trial trial = Trial.current;
         if (trial != null && System.currentTimeMillis() > trial.deadline) {
-          Throwable place = new IllegalStateException("It was stuck in " + trial.doing);
-          place.setStackTrace(trial.doer.getStackTrace());
-          reply(trial, traceOf(place), true);
+          Throwable timeout = new IllegalStateException("It was stuck in " + trial.activity);
+          timeout.setStackTrace(trial.activeThread.getStackTrace());
+          reply(trial, stackTraceOf(timeout), true);
         }
       }
     } catch (InterruptedException | IOException | OutOfMemoryError e) {
@@ -156,9 +158,9 @@ public final class Worker {
   private static void replyAtExit() {
     Trial trial = Trial.current;
     try {
-      if (trial != null && trial.doing.equals(Trial.DRIVER)) {
+      if (trial != null && trial.activity.equals(Trial.DRIVER)) {
         trial.exiting = true;
-        reply(trial, trial.failure == null ? "" : traceOf(trial.failure), false);
+        reply(trial, trial.failure == null ? "" : stackTraceOf(trial.failure), false);
       }
     } catch (IOException e) {
       Runtime.getRuntime().halt(1);
@@ -174,7 +176,7 @@ public final class Worker {
     boolean last = stuck || trial.exiting || failure.contains(OutOfMemoryError.class.getName());
     Map<String, byte[]> reply = new LinkedHashMap<>();
     reply.put("failure", Messages.bytes(failure));
-    reply.put("stuck", Messages.bytes(stuck ? trial.doing : ""));
+    reply.put("stuck", Messages.bytes(stuck ? trial.activity : ""));
     reply.put("last", Messages.bytes(last ? "True" : ""));
     reply.put("trace", Messages.bytes(trial.trace));
     if (failure.isEmpty()) {
@@ -191,17 +193,17 @@ public final class Worker {
   private static void killChildren() {
     try {
       Class<?> handle = Class.forName("java.lang.ProcessHandle");
-      Object own = handle.getMethod("current").invoke(null);
-      for (Object child : ((Stream<?>) handle.getMethod("descendants").invoke(own)).toArray()) {
+      Object self = handle.getMethod("current").invoke(null);
+      for (Object child : ((Stream<?>) handle.getMethod("descendants").invoke(self)).toArray()) {
         handle.getMethod("destroyForcibly").invoke(child);
       }
-    } catch (ReflectiveOperationException lacking) {
-      System.err.println("Its processes may live on: " + lacking);
+    } catch (ReflectiveOperationException unsupported) {
+      System.err.println("Its processes may live on: " + unsupported);
     }
   }
 
   private static void addFiles(File folder, Map<String, byte[]> reply) throws IOException {
-    for (File file : sorted(folder)) {
+    for (File file : sortedFiles(folder)) {
       addFiles(file, reply);
       if (file.isFile()) {
         reply.put(file.getPath(), Files.readAllBytes(file.toPath()));
@@ -209,14 +211,14 @@ public final class Worker {
     }
   }
 
-  private static String traceOf(Throwable failure) {
+  private static String stackTraceOf(Throwable failure) {
     StringWriter text = new StringWriter();
     failure.printStackTrace(new PrintWriter(text));
     // Below a round's frames lie the driver's, which a task on a cluster does not have.
     return text.toString().replaceAll("\\tat \\S*Round\\.run\\(.*\\R(\\tat .*\\R)*", "");
   }
 
-  private static File[] sorted(File folder) {
+  private static File[] sortedFiles(File folder) {
     File[] files = folder.isDirectory() ? folder.listFiles() : new File[0];
     Arrays.sort(files);
     return files;

@@ -62,9 +62,9 @@ final class Words {
   }
 
   private int decode() {
-    int following = Integer.numberOfLeadingZeros(~text[at] << 24) - 1;
-    int codePoint = text[at++] & (0x3F >> following);
-    for (int i = 0; i < following; i++) {
+    int continuationBytes = Integer.numberOfLeadingZeros(~text[at] << 24) - 1;
+    int codePoint = text[at++] & (0x3F >> continuationBytes);
+    for (int i = 0; i < continuationBytes; i++) {
       codePoint = codePoint << 6 | (text[at++] & 0x3F);
     }
     return codePoint;
@@ -75,9 +75,9 @@ final class Words {
       word.addByte(codePoint);
       return;
     }
-    int following = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
-    word.addByte(0xFF80 >> following | codePoint >> 6 * following);
-    for (int shift = 6 * (following - 1); shift >= 0; shift -= 6) {
+    int continuationBytes = codePoint < 0x800 ? 1 : codePoint < 0x10000 ? 2 : 3;
+    word.addByte(0xFF80 >> continuationBytes | codePoint >> 6 * continuationBytes);
+    for (int shift = 6 * (continuationBytes - 1); shift >= 0; shift -= 6) {
       word.addByte(0x80 | (codePoint >> shift & 0x3F));
     }
   }

@@ -15,7 +15,7 @@ import org.apache.hadoop.io.WritableUtils;
 
 class BooksWritableTest {
   @Property(seed = "1")
-  void oneInstanceReadsArraysOfAnySizeInTurn(
+  void aReusedInstanceReadsArraysOfAnySize(
       @ForAll @Size(max = 6) List<@Size(max = 4) List<@AlphaChars String>> arrays)
       throws IOException {
     BooksWritable written = new BooksWritable();

@@ -38,7 +38,7 @@ class BlockReaderTest {
   }
 
   @Example
-  void aLineFarLongerThanTheBlock() throws IOException {
+  void readsALineFarLongerThanTheBlock() throws IOException {
     String cell = String.join("", Collections.nCopies(1 << 20, "\"é,"));
     List<List<String>> table = Arrays.asList(Arrays.asList("a", cell), Arrays.asList("b", ""));
     assertEquals(table, read(csv(table), 3 << 20, 1024));

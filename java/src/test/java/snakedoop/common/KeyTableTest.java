@@ -24,17 +24,17 @@ class KeyTableTest {
   }
 
   @Property(seed = "1")
-  void itCountsAsAMapDoes(@ForAll("keys") List<String> keys) {
-    assertCountsAsAMap(keys);
+  void countsLikeAMap(@ForAll("keys") List<String> keys) {
+    assertCountsLikeAMap(keys);
   }
 
   @Example
-  void keysOverManyPagesAndOneLongerThanAPage() {
+  void countsKeysAcrossPagesAndKeysLongerThanAPage() {
     List<String> keys = new ArrayList<>();
     for (int n = 0; n < 300_000; n++) {
       keys.add(n % 100_000 == 7 ? String.join("", Collections.nCopies(400_000, "x")) : "" + n / 2);
     }
-    assertCountsAsAMap(keys);
+    assertCountsLikeAMap(keys);
   }
 
   @Property(seed = "1")
@@ -42,7 +42,7 @@ class KeyTableTest {
     assertEquals(Long.toString(number), new Key().addNumber(number).copyTo(new Text()).toString());
   }
 
-  private static void assertCountsAsAMap(List<String> keys) {
+  private static void assertCountsLikeAMap(List<String> keys) {
     KeyTable table = new KeyTable(2);
     Key key = new Key();
     Tally tally = new Tally();
@@ -51,7 +51,7 @@ class KeyTableTest {
     for (String text : keys) {
       batch.size = 0;
       batch.add(key.clear().add(new Text(text)), 1);
-      table.readAhead(batch);
+      table.prefetch(batch);
       assertEquals(expected.containsKey(text), table.find(key.clear().add(new Text(text)), tally));
       table.findOrAdd(key, tally);
       tally.add(1, 1);

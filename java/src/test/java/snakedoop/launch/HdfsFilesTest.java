@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HdfsFilesTest {
   @Test
-  void nothingOutsideItsPlaceIsDeleted(@TempDir Path root) throws IOException {
+  void nothingOutsideTheRootIsDeleted(@TempDir Path root) throws IOException {
     Path ours = Files.createDirectories(root.resolve("a/b/c/d/snakedoop/ours/output"));
     Path theirs = Files.createDirectories(root.resolve("a/b/c/d/snakedoop/ours2"));
     HdfsFiles files = new HdfsFiles(new Configuration(), ours.getParent().toString());

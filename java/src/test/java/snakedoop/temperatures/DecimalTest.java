@@ -18,7 +18,7 @@ class DecimalTest {
   }
 
   @Property(seed = "1")
-  void itReadsAndComparesAsBigDecimalDoes(
+  void parsesAndComparesLikeBigDecimal(
       @ForAll("decimals") BigDecimal a, @ForAll("decimals") BigDecimal b) {
     Decimal read = parse(a);
     assertEquals(

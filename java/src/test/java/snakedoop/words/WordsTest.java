@@ -19,7 +19,7 @@ class WordsTest {
   }
 
   @Test
-  void whatIsNotOneWordFoldsToNothing() {
+  void foldedReturnsNullUnlessTheTextIsOneWord() {
     assertNull(Words.folded("don't"));
     assertNull(Words.folded("x²"));
   }

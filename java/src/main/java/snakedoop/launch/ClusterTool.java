@@ -23,7 +23,7 @@ public final class ClusterTool {
   public static void main(String[] args) throws Exception {
     Configuration conf = Submit.addSettings(new JobConf());
     if (args[1].equals("probe")) {
-      String problem = Probe.checkCluster(conf);
+      String problem = ClusterProbe.checkCluster(conf);
       System.out.println(problem == null ? "Ready" : "Obstacle: " + problem);
       // A thread that still waits for an answer would hold up Hadoop's shutdown hooks.
       Runtime.getRuntime().halt(problem == null ? 0 : 1);
@@ -56,7 +56,7 @@ public final class ClusterTool {
         files.deleteAllBut(args[2], args[3]);
         break;
       case "explain":
-        try (Applications applications = new Applications(conf)) {
+        try (YarnApplications applications = new YarnApplications(conf)) {
           applications.printDiagnostics(args[2], args[3]);
         }
         break;
@@ -70,7 +70,7 @@ public final class ClusterTool {
   }
 
   private static void kill(Configuration conf, String tag) throws Exception {
-    try (Applications applications = new Applications(conf)) {
+    try (YarnApplications applications = new YarnApplications(conf)) {
       applications.kill(tag);
     }
   }

@@ -84,7 +84,7 @@ public final class FileService {
   private FileSystem checkedFileSystem(Path path) throws IOException, InterruptedException {
     String fileSystemUri = path.toUri().getScheme() + "://" + path.toUri().getAuthority();
     if (!checkedFileSystems.contains(fileSystemUri)) {
-      String problem = Probe.checkFileSystem(conf, path);
+      String problem = ClusterProbe.checkFileSystem(conf, path);
       if (problem != null) {
         throw new IOException(problem);
       }

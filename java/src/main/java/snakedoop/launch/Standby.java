@@ -27,7 +27,7 @@ public final class Standby {
     PrintStream out = System.out;
     PrintStream err = System.err;
     System.setIn(new ByteArrayInputStream(new byte[0]));
-    Globals.AT_START.restore();
+    JvmState.AT_START.restore();
     try {
       while (requests.read() >= 0) {
         String[] words =
@@ -57,7 +57,7 @@ public final class Standby {
       thread.join(Math.max(1, deadline - System.currentTimeMillis()));
     }
     Submit.resetFileSystems();
-    Globals.AT_START.restore();
+    JvmState.AT_START.restore();
     boolean threadsEnded = ProgramLoader.nonDaemonThreadsSince(before).isEmpty();
     return formatResult(status, status == 0 && threadsEnded && hasEnoughFreeHeap());
   }

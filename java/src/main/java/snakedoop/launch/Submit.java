@@ -81,7 +81,7 @@ public final class Submit {
       Confinement.addDefaults(settings);
       Confinement.install();
     } else {
-      SiteFit.addTo(settings, loader);
+      ClusterCompatibility.addTo(settings, loader);
       // Only embedded tasks share the driver's directory, where these lie.
       for (String name : settings.get("snakedoop.side.files", "").split("\t")) {
         if (!name.isEmpty()) {
@@ -101,7 +101,7 @@ public final class Submit {
     Thread.currentThread().setContextClassLoader(loader);
     ConfigUtil.loadResources(); // the site's own files come first, so that these settings win
     Configuration.addDefaultResource(SETTINGS);
-    WatchedCluster.install(WatchedCluster.class);
+    ReportingClientProvider.install(ReportingClientProvider.class);
   }
 
   /** The JAR, the libjars, the JAR's own classes/ and lib/, which this unpacks, and settings. */

@@ -30,9 +30,9 @@ import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.util.ReflectionUtils;
 import snakedoop.launch.Confinement;
-import snakedoop.launch.Globals;
+import snakedoop.launch.JvmState;
 import snakedoop.launch.ProgramLoader;
-import snakedoop.trials.Pairs.Pair;
+import snakedoop.trials.SerializedPairs.Pair;
 import snakedoop.trials.Splits.Split;
 
 /** One MapReduce job of a trial. Hadoop's own tasks run one after another, in this thread. */
@@ -60,8 +60,8 @@ final class Round {
     Confinement.forceLocalMode(conf);
     conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, TrialCollector.class.getName());
     conf.set(MRConfig.SHUFFLE_CONSUMER_PLUGIN, TrialShuffle.class.getName());
-    conf.set(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, Unmeasured.class.getName());
-    SteadyPartitioner.install(conf);
+    conf.set(MRConfig.RESOURCE_CALCULATOR_PROCESS_TREE, NoOpProcessTree.class.getName());
+    DeterministicPartitioner.install(conf);
   }
 
   void send(int reducer, List<Pair> pairs) {
@@ -129,11 +129,11 @@ final class Round {
     trial.begin(name);
     Thread thread = Thread.currentThread();
     ClassLoader driverLoader = thread.getContextClassLoader();
-    Globals driverState = new Globals();
+    JvmState driverState = new JvmState();
     JobConf taskConf = new JobConf(conf);
     try (ProgramLoader taskLoader = trial.isolated ? new ProgramLoader(classpath) : null) {
       if (taskLoader != null) {
-        Globals.AT_START.restore();
+        JvmState.AT_START.restore();
         taskConf.setClassLoader(taskLoader);
       }
       thread.setContextClassLoader(taskConf.getClassLoader());

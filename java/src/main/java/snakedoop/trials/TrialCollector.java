@@ -10,7 +10,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapred.Task.CombinerRunner;
 import org.apache.hadoop.mapreduce.TaskCounter;
-import snakedoop.trials.Pairs.Pair;
+import snakedoop.trials.SerializedPairs.Pair;
 
 /** Takes a mapper's output in the place of Hadoop's buffer, and combines it as the trial says. */
 public final class TrialCollector implements MapOutputCollector<Object, Object> {
@@ -18,7 +18,7 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
   private final Round round = Round.current;
   private final List<Pair> collected = new ArrayList<>();
   private JobConf job;
-  private Pairs pairs;
+  private SerializedPairs pairs;
   private CombinerRunner<Object, Object> combiner;
   private Counter mapOutputRecords;
   private Counter combineOutputRecords;
@@ -26,7 +26,7 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
   @Override
   public void init(Context context) throws IOException, ClassNotFoundException {
     job = context.getJobConf();
-    pairs = new Pairs(job);
+    pairs = new SerializedPairs(job);
     mapOutputRecords = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
     combineOutputRecords = context.getReporter().getCounter(TaskCounter.COMBINE_OUTPUT_RECORDS);
     Counter combineInputRecords =
@@ -85,7 +85,8 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
     // As if the buffer had been spilled in the midst of each key's values.
     List<Pair> first = new ArrayList<>();
     List<Pair> second = new ArrayList<>();
-    for (List<Pair> group : Pairs.groups(sorted, job.getCombinerKeyGroupingComparator())) {
+    for (List<Pair> group :
+        SerializedPairs.groups(sorted, job.getCombinerKeyGroupingComparator())) {
       int cut = Math.max(1, group.size() * 2 / 3);
       first.addAll(group.subList(0, cut));
       second.addAll(group.subList(cut, group.size()));
@@ -104,7 +105,8 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
     }
     int partition = sorted.get(0).partition;
     combiner.combine(
-        Pairs.iterator(sorted), (key, value) -> output.add(pairs.pair(key, value, partition)));
+        SerializedPairs.iterator(sorted),
+        (key, value) -> output.add(pairs.pair(key, value, partition)));
     combineOutputRecords.increment(output.size());
     if (trial.trace.detailed) {
       trial.trace.add(

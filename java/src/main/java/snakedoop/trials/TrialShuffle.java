@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
-import snakedoop.trials.Pairs.Pair;
+import snakedoop.trials.SerializedPairs.Pair;
 
 /** Hands a reducer what the mappers sent it, in the order that the trial says. */
 public final class TrialShuffle implements ShuffleConsumerPlugin<Object, Object> {
@@ -23,11 +23,11 @@ public final class TrialShuffle implements ShuffleConsumerPlugin<Object, Object>
   @Override
   public RawKeyValueIterator run() throws IOException {
     Trial trial = Trial.current;
-    Pairs pairs = new Pairs(job);
+    SerializedPairs pairs = new SerializedPairs(job);
     List<List<Pair>> runs = new ArrayList<>(Round.current.mapOutputsFor(reducer));
     boolean hadoopOrder = trial.order.equals("usual");
     if (hadoopOrder) { // the last first, as within one mapper, so that cutting the input keeps the
-                       // order
+      // order
       Collections.reverse(runs);
     }
     List<Pair> all = new ArrayList<>();
@@ -41,7 +41,7 @@ public final class TrialShuffle implements ShuffleConsumerPlugin<Object, Object>
       trial.trace.add(
           "reduce", reducer, pairs.describe(all, job.getOutputValueGroupingComparator()));
     }
-    return Pairs.iterator(all);
+    return SerializedPairs.iterator(all);
   }
 
   @Override

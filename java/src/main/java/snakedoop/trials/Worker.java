@@ -25,12 +25,12 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
 import snakedoop.launch.Confinement;
-import snakedoop.launch.Globals;
+import snakedoop.launch.JvmState;
 import snakedoop.launch.Messages;
 import snakedoop.launch.PrivateFileSystem;
 import snakedoop.launch.ProgramLoader;
+import snakedoop.launch.ReportingClientProvider;
 import snakedoop.launch.Submit;
-import snakedoop.launch.WatchedCluster;
 
 /**
  * Runs one program many times in one JVM, each time on the files and the schedule of a request.
@@ -56,8 +56,8 @@ public final class Worker {
     Configuration.addDefaultResource(SETTINGS);
     Confinement.install();
     PrivateFileSystem.blockSizes = BlockSizes::of;
-    WatchedCluster.install(TrialCluster.class);
-    Globals.AT_START.restore();
+    ReportingClientProvider.install(TrialCluster.class);
+    JvmState.AT_START.restore();
     Thread watchdog = new Thread(Worker::enforceDeadlines);
     watchdog.setDaemon(true);
     watchdog.start();
@@ -131,7 +131,7 @@ public final class Worker {
       }
       return 1;
     } finally {
-      Globals.AT_START.restore();
+      JvmState.AT_START.restore();
     }
   }
 

@@ -11,7 +11,7 @@ import org.apache.hadoop.util.ReflectionUtils;
  * Calls the job's own partitioner, in either API, with the JVM's next identity hash decided. The
  * worker's JVM counts them up. So a key without a hashCode goes astray, the same way on every run.
  */
-public final class SteadyPartitioner extends Partitioner<Object, Object>
+public final class DeterministicPartitioner extends Partitioner<Object, Object>
     implements Configurable, org.apache.hadoop.mapred.Partitioner<Object, Object> {
   private static final String NEW_API = "mapreduce.job.partitioner.class";
   private static final String OLD_API = "mapred.partitioner.class";
@@ -28,7 +28,7 @@ public final class SteadyPartitioner extends Partitioner<Object, Object>
             ? HashPartitioner.class
             : org.apache.hadoop.mapred.lib.HashPartitioner.class;
     job.set(DELEGATE_CLASS, job.get(setting, defaultClass.getName()));
-    job.set(setting, SteadyPartitioner.class.getName());
+    job.set(setting, DeterministicPartitioner.class.getName());
   }
 
   @Override

@@ -13,10 +13,10 @@ import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** Finds out quickly whether a cluster can be used. Hadoop's clients would retry for minutes. */
-final class Probe {
+final class ClusterProbe {
   private static final int TIMEOUT_SECONDS = 15;
 
-  private Probe() {}
+  private ClusterProbe() {}
 
   /** Returns what stands in the way, or null. */
   static String checkCluster(Configuration conf) throws IOException, InterruptedException {
@@ -38,7 +38,7 @@ final class Probe {
         "YARN's ResourceManager",
         deadline,
         () -> {
-          try (Applications yarn = new Applications(conf)) {
+          try (YarnApplications yarn = new YarnApplications(conf)) {
             return yarn.countNodeManagers();
           }
         });

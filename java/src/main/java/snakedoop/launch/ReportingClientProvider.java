@@ -27,7 +27,7 @@ import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
  * Hadoop's own frameworks, with a line on standard error for each job that starts or fails. A
  * driver may neither log that nor exit with it.
  */
-public final class WatchedCluster extends ClientProtocolProvider {
+public final class ReportingClientProvider extends ClientProtocolProvider {
   // A program may replace System.err.
   private static final PrintStream STDERR = System.err;
   private static final Set<String> REPORTED_FAILURES = ConcurrentHashMap.newKeySet();

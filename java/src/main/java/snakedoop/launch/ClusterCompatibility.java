@@ -7,7 +7,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 
 /** Settings that let a job run on a cluster whose Hadoop is not the client's. */
-final class SiteFit {
+final class ClusterCompatibility {
   // Hadoop 3.4 asks for these with a placeholder that older NodeManagers take for a file to read.
   // Java 8 passes over them.
   private static final String MODULE_OPTIONS =
@@ -21,7 +21,7 @@ final class SiteFit {
   private static final String OUTPUT_CODEC = "mapreduce.output.fileoutputformat.compress.codec";
   private static final String CODEC_PACKAGE = "org.apache.hadoop.io.compress.";
 
-  private SiteFit() {}
+  private ClusterCompatibility() {}
 
   static void addTo(Configuration settings, ClassLoader programLoader) throws IOException {
     Configuration site = Submit.addSettings(new JobConf());

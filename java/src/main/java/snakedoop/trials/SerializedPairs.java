@@ -22,7 +22,7 @@ import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.QuickSort;
 
 /** What mappers write, held as bytes as in a shuffle, and handled by one task's own classes. */
-final class Pairs {
+final class SerializedPairs {
   static final class Pair {
     final int partition;
     final byte[] key;
@@ -42,7 +42,7 @@ final class Pairs {
   private final Serializer<Object> values;
   private final Comparator<Pair> byKey;
 
-  Pairs(JobConf job) throws IOException {
+  SerializedPairs(JobConf job) throws IOException {
     this.job = job;
     serializations = new SerializationFactory(job);
     keys = serializations.getSerializer(anyType(job.getMapOutputKeyClass()));

@@ -18,13 +18,13 @@ import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
 /** The YARN applications of one job, found by their tag, so that none is missed. */
-final class Applications implements Closeable {
+final class YarnApplications implements Closeable {
   private static final long FAILOVER_SLEEP_MS = 200;
 
   private final Configuration conf;
   private final YarnClient yarn = YarnClient.createYarnClient();
 
-  Applications(Configuration conf) {
+  YarnApplications(Configuration conf) {
     this.conf = new YarnConfiguration(conf);
     // Hadoop would wait half a minute before it tries a third ResourceManager.
     this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_BASE_MS, FAILOVER_SLEEP_MS);

@@ -3,8 +3,8 @@ package snakedoop.trials;
 import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
 
 /** In the place of Hadoop's measure of a task's memory, which reads all of /proc for each task. */
-public final class Unmeasured extends ResourceCalculatorProcessTree {
-  public Unmeasured(String process) {
+public final class NoOpProcessTree extends ResourceCalculatorProcessTree {
+  public NoOpProcessTree(String process) {
     super(process);
   }
 

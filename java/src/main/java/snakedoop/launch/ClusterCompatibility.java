@@ -6,10 +6,10 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 
-/** Settings that let a job run on a cluster whose Hadoop is not the client's. */
+/** Adds settings that let a job run on a cluster whose Hadoop differs from the client's. */
 final class ClusterCompatibility {
-  // Hadoop 3.4 asks for these with a placeholder that older NodeManagers take for a file to read.
-  // Java 8 passes over them.
+  // Hadoop 3.4 requests these options with a placeholder that older NodeManagers mistake for a file
+  // to read. Java 8 ignores the options.
   private static final String MODULE_OPTIONS =
       " -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.lang=ALL-UNNAMED"
           + " --add-exports=java.base/sun.net.dns=ALL-UNNAMED"
@@ -31,13 +31,13 @@ final class ClusterCompatibility {
       String options = "mapreduce.admin." + task + ".child.java.opts";
       settings.set(options, getRawOrDefault(site, options, DEFAULT_TASK_OPTIONS) + MODULE_OPTIONS);
     }
-    // Hadoop loads every listed codec before it reads any file.
+    // Drop missing codecs, since Hadoop loads every listed codec before it reads any file.
     List<String> codecs = new ArrayList<>(site.getTrimmedStringCollection(CODECS));
     if (codecs.removeIf(
         codec -> programLoader.getResource(codec.replace('.', '/') + ".class") == null)) {
       settings.set(CODECS, String.join(",", codecs) + "," + CODEC_PACKAGE + "DefaultCodec");
     }
-    // An output in a vendor's codec could not be compared.
+    // The workflow cannot read, and so cannot check, output in a vendor's codec.
     String readable = CODEC_PACKAGE + "(Default|Deflate|Gzip|BZip2|Snappy|Lz4|ZStandard)Codec";
     if (!site.getTrimmed(OUTPUT_CODEC, "").matches(readable)) {
       settings.setIfUnset(OUTPUT_CODEC, CODEC_PACKAGE + "DefaultCodec");

@@ -12,13 +12,13 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.UserGroupInformation;
 
-/** Finds out quickly whether a cluster can be used. Hadoop's clients would retry for minutes. */
+/** Checks quickly whether a cluster can be used. Hadoop's clients would retry for minutes. */
 final class ClusterProbe {
   private static final int TIMEOUT_SECONDS = 15;
 
   private ClusterProbe() {}
 
-  /** Returns what stands in the way, or null. */
+  /** Returns why HDFS or YARN cannot be used, or null if both respond. */
   static String checkCluster(Configuration conf) throws IOException, InterruptedException {
     if ("file".equals(FileSystem.getDefaultUri(conf).getScheme())) {
       return "fs.defaultFS names no cluster. Point HADOOP_CONF_DIR at the cluster's core-site.xml.";
@@ -44,7 +44,7 @@ final class ClusterProbe {
         });
   }
 
-  /** Returns what stands in the way of the file system of that path, or null. */
+  /** Returns why the path's file system cannot be used, or null if it responds. */
   static String checkFileSystem(Configuration conf, Path path)
       throws IOException, InterruptedException {
     UserGroupInformation.setConfiguration(conf);

@@ -4,17 +4,19 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * What the workflow asks of HDFS and YARN. Arguments: PLACE COMMAND ARGUMENT...
+ * Runs one HDFS or YARN command for the workflow. Arguments: ROOT COMMAND ARGUMENT...
+ *
+ * <p>ROOT is the workflow's folder, relative to the user's home in HDFS. The commands are:
  *
  * <pre>
- * probe                              fails, saying why, if the cluster cannot be used
- * put NAME SIZE                      standard input, unless HDFS has the file already
- * unzip NAME SIZE                    the same for a folder, whose files come as a zip
- * prepare TAG FOLDER (NAME SIZE)...  clears an earlier attempt away; names each input that is lost
- * fetch FOLDER OUTPUT                copies FOLDER/OUTPUT to ./output, and removes FOLDER
- * keep FOLDER OUTPUT                 removes all of FOLDER but OUTPUT
- * explain TAG APPLICATION_ID         prints why it failed
- * kill TAG
+ * probe                              fails with the reason if the cluster cannot be used
+ * put NAME SIZE                      uploads standard input, unless HDFS has the file already
+ * unzip NAME SIZE                    does the same for a folder, whose files arrive as a zip
+ * prepare TAG FOLDER (NAME SIZE)...  kills and deletes an earlier attempt; prints each lost input
+ * fetch FOLDER OUTPUT                copies FOLDER/OUTPUT to ./output, and deletes FOLDER
+ * keep FOLDER OUTPUT                 deletes everything in FOLDER except OUTPUT
+ * explain TAG APPLICATION_ID         prints why the application failed
+ * kill TAG                           kills the unfinished applications that have this tag
  * </pre>
  */
 public final class ClusterTool {
@@ -25,7 +27,7 @@ public final class ClusterTool {
     if (args[1].equals("probe")) {
       String problem = ClusterProbe.checkCluster(conf);
       System.out.println(problem == null ? "Ready" : "Obstacle: " + problem);
-      // A thread that still waits for an answer would hold up Hadoop's shutdown hooks.
+      // Halt, since a thread still waiting on the cluster would block Hadoop's shutdown hooks.
       Runtime.getRuntime().halt(problem == null ? 0 : 1);
     }
     HdfsFiles files = new HdfsFiles(conf, args[0]);

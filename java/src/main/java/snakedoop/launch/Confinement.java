@@ -15,10 +15,10 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /**
- * Gives a program a {@link PrivateFileSystem} wherever it asks Hadoop for a file system.
+ * Gives a program a {@link PrivateFileSystem} whenever it asks Hadoop for a file system.
  *
- * <p>The settings fs.*.impl cannot do that, since many drivers set them to Hadoop's own classes. So
- * ours are put into the tables from which Hadoop takes the constructors of those classes.
+ * <p>The fs.*.impl settings are not enough, since many drivers set them to Hadoop's own classes. So
+ * this class puts its replacements into Hadoop's caches of those classes' constructors.
  */
 public final class Confinement {
   private static final String[] FILE_SYSTEMS = {
@@ -37,7 +37,7 @@ public final class Confinement {
     "fs.WebHdfs",
     "fs.SWebHdfs"
   };
-  // Their classes are not Hadoop's client's, but may come with a program.
+  // Hadoop's client has no classes for these schemes, but a program may bring its own.
   private static final String[] OBJECT_STORE_SCHEMES = {
     "s3", "s3a", "s3n", "gs", "abfs", "abfss", "wasb", "wasbs"
   };
@@ -46,7 +46,7 @@ public final class Confinement {
 
   private Confinement() {}
 
-  /** Adds to the settings that each of the program's configurations starts from. */
+  /** Maps the object stores' schemes to PrivateFileSystem in the program's default settings. */
   public static void addDefaults(Configuration settings) {
     for (String scheme : OBJECT_STORE_SCHEMES) {
       settings.set("fs." + scheme + ".impl", PrivateFileSystem.class.getName());
@@ -64,7 +64,7 @@ public final class Confinement {
     installed = true;
   }
 
-  /** Undoes a driver's choice of a cluster, and of folders for Hadoop's own temporary files. */
+  /** Overrides a driver's choice of cluster and of temporary folders, once install() has run. */
   public static void forceLocalMode(Configuration job) {
     if (installed) {
       job.set(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
@@ -73,7 +73,7 @@ public final class Confinement {
     }
   }
 
-  @SuppressWarnings("unchecked") // the table is Hadoop's own, and private
+  @SuppressWarnings("unchecked") // the cache is a private field of Hadoop's
   private static void replaceConstructors(
       Class<?> owner, Constructor<?> replacement, String... classes)
       throws ReflectiveOperationException {
@@ -88,7 +88,7 @@ public final class Confinement {
     }
   }
 
-  /** Hadoop needs this class for the scheme file. It writes no checksum files. */
+  /** Serves the file: scheme, for which Hadoop needs a LocalFileSystem. It writes no checksums. */
   public static final class PrivateLocalFileSystem extends LocalFileSystem {
     public PrivateLocalFileSystem() {
       super(new PrivateFileSystem());
@@ -102,7 +102,7 @@ public final class Confinement {
     }
   }
 
-  /** The same for Hadoop's other interface to files, FileContext. */
+  /** Adapts PrivateFileSystem to FileContext, Hadoop's other file API. */
   public static final class FileContextAdapter extends DelegateToFileSystem {
     public FileContextAdapter(URI uri, Configuration conf) throws IOException, URISyntaxException {
       super(uri, new PrivateFileSystem(), conf, uri.getScheme(), false);

@@ -1,10 +1,10 @@
 package snakedoop.launch;
 
-/** Stands in for System.exit in the program's classes, so that the JVM outlives them. */
+/** Replaces System.exit in the program's classes, so that the JVM keeps running. */
 public final class ExitError extends Error {
   private static final long serialVersionUID = 1;
 
-  /** Of the first call, since the program may catch this and go on. */
+  /** Holds the status of the first call, since the program may catch the error and continue. */
   static volatile Integer status;
 
   private ExitError(int status) {

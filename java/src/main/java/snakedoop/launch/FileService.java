@@ -19,14 +19,14 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * Lists and reads files at any URI, for as long as messages come. It writes nothing.
+ * Lists and reads files at any URI until standard input ends. It never writes a file.
  *
  * <pre>
- * glob: PATTERN, or list: FOLDER     gives each URI with "FOLDER? LENGTH MODIFIED"
- * read: URI, from: N, length: N      gives bytes
+ * glob: PATTERN, or list: FOLDER     returns each URI with "IS_FOLDER LENGTH MODIFIED"
+ * read: URI, from: N, length: N      returns the field `bytes`
  * </pre>
  *
- * A reply that has only `error` says why it could not.
+ * If a request fails, the reply has the single field `error`, which holds the reason.
  */
 public final class FileService {
   private final Configuration conf;
@@ -56,7 +56,7 @@ public final class FileService {
       }
       Messages.write(out, reply);
     }
-    // A thread that still waits for an answer would hold up Hadoop's shutdown hooks.
+    // Halt, since a thread still waiting on the cluster would block Hadoop's shutdown hooks.
     Runtime.getRuntime().halt(0);
   }
 

@@ -17,7 +17,7 @@ import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.IOUtils;
 
-/** One working directory's place in HDFS. Every path that is written or deleted lies below it. */
+/** Manages one working directory's folder in HDFS. It writes and deletes only below that root. */
 final class HdfsFiles {
   private static final int COPY_BUFFER_BYTES = 1 << 20;
 
@@ -36,7 +36,7 @@ final class HdfsFiles {
     return fs.makeQualified(root);
   }
 
-  /** Whether the file or folder is there at this size, with a live copy of every block. */
+  /** Returns whether the file or folder exists with this size and a live replica of each block. */
   boolean isIntact(String name, long size) throws IOException {
     Path file = resolveInRoot(name);
     if (!fs.exists(file) || fs.getContentSummary(file).getLength() != size) {
@@ -52,7 +52,7 @@ final class HdfsFiles {
     return true;
   }
 
-  /** Writes .../VERSION/FILE, and removes the other versions beside it. */
+  /** Writes .../VERSION/FILE, and deletes the other VERSION folders beside it. */
   void put(String name, long size, InputStream content, boolean zipped) throws IOException {
     Path file = resolveInRoot(name);
     Path temporary = new Path(file.getParent(), "_" + file.getName());
@@ -87,7 +87,7 @@ final class HdfsFiles {
     }
   }
 
-  /** Copies a folder's files to a local folder. A job that failed may have left none. */
+  /** Copies a folder's files to a local folder. It may be missing if the job failed. */
   void fetch(String name, String localFolder) throws IOException {
     if (fs.exists(resolveInRoot(name))) {
       copy(resolveInRoot(name), Paths.get(localFolder));

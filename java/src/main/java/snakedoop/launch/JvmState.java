@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
 
-/** What a JVM has beside its classes, and a program can change. */
+/** Saves and restores the JVM's system properties, default locale and default time zone. */
 public final class JvmState {
   public static final JvmState AT_START = new JvmState();
 
@@ -12,7 +12,7 @@ public final class JvmState {
   private final Locale locale = Locale.getDefault();
   private final TimeZone zone = TimeZone.getDefault();
 
-  /** As they are now. */
+  /** Saves the current state. */
   public JvmState() {}
 
   public void restore() {

@@ -8,11 +8,11 @@ import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
-/** A message is a count, and then that many names and contents, each after its length. */
+/** Reads and writes messages: an entry count, then each entry's length-prefixed name and value. */
 public final class Messages {
   private Messages() {}
 
-  /** Returns null at the end of the stream. */
+  /** Returns the next message, or null at the end of the stream. */
   public static Map<String, byte[]> read(DataInputStream in) throws IOException {
     Map<String, byte[]> message = new LinkedHashMap<>();
     try {

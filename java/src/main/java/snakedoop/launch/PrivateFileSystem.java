@@ -23,24 +23,25 @@ import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.util.Progressable;
 
 /**
- * Stands in for the file system of any URI, and changes nothing outside the working directory.
+ * Replaces the file system of any URI with a copy-on-write view, so that a program changes nothing
+ * outside the working directory.
  *
- * <p>Every path has a private file (see {@link PrivateFiles}), and all that Hadoop's own class
- * writes or deletes is that file. Where it does not exist, a program reads the original: a file of
- * this machine, or of a cluster that holds one of its sources. No other cluster is contacted.
+ * <p>Every path maps to a private file (see {@link PrivateFiles}), and the superclass writes and
+ * deletes only that file. If it does not exist, the program reads the original, either on this
+ * machine or on a cluster that holds one of the job's sources. No other cluster is contacted.
  */
 public final class PrivateFileSystem extends RawLocalFileSystem {
-  /** The file systems that hold a job's sources, as in "hdfs://namenode:8020". */
+  /** Lists the file systems that hold a job's sources, such as "hdfs://namenode:8020". */
   private static final String SOURCE_FILE_SYSTEMS = "snakedoop.source.filesystems";
 
   private static final URI LOCAL = URI.create("file:///");
 
-  /** Trials set it, since a file's block size decides its splits. */
+  /** Overrides each file's block size. Trials set this to control the input splits. */
   public static volatile ToLongFunction<File> blockSizes;
 
   private final FileSystem disk = new RawLocalFileSystem();
   private URI uri = LOCAL;
-  private FileSystem cluster; // null unless it holds a source
+  private FileSystem cluster; // null unless this URI's cluster holds a source
   private long blockSize;
 
   public PrivateFileSystem() {}
@@ -67,7 +68,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
 
   @Override
   public URI getUri() {
-    return uri == null ? LOCAL : uri; // Hadoop's constructor asks before the field is set
+    return uri == null ? LOCAL : uri; // the superclass constructor calls this too early
   }
 
   @Override
@@ -75,13 +76,13 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     return getUri().getScheme();
   }
 
-  /** Hadoop's own would look the host up. */
+  /** Returns null, to avoid the superclass's DNS lookup of the host. */
   @Override
   public String getCanonicalServiceName() {
     return null;
   }
 
-  /** All URIs share one set of private files, so no path belongs to another file system. */
+  /** Accepts every path, since all URIs share one set of private files. */
   @Override
   protected void checkPath(Path path) {}
 
@@ -90,7 +91,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     return PrivateFiles.of(requestedFile(path));
   }
 
-  /** Returns the file of this machine that reading the path gives. It must not be changed. */
+  /** Returns the local file that a read of this path opens. The caller must not change it. */
   public File fileToRead(Path path) {
     File privateFile = pathToFile(path);
     return !privateFile.exists() && originalFileSystem(path) == disk
@@ -106,7 +107,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     return new Path(null, null, requestedFile(path).getPath());
   }
 
-  /** Returns where the path's original would lie, or null if the program cannot see one. */
+  /** Returns the file system for the path's original, or null if the program can see none. */
   private FileSystem originalFileSystem(Path path) {
     File requested = requestedFile(path);
     if (PrivateFiles.isPrivate(requested) || PrivateFiles.isDeleted(uri, requested)) {
@@ -132,7 +133,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
         : originalFileSystem(path).open(originalPath(path), bufferSize);
   }
 
-  /** Hadoop's own starts a process to learn a file's owner. */
+  /** Builds the status itself, since the superclass starts a process to find a file's owner. */
   @Override
   public FileStatus getFileStatus(Path path) throws IOException {
     File file = fileToRead(path);
@@ -237,7 +238,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     return true;
   }
 
-  /** Without Hadoop's native library, its own starts a `chmod` process for every new file. */
+  /** Uses NIO, since without the native library Hadoop runs `chmod` for every new file. */
   @Override
   public void setPermission(Path path, FsPermission mode) throws IOException {
     File privateFile = pathToFile(path);
@@ -248,7 +249,7 @@ public final class PrivateFileSystem extends RawLocalFileSystem {
     }
   }
 
-  /** A cluster's users do not exist on this machine. */
+  /** Does nothing, since a cluster's users do not exist on this machine. */
   @Override
   public void setOwner(Path path, String user, String group) {}
 

@@ -10,8 +10,9 @@ import java.nio.file.Paths;
 import java.util.UUID;
 
 /**
- * Where a program's writes and deletes land. A path in the working directory is itself, and one
- * such as /user/ann/out is _elsewhere/user/ann/out there. Emptying the directory undoes them all.
+ * Redirects a program's writes and deletes into the working directory. A path inside it is
+ * unchanged, and /user/ann/out becomes _elsewhere/user/ann/out. Emptying the directory undoes every
+ * write and delete.
  */
 final class PrivateFiles {
   static final Path WORKING_DIR = Paths.get("").toAbsolutePath();
@@ -26,7 +27,7 @@ final class PrivateFiles {
         : new File(REDIRECTED_DIR.toFile(), requested.getPath());
   }
 
-  /** Returns whether it lies in the working directory. An input is a link out of it. */
+  /** Returns whether the file is in the working directory. Inputs are not: they are links out. */
   static boolean isPrivate(File requested) {
     Path existing = requested.toPath();
     while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS)) {
@@ -35,18 +36,21 @@ final class PrivateFiles {
     try {
       return existing.toRealPath().startsWith(WORKING_DIR.toRealPath());
     } catch (IOException e) {
-      // A link leads nowhere, or another task has just removed the file.
+      // Either a link is dangling, or another task has just deleted the file.
       return !Files.exists(existing, LinkOption.NOFOLLOW_LINKS) && isPrivate(requested);
     }
   }
 
-  /** Hides an original, and all below it, from the program. */
+  /** Hides an original file, and everything below it, from the program. */
   static void markDeleted(URI fileSystem, File requested) throws IOException {
     Files.createDirectories(MARKER_DIR);
     Files.write(deletionMarker(fileSystem, requested.toPath()), new byte[0]);
   }
 
-  /** A program that deletes /tmp keeps its inputs, though the working directory lies there. */
+  /**
+   * Returns whether the program deleted the file or an ancestor. The search stops at the working
+   * directory, so a program that runs under /tmp and deletes /tmp keeps its inputs.
+   */
   static boolean isDeleted(URI fileSystem, File requested) {
     Path path = Files.exists(MARKER_DIR) ? requested.toPath() : null;
     for (; path != null && !path.equals(WORKING_DIR); path = path.getParent()) {

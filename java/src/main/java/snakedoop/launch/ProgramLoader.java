@@ -17,9 +17,9 @@ import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.io.IOUtils;
 
-/** Loads the program's classes afresh, with their static fields unset, as a new JVM would. */
+/** Loads the program's classes again, so that their static fields start as in a new JVM. */
 public final class ProgramLoader extends URLClassLoader {
-  // The bytes after the tag of each kind of constant. Text has its own length.
+  // The size after the tag of each kind of constant pool entry. A Utf8 entry stores its length.
   private static final int[] CONSTANT_BYTES = {
     0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2
   };
@@ -32,7 +32,7 @@ public final class ProgramLoader extends URLClassLoader {
     super(classpath.toArray(new URL[0]), ProgramLoader.class.getClassLoader());
   }
 
-  /** Runs MAIN_CLASS ARGUMENT... for as long as a JVM would, and returns its exit status. */
+  /** Runs MAIN_CLASS ARGUMENT..., waits for its non-daemon threads, and returns the exit status. */
   public int runMain(String[] args) throws ReflectiveOperationException, InterruptedException {
     Set<Thread> before = Thread.getAllStackTraces().keySet();
     ExitError.status = null;
@@ -51,7 +51,6 @@ public final class ProgramLoader extends URLClassLoader {
     return ExitError.status == null ? 0 : ExitError.status;
   }
 
-  /** Those that a JVM would wait for. */
   static Set<Thread> nonDaemonThreadsSince(Set<Thread> before) {
     Set<Thread> threads = new HashSet<>(Thread.getAllStackTraces().keySet());
     threads.removeIf(thread -> before.contains(thread) || thread.isDaemon());
@@ -80,9 +79,9 @@ public final class ProgramLoader extends URLClassLoader {
   }
 
   /**
-   * The class with each System.exit pointed at {@link ExitError}, or null if it has none. Newer
-   * JDKs have no SecurityManager to catch it. Only the pool of constants changes: two are added at
-   * its end.
+   * Returns the class file with System.exit redirected to {@link ExitError}, or null if it has no
+   * such call. Newer JDKs have no SecurityManager to intercept the call. Only the constant pool
+   * changes: it gains two entries at its end.
    */
   static byte[] redirectSystemExit(byte[] classFile) throws IOException {
     ByteBuffer bytes = ByteBuffer.wrap(classFile.clone());
@@ -97,7 +96,7 @@ public final class ProgramLoader extends URLClassLoader {
       if (tag == CONSTANT_METHODREF) {
         methods.add(starts[index]);
       }
-      if (CONSTANT_BYTES[tag] == 8) { // a long or a double takes two places
+      if (CONSTANT_BYTES[tag] == 8) { // a long or a double takes two pool entries
         index++;
       }
     }
@@ -124,7 +123,7 @@ public final class ProgramLoader extends URLClassLoader {
     return patched.toByteArray();
   }
 
-  /** The name of the class, or of the member, whose index lies at that place. */
+  /** Returns the name of the class or member whose constant pool index is at this offset. */
   private static String nameAt(ByteBuffer bytes, int[] starts, int offset) {
     int text = starts[bytes.getChar(starts[bytes.getChar(offset)])];
     return new String(bytes.array(), text + 2, bytes.getChar(text), StandardCharsets.UTF_8);

@@ -24,17 +24,17 @@ import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
 
 /**
- * Hadoop's own frameworks, with a line on standard error for each job that starts or fails. A
- * driver may neither log that nor exit with it.
+ * Wraps Hadoop's own providers, and prints a line on standard error for each job that starts or
+ * fails. A driver might neither log a failure nor exit with an error.
  */
 public final class ReportingClientProvider extends ClientProtocolProvider {
-  // A program may replace System.err.
+  // Saved at startup, since a program may replace System.err.
   private static final PrintStream STDERR = System.err;
   private static final Set<String> REPORTED_FAILURES = ConcurrentHashMap.newKeySet();
   private static final Map<ClientProtocol, Closeable> CLOSERS =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
-  /** Hadoop looks its frameworks up once, with the context's loader. This shows it only one. */
+  /** Makes this provider the only one. Hadoop finds them once, with the context class loader. */
   public static void install(Class<? extends ClientProtocolProvider> provider)
       throws IOException, ClassNotFoundException {
     File listing = new File(Submit.SETTINGS_FOLDER, "frameworks");

@@ -10,13 +10,14 @@ import java.util.Set;
 import javax.tools.ToolProvider;
 
 /**
- * Runs one program after another, so that only the first waits for Hadoop or javac to load.
+ * Runs programs one after another in one JVM, so that Hadoop and javac load only once.
  *
- * <p>Each byte of standard input starts one. The file ../arguments names it, "Submit" or "javac",
- * and has its arguments after NULs. A line on standard error says how it ended.
+ * <p>Each byte on standard input starts one program. The file ../arguments holds its name, "Submit"
+ * or "javac", and its arguments, separated by NULs. A line on standard error reports the exit
+ * status, and whether the JVM can be reused.
  */
 public final class Standby {
-  // Hadoop's local runner still tidies up after it has said that a job is done.
+  // LocalJobRunner is still cleaning up after it reports that a job is done.
   private static final int CLEANUP_TIMEOUT_MS = 1000;
   private static final int RETAINED_HEAP_DIVISOR = 16;
 
@@ -62,7 +63,7 @@ public final class Standby {
     return formatResult(status, status == 0 && threadsEnded && hasEnoughFreeHeap());
   }
 
-  /** Hadoop's caches keep a program's classes, and so whatever their static fields hold. */
+  /** Checks for leaks: Hadoop's caches retain a program's classes and their static fields. */
   private static boolean hasEnoughFreeHeap() {
     Runtime runtime = Runtime.getRuntime();
     long maxRetained = runtime.maxMemory() / RETAINED_HEAP_DIVISOR;

@@ -24,8 +24,8 @@ import org.apache.hadoop.util.RunJar;
 /**
  * Runs a program as `hadoop jar` does, with its settings in every {@code new Configuration()}.
  *
- * <p>Arguments: MAIN_CLASS ARGUMENT... The current directory holds job.jar, lib/*.jar, and
- * _engine.properties and _job.properties, of which the second wins.
+ * <p>Arguments: MAIN_CLASS ARGUMENT... The current directory holds job.jar, lib/*.jar,
+ * _engine.properties and _job.properties. The job's properties override the engine's.
  */
 public final class Submit {
   public static final String SETTINGS_FOLDER = "settings";
@@ -45,9 +45,9 @@ public final class Submit {
     }
   }
 
-  /** The same in a JVM that other programs have used, and will use. Returns the exit status. */
+  /** Runs a program as {@link #main} does, but in a reused JVM. Returns the exit status. */
   static int runInSharedJvm(String[] args) throws Exception {
-    // Each job.jar has the same path, so Java must not remember what one of them held.
+    // Every job.jar has the same path, so Java must not cache its contents.
     new File(".").toURI().toURL().openConnection().setDefaultUseCaches(false);
     try (ProgramLoader loader = new ProgramLoader(programClasspath())) {
       applySettings(loader);
@@ -58,7 +58,7 @@ public final class Submit {
     }
   }
 
-  /** What Hadoop keeps of a job for as long as the JVM lasts. */
+  /** Clears the file systems and statistics that Hadoop otherwise caches until the JVM exits. */
   static void resetFileSystems() throws IOException {
     FileSystem.closeAll();
     FileSystem.clearStatistics();
@@ -73,7 +73,7 @@ public final class Submit {
   private static void applySettings(ClassLoader loader) throws Exception {
     Path jar = Paths.get("job.jar").toAbsolutePath();
     Configuration settings = addSettings(new Configuration(false));
-    settings.setIfUnset("mapreduce.job.jar", "file:" + jar); // read as a Path, with no %20
+    settings.setIfUnset("mapreduce.job.jar", "file:" + jar); // parsed as a Path, so not escaped
     for (File libjar : jarsIn("lib")) {
       append(settings, "tmpjars", libjar.toURI().toString());
     }
@@ -82,7 +82,7 @@ public final class Submit {
       Confinement.install();
     } else {
       ClusterCompatibility.addTo(settings, loader);
-      // Only embedded tasks share the driver's directory, where these lie.
+      // Ship the side files, since only embedded tasks run in the driver's directory.
       for (String name : settings.get("snakedoop.side.files", "").split("\t")) {
         if (!name.isEmpty()) {
           append(settings, "tmpfiles", new File(name).toURI().toString());
@@ -99,12 +99,12 @@ public final class Submit {
     }
 
     Thread.currentThread().setContextClassLoader(loader);
-    ConfigUtil.loadResources(); // the site's own files come first, so that these settings win
+    ConfigUtil.loadResources(); // load the site's files first, so that ours override them
     Configuration.addDefaultResource(SETTINGS);
     ReportingClientProvider.install(ReportingClientProvider.class);
   }
 
-  /** The JAR, the libjars, the JAR's own classes/ and lib/, which this unpacks, and settings. */
+  /** Returns the JAR, its classes/, the libjars, its lib/ (both unpacked here) and the settings. */
   public static List<URL> programClasspath() throws IOException {
     File jar = new File("job.jar");
     RunJar.unJar(jar, new File("unpacked"), Pattern.compile("classes/.*|lib/[^/]*\\.jar"));
@@ -133,7 +133,7 @@ public final class Submit {
     settings.set(list, others == null ? entry : others + "," + entry);
   }
 
-  /** Adds those of the two files. */
+  /** Adds the engine's and the job's properties to {@code conf}, and returns it. */
   public static Configuration addSettings(Configuration conf) throws IOException {
     for (String file : Arrays.asList("_engine.properties", "_job.properties")) {
       if (Files.exists(Paths.get(file))) {

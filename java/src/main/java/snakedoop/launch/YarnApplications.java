@@ -17,7 +17,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
-/** The YARN applications of one job, found by their tag, so that none is missed. */
+/** Finds a job's YARN applications by their tag, so that none is missed. */
 final class YarnApplications implements Closeable {
   private static final long FAILOVER_SLEEP_MS = 200;
 
@@ -26,7 +26,7 @@ final class YarnApplications implements Closeable {
 
   YarnApplications(Configuration conf) {
     this.conf = new YarnConfiguration(conf);
-    // Hadoop would wait half a minute before it tries a third ResourceManager.
+    // By default Hadoop waits half a minute before it tries a third ResourceManager.
     this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_BASE_MS, FAILOVER_SLEEP_MS);
     this.conf.setLong(YarnConfiguration.CLIENT_FAILOVER_SLEEPTIME_MAX_MS, FAILOVER_SLEEP_MS);
     yarn.init(this.conf);
@@ -45,7 +45,7 @@ final class YarnApplications implements Closeable {
     }
   }
 
-  /** For a program that waits quietly: prints what YARN and the failed tasks have to say. */
+  /** Prints the diagnostics of YARN and of failed tasks, which a driver may not log itself. */
   void printDiagnostics(String tag, String applicationId)
       throws IOException, YarnException, InterruptedException {
     for (ApplicationReport application :

@@ -12,10 +12,10 @@ import org.apache.hadoop.mapred.lib.aggregate.ValueAggregatorCombiner;
 import org.apache.hadoop.mapred.lib.aggregate.ValueAggregatorReducer;
 
 /**
- * Runs the steps in this JAR, each on the output of the one before. Arguments: NAME INPUT...
- * OUTPUT.
+ * Runs the Streaming steps in this JAR, each on the previous step's output. Arguments: NAME
+ * INPUT... OUTPUT.
  *
- * <p>Step N has steps/N.properties, steps/N.mapper, and perhaps a combiner and a reducer.
+ * <p>Step N consists of steps/N.properties, steps/N.mapper, and an optional combiner and reducer.
  */
 public final class CommandDriver {
   private CommandDriver() {}
@@ -37,7 +37,7 @@ public final class CommandDriver {
       stepSettings.load(new InputStreamReader(in, StandardCharsets.UTF_8));
     }
     for (String name : stepSettings.stringPropertyNames()) {
-      if (name.matches("tmp(archives|jars|files)")) { // lists that the tasks' own files are in
+      if (name.matches("tmp(archives|jars|files)")) { // these already list the tasks' own files
         PipedTasks.append(job, name, stepSettings.getProperty(name));
       } else {
         job.set(name, stepSettings.getProperty(name));

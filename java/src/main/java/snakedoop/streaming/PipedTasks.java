@@ -22,17 +22,17 @@ import org.apache.hadoop.streaming.PipeReducer;
 import org.apache.hadoop.util.ClassUtil;
 
 /**
- * Streaming's tasks. Those report only an exit status, and leave the cause in a log on some worker;
- * these put it into the failure that the client is told of.
+ * Extends Hadoop Streaming's tasks to report why a command failed. The originals report only an
+ * exit status to the client, and leave the cause in a log on the worker node.
  */
-@SuppressWarnings("rawtypes") // as Streaming's own signatures are
+@SuppressWarnings("rawtypes") // Streaming's own signatures use raw types
 final class PipedTasks {
-  /** This JAR, in a task's working directory. */
+  /** Names the folder in a task's working directory where Hadoop unpacks this JAR. */
   static final String UNPACKED_JAR = "_snakedoop";
 
   private PipedTasks() {}
 
-  /** A job that lacks only its commands. */
+  /** Returns a Streaming job. The caller must still set its commands. */
   static JobConf newJob(String name, String[] inputs, String output) {
     JobConf job = new JobConf(PipedTasks.class);
     job.setJobName(name);
@@ -73,7 +73,7 @@ final class PipedTasks {
       Path failure = Paths.get("failure-" + job.get("mapreduce.task.attempt.id"));
       try {
         String cause = new String(Files.readAllBytes(failure), StandardCharsets.UTF_8);
-        // On one line, and with nothing that Hadoop's logs would change.
+        // URL-encode the cause, so that it stays on one line and Hadoop's logs do not alter it.
         throw new IllegalStateException("Piped task failed: " + URLEncoder.encode(cause, "UTF-8"));
       } catch (IOException noFailureFile) {
         throw new UncheckedIOException(new IOException(e));
@@ -81,7 +81,7 @@ final class PipedTasks {
     }
   }
 
-  /** Pipes its records through the job's mapper. */
+  /** Pipes records through the job's mapper command. */
   public static final class Mapper extends PipeMapper {
     private JobConf job;
 
@@ -102,7 +102,7 @@ final class PipedTasks {
     }
   }
 
-  /** Pipes its records through the job's reducer. */
+  /** Pipes records through the job's reducer command. */
   public static final class Reducer extends PipeReducer {
     private JobConf job;
 
@@ -123,7 +123,7 @@ final class PipedTasks {
     }
   }
 
-  /** Pipes its records through the job's combiner. */
+  /** Pipes records through the job's combiner command. */
   public static final class Combiner extends PipeCombiner {
     private JobConf job;
 

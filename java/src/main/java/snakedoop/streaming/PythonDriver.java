@@ -6,9 +6,9 @@ import org.apache.hadoop.mapred.JobClient;
 import org.apache.hadoop.mapred.JobConf;
 
 /**
- * Runs the Python in this JAR through Hadoop Streaming. Arguments: NAME INPUT... OUTPUT.
+ * Runs the Python job in this JAR through Hadoop Streaming. Arguments: NAME INPUT... OUTPUT.
  *
- * <p>The property snakedoop.python names the workers' interpreter.
+ * <p>The property snakedoop.python names the interpreter on the worker nodes.
  */
 public final class PythonDriver {
   private PythonDriver() {}
@@ -21,7 +21,7 @@ public final class PythonDriver {
     for (String phase : Arrays.asList("map", "reduce")) {
       PipedTasks.setCommand(job, phase, '"' + python + "\" -B -X utf8 " + task + " " + phase);
     }
-    job.setBoolean("stream.map.input.ignoreKey", false); // offset 0 tells the header
+    job.setBoolean("stream.map.input.ignoreKey", false); // offset 0 identifies the header line
     JobClient.runJob(job);
   }
 }

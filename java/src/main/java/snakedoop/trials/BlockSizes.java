@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The block size that the trial gives each file, which is what decides its splits on a cluster. */
+/** Chooses each file's block size in a trial. As on a cluster, that determines its splits. */
 final class BlockSizes {
   private static final long WHOLE_FILE = 1L << 40;
   private static final int MAX_BLOCKS = 2000;
   private static final Map<File, Long> BLOCK_SIZES = new ConcurrentHashMap<>();
 
-  /** The blocks that each file has. With 0, there is one for each line. */
+  /** Holds the number of blocks per file. 0 means one block per line. */
   private static volatile int blocks = 1;
 
   private BlockSizes() {}
@@ -56,7 +56,7 @@ final class BlockSizes {
         start = at + 1;
       }
     }
-    // Hadoop lets the last split be a tenth longer than the others.
+    // Hadoop allows the last split to be 10% longer than the others.
     return shortest * 9 / 10;
   }
 

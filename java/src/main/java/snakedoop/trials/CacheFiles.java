@@ -19,9 +19,9 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import snakedoop.launch.PrivateFileSystem;
 
-/** A job's DistributedCache as YARN lays it out: linked into the working directory, by name. */
+/** Localizes a job's DistributedCache as YARN does, with links in the working directory. */
 final class CacheFiles implements Closeable {
-  /** Those that the job has put on its tasks' classpath. */
+  /** Lists the cached files and archives that the job added to its tasks' classpath. */
   final List<URL> classpath = new ArrayList<>();
 
   private final List<File> links = new ArrayList<>();

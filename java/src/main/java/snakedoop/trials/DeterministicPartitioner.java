@@ -8,8 +8,11 @@ import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /**
- * Calls the job's own partitioner, in either API, with the JVM's next identity hash decided. The
- * worker's JVM counts them up. So a key without a hashCode goes astray, the same way on every run.
+ * Calls the job's own partitioner, in either API, after choosing the next identity hash code.
+ *
+ * <p>The worker's JVM assigns identity hash codes sequentially (-XX:hashCode=3), and this class
+ * uses them up until the next one selects the intended reducer. So a key without hashCode() reaches
+ * the same wrong reducer on every run.
  */
 public final class DeterministicPartitioner extends Partitioner<Object, Object>
     implements Configurable, org.apache.hadoop.mapred.Partitioner<Object, Object> {
@@ -32,7 +35,7 @@ public final class DeterministicPartitioner extends Partitioner<Object, Object>
   }
 
   @Override
-  @SuppressWarnings("unchecked") // as in Hadoop, nothing says which keys a partitioner takes
+  @SuppressWarnings("unchecked") // as in Hadoop, a partitioner's key type is not known
   public int getPartition(Object key, Object value, int reducers) {
     int next = (Round.current.currentMapper + calls++) % reducers;
     for (int draws = 0; draws < 2 * reducers; draws++) {

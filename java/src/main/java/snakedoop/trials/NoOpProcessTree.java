@@ -2,7 +2,7 @@ package snakedoop.trials;
 
 import org.apache.hadoop.yarn.util.ResourceCalculatorProcessTree;
 
-/** In the place of Hadoop's measure of a task's memory, which reads all of /proc for each task. */
+/** Replaces Hadoop's measurement of a task's memory, which reads all of /proc for each task. */
 public final class NoOpProcessTree extends ResourceCalculatorProcessTree {
   public NoOpProcessTree(String process) {
     super(process);

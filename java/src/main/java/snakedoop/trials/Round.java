@@ -35,13 +35,13 @@ import snakedoop.launch.ProgramLoader;
 import snakedoop.trials.SerializedPairs.Pair;
 import snakedoop.trials.Splits.Split;
 
-/** One MapReduce job of a trial. Hadoop's own tasks run one after another, in this thread. */
+/** Runs one MapReduce job of a trial. Hadoop's own tasks run sequentially in this thread. */
 final class Round {
   static volatile Round current;
 
   final Counters counters = new Counters();
 
-  /** The one that is running, counted in the order of the input. */
+  /** Holds the index of the running mapper, in input order. */
   int currentMapper;
 
   private final Trial trial = Trial.current;
@@ -71,12 +71,12 @@ final class Round {
     }
   }
 
-  /** Each mapper's pairs, in the order of the input. */
+  /** Returns the pairs that each mapper sent to this reducer, in input order. */
   List<List<Pair>> mapOutputsFor(int reducer) {
     return mapOutputs.getOrDefault(reducer, Collections.emptyList());
   }
 
-  /** Returns whether it succeeded. */
+  /** Runs the job, and returns whether it succeeded. */
   boolean run() throws IOException {
     current = this;
     JobContext job = new JobContextImpl(conf, id);

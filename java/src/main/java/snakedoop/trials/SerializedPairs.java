@@ -21,7 +21,7 @@ import org.apache.hadoop.util.IndexedSortable;
 import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.QuickSort;
 
-/** What mappers write, held as bytes as in a shuffle, and handled by one task's own classes. */
+/** Serializes, sorts and groups map output as the shuffle does, using one task's classes. */
 final class SerializedPairs {
   static final class Pair {
     final int partition;
@@ -60,8 +60,8 @@ final class SerializedPairs {
   }
 
   /**
-   * As a mapper's buffer is sorted, by Hadoop's own sort. It is not stable, and its buffer fills
-   * from the back, so that a few values of one key come out with the last first.
+   * Sorts pairs as Hadoop sorts a mapper's buffer. Its QuickSort is not stable and the buffer fills
+   * from the back, so a key with few values gets them in reverse order.
    */
   void sortAsHadoopDoes(List<Pair> pairs) {
     Collections.reverse(pairs);
@@ -81,7 +81,7 @@ final class SerializedPairs {
     new QuickSort().sort(sortable, 0, pairs.size());
   }
 
-  /** By key. Among equal keys, which come in the order of their arrival, as the trial says. */
+  /** Sorts pairs, given in arrival order, by key. The trial decides the order of equal keys. */
   void sort(List<Pair> pairs, Trial trial) {
     Comparator<Pair> byValue =
         (a, b) ->
@@ -105,12 +105,12 @@ final class SerializedPairs {
     merge(pairs);
   }
 
-  /** By key alone. Equal keys stay in their order. */
+  /** Sorts pairs by key only. Equal keys keep their order. */
   void merge(List<Pair> pairs) {
     pairs.sort(byKey);
   }
 
-  /** The runs of sorted pairs that a comparator takes for one key. */
+  /** Splits sorted pairs into the groups that the comparator treats as one key. */
   static List<List<Pair>> groups(List<Pair> sorted, RawComparator<?> grouping) {
     Comparator<Pair> same = comparing(grouping);
     List<List<Pair>> groups = new ArrayList<>();
@@ -123,7 +123,7 @@ final class SerializedPairs {
     return groups;
   }
 
-  /** For the trace: each group as its first key and its values. */
+  /** Returns each group's first key and its values as text, for the trace. */
   List<Object> describe(List<Pair> sorted, RawComparator<?> grouping) throws IOException {
     List<Object> described = new ArrayList<>();
     for (List<Pair> group : groups(sorted, grouping)) {
@@ -196,7 +196,7 @@ final class SerializedPairs {
     return (a, b) -> keys.compare(a.key, 0, a.key.length, b.key, 0, b.key.length);
   }
 
-  @SuppressWarnings("unchecked") // `written` checks each object against the class
+  @SuppressWarnings("unchecked") // serialize() checks each object against the class
   private static Class<Object> anyType(Class<?> type) {
     return (Class<Object>) type;
   }

@@ -27,7 +27,7 @@ import org.apache.hadoop.mapreduce.split.SplitMetaInfoReader;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.apache.hadoop.util.ReflectionUtils;
 
-/** A job's splits, as its own input format makes them from blocks of the trial's size. */
+/** Computes a job's splits with its own InputFormat and the trial's block sizes. */
 final class Splits {
   private static final int MAX_TRACED_RECORDS = 30;
   private static final Pattern FILE_SPLIT = Pattern.compile("(.*):\\d+\\+\\d+");
@@ -35,7 +35,7 @@ final class Splits {
       Arrays.asList(
           "mapreduce.input.fileinputformat.split.maxsize", "dfs.blocksize", "fs.local.block.size");
 
-  /** One of them. Hadoop numbers its tasks by size, the largest first. */
+  /** Holds one split. Hadoop numbers map tasks by split size, largest first. */
   static final class Split {
     final Object split;
     final long length;
@@ -48,7 +48,10 @@ final class Splits {
       this.length = length;
     }
 
-    /** Empty if it is not part of one file. MultipleInputs' splits tell it in no other way. */
+    /**
+     * Returns the split's file, or "" if it is not part of one file. This parses toString(), since
+     * the splits of MultipleInputs expose their file in no other way.
+     */
     String file() {
       Matcher part = FILE_SPLIT.matcher(String.valueOf(split));
       return part.matches() ? part.group(1) : "";
@@ -65,11 +68,11 @@ final class Splits {
     context = new TaskAttemptContextImpl(conf, first);
   }
 
-  /** In the order of the input, written to the folder for the tasks to read. */
+  /** Returns the splits in input order, and writes them to the folder for the tasks to read. */
   List<Split> create(Path folder) throws Exception {
     int mappers = hasFixedSplitSize() ? 1 : trial.mappers;
     List<Split> splits = computeSplits(Math.max(mappers, 0));
-    if (mappers < 0 && splits.size() > -mappers) { // one for each record, but at most that many
+    if (mappers < 0 && splits.size() > -mappers) { // -N: one per record, up to N mappers
       splits = computeSplits(-mappers);
     }
     List<Split> bySize = new ArrayList<>(splits);
@@ -93,7 +96,7 @@ final class Splits {
     return splits;
   }
 
-  /** A least size needs no care here: the input format keeps to it whatever the blocks. */
+  /** Ignores a minimum split size, since the InputFormat respects that for any block size. */
   private boolean hasFixedSplitSize() {
     for (String setting : SIZE_SETTINGS) {
       String[] sources = conf.getPropertySources(setting);
@@ -122,12 +125,12 @@ final class Splits {
     } finally {
       BlockSizes.setBlocksPerFile(1);
     }
-    // MultipleInputs lists its files by the hash of a class, which differs from trial to trial.
+    // MultipleInputs orders its files by a class's hash code, which differs between trials.
     all.sort(Comparator.comparing(Split::file));
     List<Split> nonEmpty = new ArrayList<>();
     for (Split split : all) {
       split.records = blocks == 1 && !trial.trace.detailed ? null : firstRecords(split.split);
-      // Real blocks are longer than any record, so no mapper goes without one for their sake.
+      // Drop splits without a record. Real blocks are longer than a record, so they cause none.
       if (blocks == 1 || split.records == null || !split.records.isEmpty()) {
         nonEmpty.add(split);
       }
@@ -139,7 +142,7 @@ final class Splits {
     return ReflectionUtils.newInstance(context.getInputFormatClass(), context.getConfiguration());
   }
 
-  /** Null if they cannot be read outside a task. The task then shows why, if it fails too. */
+  /** Returns null if reading fails outside a task. If the task fails too, it reports why. */
   private List<String> firstRecords(Object split) {
     int limit = trial.trace.detailed ? MAX_TRACED_RECORDS : 1;
     try {
@@ -184,7 +187,9 @@ final class Splits {
     return records;
   }
 
-  /** The key of a line of text is only its offset. */
+  /**
+   * Formats a record for the trace. It omits a key that is only a line's offset or NullWritable.
+   */
   private static String describe(Object key, Object value) {
     boolean omitKey = key instanceof LongWritable || key instanceof NullWritable;
     return (omitKey ? "" : Trace.describe(key) + "\t") + Trace.describe(value);

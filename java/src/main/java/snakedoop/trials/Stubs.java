@@ -8,7 +8,7 @@ import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.TaskStatus;
 import org.apache.hadoop.mapred.TaskUmbilicalProtocol;
 
-/** Hadoop's protocols differ between its releases, so they are answered by name. */
+/** Stubs Hadoop's protocols with proxies that go by method name, since releases differ. */
 final class Stubs {
   private Stubs() {}
 
@@ -17,7 +17,7 @@ final class Stubs {
         Proxy.newProxyInstance(protocol.getClassLoader(), new Class<?>[] {protocol}, handler));
   }
 
-  /** The answer to a question that does not matter. */
+  /** Returns an empty array, zero, false or null, for a call whose result does not matter. */
   static Object defaultResult(Method method) {
     Class<?> type = method.getReturnType();
     if (type.isArray()) {
@@ -28,7 +28,7 @@ final class Stubs {
         : null;
   }
 
-  /** A task's line to its application master. Its counters are added to the job's when it ends. */
+  /** Stubs a task's application master. When the task ends, its counters are added to the job's. */
   static TaskUmbilicalProtocol umbilical(Counters jobCounters) {
     Counters[] latest = {new Counters()};
     return of(

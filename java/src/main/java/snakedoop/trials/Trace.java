@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** What happened in a trial, as lines of JSON: an event's kind, and then its details. */
+/** Records a trial's events as JSON lines. Each is an array of the event's kind and details. */
 final class Trace {
   private static final int MAX_TEXT_LENGTH = 200;
 
-  /** Whether to tell of records too, and not just of rounds. */
+  /** Is true if the trace includes records as well as rounds. */
   final boolean detailed;
 
   private final StringBuffer lines = new StringBuffer();
@@ -28,12 +28,12 @@ final class Trace {
     return lines.toString();
   }
 
-  /** A key or a value for people. One that has no toString is told by its fields. */
+  /** Formats a key or value for display. An object without toString() is shown by its fields. */
   static String describe(Object value) {
     String text;
     try {
       text = String.valueOf(value);
-    } catch (RuntimeException unprintable) { // which must not change the trial
+    } catch (RuntimeException unprintable) { // a failing toString() must not fail the trial
       text = value.getClass().getName() + "@";
     }
     if (value == null || !text.startsWith(value.getClass().getName() + "@")) {

@@ -3,9 +3,9 @@ package snakedoop.trials;
 import java.util.Map;
 import snakedoop.launch.Messages;
 
-/** One run of the program under one schedule. The model's Schedule says what each part means. */
+/** Holds the state of one run under one schedule. model/schedule.py explains the fields. */
 final class Trial {
-  /** Hadoop makes our classes by name, so this is how they find the trial. */
+  /** Holds the running trial. Hadoop creates our classes by name, so they look it up here. */
   static volatile Trial current;
 
   static final String DRIVER = "the driver";
@@ -20,7 +20,7 @@ final class Trial {
   final long timeoutMillis;
   final Trace trace;
 
-  /** What the watchdog reports if it takes too long. */
+  /** Names the running task or the driver, for the watchdog to report on a timeout. */
   volatile String activity = DRIVER;
 
   volatile Thread activeThread = Thread.currentThread();
@@ -41,7 +41,7 @@ final class Trial {
     begin(activity);
   }
 
-  /** Each task has the whole of the patience, and so has the driver between two jobs. */
+  /** Restarts the timeout. Each task gets it in full, as does the driver between two jobs. */
   void begin(String name) {
     activity = name;
     activeThread = Thread.currentThread();

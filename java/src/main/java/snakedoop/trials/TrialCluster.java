@@ -17,7 +17,7 @@ import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.authorize.AccessControlList;
 
-/** Where a driver's jobs go in the worker, whichever framework it asks for. */
+/** Receives a driver's jobs in the trial worker, whichever framework the driver asks for. */
 public final class TrialCluster extends ClientProtocolProvider {
   private static final Map<String, JobStatus> STATUSES = new HashMap<>();
   private static final Map<String, Counters> COUNTERS = new HashMap<>();
@@ -65,7 +65,7 @@ public final class TrialCluster extends ClientProtocolProvider {
     }
   }
 
-  /** The job is over by the time that this returns. */
+  /** Runs the job to completion, and returns its final status. */
   private static JobStatus submit(JobID id, Path folder, Credentials credentials)
       throws IOException {
     Round round = new Round(id, folder, credentials);

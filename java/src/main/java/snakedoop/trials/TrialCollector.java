@@ -12,7 +12,7 @@ import org.apache.hadoop.mapred.Task.CombinerRunner;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import snakedoop.trials.SerializedPairs.Pair;
 
-/** Takes a mapper's output in the place of Hadoop's buffer, and combines it as the trial says. */
+/** Replaces Hadoop's map output buffer, and runs the combiner as the trial's schedule says. */
 public final class TrialCollector implements MapOutputCollector<Object, Object> {
   private final Trial trial = Trial.current;
   private final Round round = Round.current;
@@ -82,7 +82,7 @@ public final class TrialCollector implements MapOutputCollector<Object, Object> 
     if (trial.combining.equals("twice")) {
       return combine(combine(sorted));
     }
-    // As if the buffer had been spilled in the midst of each key's values.
+    // Simulate a spill in the middle of each key's values.
     List<Pair> first = new ArrayList<>();
     List<Pair> second = new ArrayList<>();
     for (List<Pair> group :

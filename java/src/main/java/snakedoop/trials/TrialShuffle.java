@@ -9,7 +9,7 @@ import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import snakedoop.trials.SerializedPairs.Pair;
 
-/** Hands a reducer what the mappers sent it, in the order that the trial says. */
+/** Gives a reducer the mappers' output, in the order that the trial's schedule specifies. */
 public final class TrialShuffle implements ShuffleConsumerPlugin<Object, Object> {
   private JobConf job;
   private int reducer;
@@ -26,8 +26,7 @@ public final class TrialShuffle implements ShuffleConsumerPlugin<Object, Object>
     SerializedPairs pairs = new SerializedPairs(job);
     List<List<Pair>> runs = new ArrayList<>(Round.current.mapOutputsFor(reducer));
     boolean hadoopOrder = trial.order.equals("usual");
-    if (hadoopOrder) { // the last first, as within one mapper, so that cutting the input keeps the
-      // order
+    if (hadoopOrder) { // last first, as within a mapper, so that splitting keeps the order
       Collections.reverse(runs);
     }
     List<Pair> all = new ArrayList<>();

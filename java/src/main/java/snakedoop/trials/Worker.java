@@ -33,10 +33,11 @@ import snakedoop.launch.ReportingClientProvider;
 import snakedoop.launch.Submit;
 
 /**
- * Runs one program many times in one JVM, each time on the files and the schedule of a request.
+ * Runs one program many times in one JVM. Each request gives the input files and a schedule.
  *
- * <p>Arguments and files are those of {@link Submit}. Requests come on standard input, and replies
- * go to standard output. After a task that is stuck, or a full heap, it replies and then ends.
+ * <p>The arguments and files are those of {@link Submit}. Requests arrive on standard input, and
+ * replies go to standard output. After a timeout or an OutOfMemoryError, the worker replies and
+ * then exits.
  */
 public final class Worker {
   static final List<URL> CLASSPATH = new ArrayList<>();
@@ -69,7 +70,7 @@ public final class Worker {
       writeSettings(trial);
       Trial.current = trial;
       int status = runDriver(args, trial);
-      Round.current = null; // makes room for the reply, if the heap is full
+      Round.current = null; // frees memory for the reply, in case the heap is full
       reply(
           trial, trial.failure != null ? stackTraceOf(trial.failure) : describeExit(status), false);
     }
@@ -80,7 +81,7 @@ public final class Worker {
     return status == 0 ? "" : "The driver exited with status " + status + ".";
   }
 
-  /** The first worker notes them, since a later one finds the last trial's files here too. */
+  /** Returns the names that the first worker found. A later one also finds a trial's leftovers. */
   private static List<String> initialFileNames() throws IOException {
     File listFile = new File(Submit.SETTINGS_FOLDER, "laid-out");
     if (!listFile.exists()) {
@@ -89,7 +90,7 @@ public final class Worker {
     return Arrays.asList(Messages.text(Files.readAllBytes(listFile.toPath())).split("/"));
   }
 
-  /** Whatever the last trial left goes. */
+  /** Deletes the previous trial's files, and writes the request's input files. */
   private static void resetWorkingDirectory(Map<String, byte[]> request, List<String> namesToKeep)
       throws IOException {
     for (File file : sortedFiles(new File("."))) {
@@ -110,7 +111,7 @@ public final class Worker {
     }
   }
 
-  /** The number of reducers is the site's default, so the program and its settings can fix it. */
+  /** Sets the reducer count as a site default, so the program or its settings can override it. */
   private static void writeSettings(Trial trial) throws IOException {
     Configuration settings = new Configuration(false);
     Confinement.addDefaults(settings);
@@ -152,8 +153,8 @@ public final class Worker {
   }
 
   /**
-   * For an exit that {@link ProgramLoader} could not stand in for, such as Runtime's or Hadoop's
-   * own.
+   * Replies after an exit that {@link ProgramLoader} cannot intercept, such as Runtime.exit or a
+   * System.exit in Hadoop's own classes.
    */
   private static void replyAtExit() {
     Trial trial = Trial.current;
@@ -189,7 +190,7 @@ public final class Worker {
     }
   }
 
-  /** A piped task's command would outlive the worker. Java 8 has no way to find it. */
+  /** Kills Streaming commands, which would outlive the worker. Java 8 cannot list them. */
   private static void killChildren() {
     try {
       Class<?> handle = Class.forName("java.lang.ProcessHandle");
@@ -214,7 +215,7 @@ public final class Worker {
   private static String stackTraceOf(Throwable failure) {
     StringWriter text = new StringWriter();
     failure.printStackTrace(new PrintWriter(text));
-    // Below a round's frames lie the driver's, which a task on a cluster does not have.
+    // Remove the frames from Round.run down: a task on a cluster has no driver on its stack.
     return text.toString().replaceAll("\\tat \\S*Round\\.run\\(.*\\R(\\tat .*\\R)*", "");
   }
 

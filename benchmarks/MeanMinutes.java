@@ -9,7 +9,7 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
-/** A small job as a student writes it. The benchmark edits the line that is marked. */
+/** Computes a mean as a student would write it. The benchmark edits the marked line. */
 public class MeanMinutes {
   public static class Minutes extends Mapper<LongWritable, Text, Text, Text> {
     @Override

@@ -13,8 +13,8 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
 
 /**
- * A word count with a combiner, as a tutorial writes it, with the threads and the polling that
- * Textbook has. It does not sort by count. Usage: TextbookWordCount INPUT_DIR OUTPUT_DIR THREADS
+ * Counts words with a combiner, as in a tutorial, with the same threads and polling as Textbook. It
+ * does not sort by count. Usage: TextbookWordCount INPUT_DIR OUTPUT_DIR THREADS
  */
 public final class TextbookWordCount {
   public static void main(String[] args) throws Exception {

@@ -1,10 +1,10 @@
 /**
- * Prints the table that the three tokenizers share, from this JDK's Unicode data. The one in use is
- * Unicode 16.0, from JDK 25:
+ * Prints the table that the three tokenizers share, from this JDK's Unicode data. The committed
+ * table is Unicode 16.0, from JDK 25:
  *
  * <pre>java java/tools/UnicodeTable.java > scripts/snakedoop/examples/word_count/unicode.csv</pre>
  *
- * A row is a range of letters, marks or decimal digits, and what to add to one to lowercase it.
+ * Each row is a range of letters, marks or decimal digits, and the offset that lowercases them.
  */
 public final class UnicodeTable {
   public static void main(String[] args) {

@@ -13,8 +13,8 @@ import snakedoop.common.RowMapper;
 import snakedoop.common.Rows;
 
 /**
- * An inner join of books with their authors. The reducer meets the author first and then streams
- * the books, so their number does not matter. Arguments: AUTHORS BOOKS OUTPUT.
+ * Joins books with their authors (an inner join). The reducer receives the author first and then
+ * streams the books, so an author may have any number. Arguments: AUTHORS BOOKS OUTPUT.
  */
 public final class BookAndAuthorReduceSideJoin extends JobDriver {
   private static final int AUTHOR_ID = 0;
@@ -36,7 +36,7 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
     return complete(job);
   }
 
-  /** Writes an author's name in the key, with no books. */
+  /** Writes an author's id and name as the key, with an empty array of books. */
   public static final class AuthorMapper extends RowMapper<Text, BooksWritable> {
     private static final int NAME = 1;
 
@@ -105,7 +105,7 @@ public final class BookAndAuthorReduceSideJoin extends JobDriver {
     }
   }
 
-  /** Writes each book with the name from the group's first key, if that is an author's. */
+  /** Writes each book with its author's name, from the first key. Skips groups with no author. */
   public static final class JoinReducer extends Reducer<Text, BooksWritable, Text, Text> {
     private final Text name = new Text();
 

@@ -9,7 +9,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableUtils;
 
-/** An array of books, each a title, a tab and a year. Hadoop reuses it, and so its entries. */
+/** Holds books, each a title, a tab and a year. Hadoop reuses the array, and so its entries. */
 public final class BooksWritable implements Writable {
   private final List<Text> books = new ArrayList<>();
   private int size;
@@ -30,7 +30,7 @@ public final class BooksWritable implements Writable {
     return this;
   }
 
-  /** Adds an entry, for the caller to set. */
+  /** Appends an entry, and returns it for the caller to set. */
   public Text add() {
     if (size == books.size()) {
       books.add(new Text());

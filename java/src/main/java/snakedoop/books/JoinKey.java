@@ -7,8 +7,9 @@ import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapreduce.Partitioner;
 
 /**
- * The join's key is an author's id, a tab, and then {@link #AUTHOR} and a name, or {@link #BOOKS}.
- * It is partitioned and grouped by the id alone, so an author arrives just ahead of their books.
+ * Defines the join key: an author's id, a tab, and then either {@link #AUTHOR} and a name, or
+ * {@link #BOOKS}. Keys are partitioned and grouped by id only, so an author arrives just before
+ * their books.
  */
 final class JoinKey {
   static final byte AUTHOR = '0';
@@ -24,7 +25,7 @@ final class JoinKey {
     return at - from;
   }
 
-  /** Hashes the id. */
+  /** Partitions keys by the author's id only. */
   public static final class IdPartitioner extends Partitioner<Text, BooksWritable> {
     @Override
     public int getPartition(Text key, BooksWritable books, int reducers) {
@@ -33,7 +34,7 @@ final class JoinKey {
     }
   }
 
-  /** Compares the ids. */
+  /** Groups keys by the author's id only. */
   public static final class IdComparator implements RawComparator<Text> {
     @Override
     public int compare(byte[] a, int aFrom, int aLength, byte[] b, int bFrom, int bLength) {

@@ -5,7 +5,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import snakedoop.common.JobDriver;
 
-/** A map-side join of cache lookups with flights. Arguments: CACHE FLIGHTS OUTPUT. */
+/** Runs a map-side join of cache lookups with flights. Arguments: CACHE FLIGHTS OUTPUT. */
 public final class CacheDriver extends JobDriver {
   public static void main(String[] args) throws Exception {
     runAndExit(new CacheDriver(), args);

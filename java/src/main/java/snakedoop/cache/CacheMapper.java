@@ -12,7 +12,7 @@ import snakedoop.common.Tally;
 
 /** Counts lookups by flight id, and joins each id with its flight from the DistributedCache. */
 public final class CacheMapper extends CountingMapper<FlightLookups> {
-  /** The name under which Hadoop links the cached file into a task's directory. */
+  /** Names the link to the cached file that Hadoop creates in a task's working directory. */
   static final String CACHED_FLIGHTS = "cached-flights.csv";
 
   private static final int FLIGHT_ID = 1;

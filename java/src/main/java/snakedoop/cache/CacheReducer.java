@@ -6,7 +6,7 @@ import org.apache.hadoop.mapreduce.Reducer;
 import snakedoop.common.Counts;
 import snakedoop.common.Key;
 
-/** Adds up what the mappers counted for a flight. The join is done by now. */
+/** Adds up the mappers' counts for a flight. The mappers have already done the join. */
 public final class CacheReducer extends Reducer<Text, FlightLookups, Text, Text> {
   private final Counts sums = new Counts();
   private final Key line = new Key();

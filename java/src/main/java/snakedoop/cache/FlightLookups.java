@@ -7,7 +7,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import snakedoop.common.Counts;
 
-/** A joined record: a flight's cells, and the sums of some of its lookups. */
+/** Holds a joined record: a flight's cells, and partial counts of its lookups. */
 public final class FlightLookups implements Writable {
   final Text flight = new Text();
   final Counts lookups = new Counts();

@@ -13,7 +13,7 @@ import snakedoop.common.KeyTable;
 import snakedoop.common.Rows;
 import snakedoop.common.Tally;
 
-/** The cached side of the join, in memory. It does not change once it is loaded. */
+/** Holds the cached side of the join in memory. It is immutable once loaded. */
 final class Flights {
   private static final int ARRAY_OVERHEAD_BYTES = 24;
 
@@ -23,7 +23,7 @@ final class Flights {
   private final KeyTable positions = new KeyTable(1);
   private final List<byte[]> details = new ArrayList<>();
 
-  /** The local runner's map tasks are threads of one JVM, and one copy serves them all. */
+  /** Returns one copy per JVM, which LocalJobRunner's map tasks share since they are threads. */
   static synchronized Flights of(Path link) throws IOException {
     Path file = link.toRealPath();
     if (!file.equals(sharedFile)) {
@@ -62,7 +62,7 @@ final class Flights {
     }
   }
 
-  /** The flight's cells after its id, each behind a tab; null if there is no such flight. */
+  /** Returns the flight's cells after its id, each preceded by a tab, or null if it is unknown. */
   byte[] details(Key id, Tally scratch) {
     return positions.find(id, scratch) ? details.get((int) scratch.get(0)) : null;
   }

@@ -1,16 +1,16 @@
 package snakedoop.common;
 
-/** Rows that wait to be counted: the key of each, and which of the key's numbers it counts in. */
+/** Buffers rows until they are counted: each row's key, and the index of the sum to increment. */
 final class Batch {
   static final int ROWS = 128;
-  static final int MAX_KEY_BYTES = 1024; // so that a batch takes no memory to speak of
+  static final int MAX_KEY_BYTES = 1024; // keeps a batch's memory negligible
 
   final Key[] keys = new Key[ROWS];
   final int[] columns = new int[ROWS];
   final int[] hashes = new int[ROWS];
   int size;
 
-  /** What was read ahead. It is kept only so that the compiler does not drop the reading. */
+  /** Holds the sum of the prefetched values, only so that the JIT compiler keeps the reads. */
   long prefetchSum;
 
   Batch() {

@@ -8,7 +8,8 @@ import java.util.Arrays;
  * Reads the lines of one split, many at a time.
  *
  * <p>A split owns the lines that start after its first byte and no later than the byte after its
- * last. So every split skips to its first line feed, and the first split skips the header that way.
+ * last: the split of bytes 100 to 199 owns the lines that start at 101 to 200. So every split skips
+ * past its first line feed, which in the first split skips the header.
  */
 public final class BlockReader {
   public static final int BLOCK_BYTES = 1 << 20;
@@ -22,14 +23,14 @@ public final class BlockReader {
   private boolean started;
   private boolean finished;
 
-  /** Reads a split of {@code length} bytes from a stream that stands at its start. */
+  /** Reads a split of {@code length} bytes from a stream positioned at the split's start. */
   public BlockReader(InputStream in, long length, int blockBytes) {
     this.in = in;
     this.length = length;
     buffer = new byte[blockBytes + EightBytes.PADDING];
   }
 
-  /** Points {@code rows} at the next lines, if there are any. */
+  /** Points {@code rows} at the next block of lines. Returns false at the end of the split. */
   public boolean next(Rows rows) throws IOException {
     if (finished) {
       return false;
@@ -51,7 +52,7 @@ public final class BlockReader {
     return finished ? 1 : Math.min(1, (float) offset / Math.max(1, length));
   }
 
-  /** Returns the position after the buffer's last line feed. */
+  /** Fills the buffer, and returns the position after its last line feed. */
   private int fillToLineEnd() throws IOException {
     while (true) {
       int capacity = buffer.length - EightBytes.PADDING;

@@ -5,11 +5,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 
 /**
- * A mapper that adds up its rows by key before it writes them. When its table is full it writes the
- * sums so far and starts again, so memory is bounded whatever the number of keys.
+ * Sums rows by key before it writes them (in-mapper combining). When its table is full, the mapper
+ * writes the partial sums and clears it, so memory is bounded for any number of keys.
  */
 public abstract class CountingMapper<V> extends RowMapper<Text, V> {
-  /** The most memory that one mapper's table may take. */
+  /** Names the property that limits the size of one mapper's table, in bytes. */
   public static final String TABLE_BYTES = "snakedoop.table.bytes";
 
   private final KeyTable table;
@@ -25,18 +25,18 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
     table = new KeyTable(sums);
   }
 
-  /** What to write for a key and its sums. */
+  /** Returns the map output value for a key and its sums. */
   protected abstract V value(Key key, Counts sums);
 
   @Override
   protected void setup(Context context) throws IOException {
     Configuration conf = context.getConfiguration();
-    // The local runner's tasks share one heap.
+    // LocalJobRunner's tasks share one heap.
     int concurrentTasks = Math.max(1, conf.getInt("mapreduce.local.map.tasks.maximum", 1));
     maxBytes = conf.getLong(TABLE_BYTES, Runtime.getRuntime().maxMemory() / 3 / concurrentTasks);
   }
 
-  /** The key's sums, to add to. The handle is good until the next call. */
+  /** Returns the key's sums, for the caller to add to. The handle is valid until the next call. */
   protected final Tally tally(Key key, Context context) throws IOException, InterruptedException {
     if (table.bytes() > maxBytes) {
       context.getCounter("snakedoop", "Flushes of a full table").increment(1);
@@ -46,7 +46,7 @@ public abstract class CountingMapper<V> extends RowMapper<Text, V> {
     return tally;
   }
 
-  /** Adds 1 to one of the key's sums. With many keys, this is quicker than {@link #tally}. */
+  /** Adds 1 to one of the key's sums. With many keys, this is faster than {@link #tally}. */
   protected final void count(Key key, int column, Context context)
       throws IOException, InterruptedException {
     if (key.length() > Batch.MAX_KEY_BYTES) {

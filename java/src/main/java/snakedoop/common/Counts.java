@@ -7,7 +7,7 @@ import java.util.Arrays;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableUtils;
 
-/** A row of sums. Adding rows in any order and grouping gives the same result. */
+/** Holds a key's sums. Adding Counts in any order or grouping gives the same result. */
 public final class Counts implements Writable {
   private long[] values = new long[0];
 
@@ -48,7 +48,7 @@ public final class Counts implements Writable {
     return this;
   }
 
-  /** Adds the sums to a line of output, with tabs between them. */
+  /** Appends the sums to an output line, separated by tabs. */
   public Key printTo(Key line) {
     for (int column = 0; column < values.length; column++) {
       (column == 0 ? line : line.tab()).addNumber(values[column]);

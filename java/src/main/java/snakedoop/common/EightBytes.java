@@ -3,7 +3,7 @@ package snakedoop.common;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Bytes read eight at a time. An array needs {@link #SLACK} spare bytes after its content. */
+/** Scans bytes eight at a time. An array needs {@link #PADDING} spare bytes after its content. */
 final class EightBytes {
   static final int PADDING = Long.BYTES;
 
@@ -16,7 +16,7 @@ final class EightBytes {
     return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** The position of the first comma or line feed at or after {@code from}. There must be one. */
+  /** Returns the position of the first comma or line feed from {@code from} on. One must exist. */
   static int nextSeparator(ByteBuffer view, int from) {
     for (int at = from; ; at += Long.BYTES) {
       long word = view.getLong(at);

@@ -10,8 +10,8 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 
 /**
- * A table of the hub, without its header. Each record is a block of rows, because Hadoop's
- * bookkeeping for one record costs more than parsing a row does.
+ * Reads a hub table, without its header. Each record is a block of rows, because Hadoop's overhead
+ * per record costs more than parsing a row.
  */
 public final class HubInputFormat extends FileInputFormat<NullWritable, Rows> {
   @Override

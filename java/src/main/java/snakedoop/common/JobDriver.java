@@ -10,13 +10,13 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
-/** What drivers share. Their arguments are the input paths and then the output path. */
+/** Provides the drivers' shared setup. Their arguments are the input paths, then the output. */
 public abstract class JobDriver extends Configured implements Tool {
   protected static void runAndExit(JobDriver driver, String[] args) throws Exception {
     System.exit(ToolRunner.run(driver, args));
   }
 
-  /** A job that maps a hub table to keys and {@link Counts}, and writes lines of text. */
+  /** Returns a job that maps a hub table to keys and {@link Counts}, and writes lines of text. */
   protected final Job newJob(String name, String input, String output) throws IOException {
     Job job = Job.getInstance(getConf(), name);
     job.setJarByClass(getClass());
@@ -30,7 +30,7 @@ public abstract class JobDriver extends Configured implements Tool {
     return job;
   }
 
-  /** A job that adds up what its mapper counts, and writes each key with its sums. */
+  /** Returns a job that adds up the mapper's counts, and writes each key with its sums. */
   protected final Job summingJob(
       String name, Class<? extends SummingMapper> mapper, String input, String output)
       throws IOException {

@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.hadoop.io.Text;
 
-/** A reusable buffer in which a key is put together from cells. */
+/** Builds a key or an output line from cells, in a reusable buffer. */
 public final class Key {
   private byte[] bytes = new byte[64];
   private ByteBuffer view = EightBytes.view(bytes);
@@ -36,7 +36,7 @@ public final class Key {
     return this;
   }
 
-  /** The hub holds no tab, so a tab can only separate cells. */
+  /** Appends a tab. Hub cells never contain tabs, so a tab is always a separator. */
   public Key tab() {
     return addByte('\t');
   }
@@ -55,7 +55,7 @@ public final class Key {
     return length;
   }
 
-  /** The buffer, of which the first {@link #length()} bytes are the key. */
+  /** Returns the buffer, whose first {@link #length()} bytes are the key. */
   public byte[] bytes() {
     return bytes;
   }
@@ -65,7 +65,7 @@ public final class Key {
     return text;
   }
 
-  /** How many longs hold the key. The last is padded with zeros. */
+  /** Returns the number of longs that hold the key. The last is padded with zeros. */
   int words() {
     return length / Long.BYTES + 1;
   }

@@ -3,11 +3,11 @@ package snakedoop.common;
 import java.util.Arrays;
 
 /**
- * A hash table from keys to a few numbers each, with no object for an entry.
+ * Maps each key to a few longs, in a hash table that allocates no object per entry.
  *
- * <p>An entry is a run of longs in a page: the key's length, the numbers, the key. A slot holds a
- * hash and an entry's place, so a lookup touches memory twice. Threads may share a table that none
- * of them changes.
+ * <p>An entry is a run of longs in a page: the key's length, the values, then the key. A slot holds
+ * a hash and an entry's address, so a lookup accesses memory twice. Threads may share a table if
+ * none of them changes it.
  */
 public final class KeyTable {
   private static final int PAGE_BITS = 15;
@@ -23,7 +23,7 @@ public final class KeyTable {
   private int size;
   private long entryLongs;
 
-  /** Makes a table with {@code width} numbers for each key. */
+  /** Creates a table with {@code width} values for each key. */
   public KeyTable(int width) {
     this.width = width;
     clear();
@@ -42,7 +42,7 @@ public final class KeyTable {
     return (entryLongs + slots.length) * Long.BYTES;
   }
 
-  /** Points {@code tally} at the key's entry, if it has one. */
+  /** Returns whether the key has an entry, and if so points {@code tally} at it. */
   public boolean find(Key key, Tally tally) {
     return probe(key, hash(key), tally) < 0;
   }
@@ -60,8 +60,8 @@ public final class KeyTable {
   }
 
   /**
-   * Brings the batch's entries into the processor's cache. A lookup in a large table waits twice
-   * for memory, and in these short loops the waits overlap.
+   * Loads the batch's entries into the CPU cache. A lookup in a large table has two cache misses,
+   * and these short loops let the misses of different rows overlap.
    */
   void prefetch(Batch batch) {
     int mask = slots.length - 1;
@@ -87,12 +87,12 @@ public final class KeyTable {
     batch.prefetchSum = prefetchSum;
   }
 
-  /** Visits the entries in the order in which they were added. */
+  /** Returns a cursor over the entries, in insertion order. */
   public Cursor cursor() {
     return new Cursor();
   }
 
-  /** Returns the free slot where the key belongs, or -1 if it was found. */
+  /** Returns the free slot for the key, or -1 after pointing {@code tally} at its entry. */
   private int probe(Key key, int hash, Tally tally) {
     int mask = slots.length - 1;
     for (int index = hash & mask; ; index = (index + 1) & mask) {
@@ -175,12 +175,12 @@ public final class KeyTable {
     return (int) (hash * HASH_MULTIPLIER >>> Integer.SIZE);
   }
 
-  /** A walk over the entries. */
+  /** Iterates over the entries. */
   public final class Cursor {
     private int page;
     private int at;
 
-    /** Points {@code tally} at the next entry, if there is one. */
+    /** Points {@code tally} at the next entry. Returns false if none is left. */
     public boolean next(Tally tally) {
       if (page < pageCount && at == used[page]) {
         page++;

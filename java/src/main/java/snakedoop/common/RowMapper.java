@@ -5,7 +5,7 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskCounter;
 
-/** A mapper of {@link HubInputFormat} that sees one row at a time. */
+/** Maps the blocks of {@link HubInputFormat} one row at a time. */
 public abstract class RowMapper<K, V> extends Mapper<NullWritable, Rows, K, V> {
   private final int columns;
 
@@ -26,7 +26,7 @@ public abstract class RowMapper<K, V> extends Mapper<NullWritable, Rows, K, V> {
       map(rows, context);
       count++;
     }
-    // Hadoop has counted the block as one record.
+    // Hadoop has already counted the block as one record.
     context.getCounter(TaskCounter.MAP_INPUT_RECORDS).increment(count - 1);
   }
 }

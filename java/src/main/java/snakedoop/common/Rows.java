@@ -4,8 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
- * A cursor over whole lines of the hub's CSV. The current row's cells are ranges of {@link
- * #bytes()}, so reading makes no String and no other object.
+ * Iterates over whole lines of the hub's CSV. The current row's cells are ranges of {@link
+ * #bytes()}, so reading allocates no String or other object.
  */
 public final class Rows {
   private byte[] bytes = new byte[0];
@@ -16,7 +16,7 @@ public final class Rows {
   private int[] ends = new int[8];
   private int cells;
 
-  /** The range must end with a line feed. Quoted cells are unquoted in place. */
+  /** Sets the range to read, which must end with a line feed. Cells are unquoted in place. */
   void reset(byte[] lines, int from, int to) {
     if (lines != bytes) {
       bytes = lines;
@@ -26,7 +26,7 @@ public final class Rows {
     limit = to;
   }
 
-  /** Moves to the next row, if there is one. */
+  /** Moves to the next row. Returns false if none is left. */
   public boolean next() {
     if (position >= limit) {
       return false;
@@ -52,7 +52,7 @@ public final class Rows {
     return true;
   }
 
-  /** Returns the position after the closing quote. */
+  /** Unquotes the cell in place, and returns the position after its closing quote. */
   private int unquote(int cell) {
     int write = starts[cell];
     int read = write + 1;
@@ -90,7 +90,7 @@ public final class Rows {
     return ends[cell] == starts[cell];
   }
 
-  /** Whether the cell is exactly this ASCII word. */
+  /** Returns whether the cell equals this ASCII word. */
   public boolean is(int cell, String word) {
     if (length(cell) != word.length()) {
       return false;
@@ -103,7 +103,7 @@ public final class Rows {
     return true;
   }
 
-  /** The hour of a cell in the form 2024-02-29T18:30:00. */
+  /** Returns the hour of a timestamp cell: 18 for 2024-02-29T18:30:00. */
   public int hour(int cell) {
     return twoDigits(starts[cell] + 11);
   }

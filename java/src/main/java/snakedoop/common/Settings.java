@@ -2,7 +2,7 @@ package snakedoop.common;
 
 import org.apache.hadoop.conf.Configuration;
 
-/** A job's settings, from its properties file. They are read raw: ${...} in one is just text. */
+/** Reads a job's settings from its properties. Values are raw: ${...} is not expanded. */
 public final class Settings {
   private Settings() {}
 
@@ -14,7 +14,7 @@ public final class Settings {
     return value;
   }
 
-  /** A list, whose items have tabs between them. Hadoop drops a property that is empty. */
+  /** Returns a tab-separated list. A missing property is empty, since Hadoop drops empty ones. */
   public static String[] list(Configuration conf, String name) {
     String value = conf.getRaw("snakedoop." + name);
     return value == null || value.isEmpty() ? new String[0] : value.split("\t", -1);

@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Reducer;
 
-/** Makes one row of sums of many. Hadoop may run it any number of times, or not at all. */
+/** Adds up a key's partial sums. Hadoop may run it any number of times, or not at all. */
 public final class SumCombiner extends Reducer<Text, Counts, Text, Counts> {
   private final Counts total = new Counts();
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Reducer;
 
-/** Adds up each key's sums, and writes a line of the key and what {@link #print} makes of them. */
+/** Adds up each key's sums, and writes the key with the sums as {@link #print} formats them. */
 public class SumReducer extends Reducer<Text, Counts, Text, Text> {
   private final Counts total = new Counts();
   private final Key line = new Key();

@@ -1,6 +1,6 @@
 package snakedoop.common;
 
-/** A {@link CountingMapper} that writes its sums as they are. */
+/** Writes the sums of a {@link CountingMapper} unchanged, as {@link Counts}. */
 public abstract class SummingMapper extends CountingMapper<Counts> {
   protected SummingMapper(int columns, int sums) {
     super(columns, sums);

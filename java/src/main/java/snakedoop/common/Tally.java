@@ -1,6 +1,6 @@
 package snakedoop.common;
 
-/** A reusable handle on one entry of a {@link KeyTable}: its key, and its numbers. */
+/** Points at one entry of a {@link KeyTable}: its key and its values. A Tally is reusable. */
 public final class Tally {
   long[] page;
   int at;

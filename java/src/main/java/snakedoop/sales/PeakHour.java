@@ -10,8 +10,8 @@ import snakedoop.common.SumReducer;
 import snakedoop.common.SummingMapper;
 
 /**
- * The hour with most sales, for each day, department and product. All 24 counts travel to the
- * reducer, since one mapper's peak says nothing of the whole. Arguments: SALES OUTPUT.
+ * Finds the hour with the most sales for each day, department and product. Mappers send all 24
+ * counts, since one mapper's peak need not be the overall peak. Arguments: SALES OUTPUT.
  */
 public final class PeakHour extends JobDriver {
   private static final int HOURS = 24;
@@ -22,7 +22,7 @@ public final class PeakHour extends JobDriver {
 
   @Override
   public int run(String[] args) throws Exception {
-    // No combiner: the mapper writes each of its many keys once, so one would only copy them.
+    // No combiner: the mapper writes each key once, so a combiner would only copy the records.
     Job job = newJob("peak_hour", args[0], args[1]);
     job.setMapperClass(HourMapper.class);
     job.setReducerClass(PeakReducer.class);
@@ -51,7 +51,7 @@ public final class PeakHour extends JobDriver {
     }
   }
 
-  /** Writes the earliest of the hours with most sales, and that number. */
+  /** Writes the hour with the most sales, and their number. The earliest hour wins a tie. */
   public static final class PeakReducer extends SumReducer {
     @Override
     protected void print(Counts sales, Key line) {

@@ -1,6 +1,6 @@
 package snakedoop.slots;
 
-/** Attendance by time slot and department. Arguments: ATTENDANCE OUTPUT. */
+/** Counts attendance by time slot and department. Arguments: ATTENDANCE OUTPUT. */
 public final class DepartmentSlotDriver extends TimeSlotDriver {
   public static void main(String[] args) throws Exception {
     runAndExit(new DepartmentSlotDriver(), args);

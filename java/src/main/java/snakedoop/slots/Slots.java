@@ -5,7 +5,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import snakedoop.common.Settings;
 
-/** The configured time slots, numbered in their order, and after them Unknown. */
+/** Holds the time slots, numbered in their configured order, followed by the slot Unknown. */
 final class Slots {
   private static final int MINUTES_PER_DAY = 24 * 60;
 
@@ -27,7 +27,7 @@ final class Slots {
       minute = Integer.parseInt(starts[slot]);
       slotOfMinute[minute] = slot;
     }
-    // Once round the clock from a start: a minute that starts no slot stays in the one before.
+    // Go once around the clock: a minute that starts no slot is in the previous minute's slot.
     for (int step = 1; step < MINUTES_PER_DAY; step++) {
       int next = (minute + 1) % MINUTES_PER_DAY;
       if (slotOfMinute[next] < 0) {

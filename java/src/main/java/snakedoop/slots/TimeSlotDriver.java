@@ -4,7 +4,7 @@ import java.io.IOException;
 import org.apache.hadoop.mapreduce.Job;
 import snakedoop.common.JobDriver;
 
-/** Attendance by time slot, each slot in a part file of its own. Arguments: ATTENDANCE OUTPUT. */
+/** Counts attendance by time slot, with one part file per slot. Arguments: ATTENDANCE OUTPUT. */
 public class TimeSlotDriver extends JobDriver {
   public static void main(String[] args) throws Exception {
     runAndExit(new TimeSlotDriver(), args);

@@ -32,7 +32,7 @@ public class TimeSlotMapper extends SummingMapper {
     slots = new Slots(context.getConfiguration());
   }
 
-  /** What a record is counted under, given a key that holds its slot. */
+  /** Returns the key to count a record under, given a key that holds the record's slot. */
   protected Key group(Key slot, Rows record) {
     return slot;
   }

@@ -8,7 +8,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Partitioner;
 import snakedoop.common.Counts;
 
-/** Sends slot i to reducer i. A key is a slot's name, perhaps with more cells after it. */
+/** Sends slot i to reducer i. A key is a slot's name, optionally followed by more cells. */
 public final class TimeSlotPartitioner extends Partitioner<Text, Counts> implements Configurable {
   private final Map<Text, Integer> reducerOfSlot = new HashMap<>();
   private final Text slot = new Text();

@@ -4,7 +4,7 @@ import snakedoop.common.Counts;
 import snakedoop.common.Key;
 import snakedoop.common.SumReducer;
 
-/** Writes each group's total, present and absent records. */
+/** Writes each group's counts of total, present and absent records. */
 public final class TimeSlotReducer extends SumReducer {
   @Override
   protected void print(Counts sums, Key line) {

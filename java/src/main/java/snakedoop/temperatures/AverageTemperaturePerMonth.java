@@ -15,8 +15,8 @@ import snakedoop.common.SummingMapper;
 import snakedoop.common.Tally;
 
 /**
- * The exact mean of each month's good readings. Sums and counts travel, never means, and a sum is
- * kept in three parts so that it cannot overflow. Arguments: TEMPERATURES OUTPUT.
+ * Computes the exact mean of each month's good readings. Mappers send sums and counts, never means,
+ * and each sum has three parts so that it cannot overflow. Arguments: TEMPERATURES OUTPUT.
  */
 public final class AverageTemperaturePerMonth extends JobDriver {
   private static final int READINGS = 0;
@@ -36,7 +36,7 @@ public final class AverageTemperaturePerMonth extends JobDriver {
     return complete(job);
   }
 
-  /** Adds up the readings that have a temperature and enough quality. */
+  /** Adds up the readings that have a temperature and a quality of at least min_quality. */
   public static final class ReadingMapper extends SummingMapper {
     private static final int YEAR = 0;
     private static final int MONTH = 1;
@@ -79,7 +79,7 @@ public final class AverageTemperaturePerMonth extends JobDriver {
     }
   }
 
-  /** Writes the mean to six places, a half rounded away from zero. */
+  /** Writes the mean to six decimal places, rounding halves away from zero. */
   public static final class MeanReducer extends SumReducer {
     @Override
     protected void print(Counts sums, Key line) {

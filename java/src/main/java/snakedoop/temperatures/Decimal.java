@@ -1,10 +1,10 @@
 package snakedoop.temperatures;
 
-/** A reusable decimal with up to 18 digits before the point and 9 after it. */
+/** Holds a decimal with up to 18 digits before the point and 9 after it. It is reusable. */
 final class Decimal {
   static final long BILLION = 1_000_000_000L;
 
-  /** Both parts carry the number's sign. */
+  /** Carries the number's sign, as billionths does: -1.5 is -1 and -500,000,000. */
   long whole;
 
   long billionths;

@@ -9,7 +9,7 @@ import snakedoop.common.Rows;
 import snakedoop.common.Settings;
 import snakedoop.common.Tally;
 
-/** Words and their counts, without the stop words. Arguments: DOCUMENTS OUTPUT. */
+/** Counts words, except the stop words. Arguments: DOCUMENTS OUTPUT. */
 public final class FilteringWordCount extends JobDriver {
   public static void main(String[] args) throws Exception {
     runAndExit(new FilteringWordCount(), args);

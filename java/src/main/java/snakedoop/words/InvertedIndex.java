@@ -4,7 +4,7 @@ import snakedoop.common.JobDriver;
 import snakedoop.common.Key;
 import snakedoop.common.Rows;
 
-/** How often each word is in each document. Arguments: DOCUMENTS OUTPUT. */
+/** Counts how often each word occurs in each document. Arguments: DOCUMENTS OUTPUT. */
 public final class InvertedIndex extends JobDriver {
   public static void main(String[] args) throws Exception {
     runAndExit(new InvertedIndex(), args);

@@ -8,7 +8,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableComparator;
 
-/** A word with its count. The highest count sorts first, and then the word, by code point. */
+/** Holds a word and its count. Ranks sort by descending count, then by the word's code points. */
 public final class Rank implements Writable {
   long count;
   final Text word = new Text();
@@ -25,7 +25,7 @@ public final class Rank implements Writable {
     word.readFields(in);
   }
 
-  /** Compares ranks without reading them into objects. */
+  /** Compares ranks without deserializing them. */
   public static final class Comparator implements RawComparator<Rank> {
     private final Text.Comparator words = new Text.Comparator();
 

@@ -18,8 +18,8 @@ import snakedoop.common.Settings;
 import snakedoop.common.SumCombiner;
 
 /**
- * Words by frequency. One job counts; a second lets the shuffle sort, so that no task holds the
- * vocabulary. Arguments: DOCUMENTS OUTPUT.
+ * Lists words by frequency. One job counts them, and a second sorts them in the shuffle, so that no
+ * task holds the whole vocabulary. Arguments: DOCUMENTS OUTPUT.
  */
 public final class WordCount extends JobDriver {
   public static void main(String[] args) throws Exception {
@@ -49,7 +49,7 @@ public final class WordCount extends JobDriver {
     return status;
   }
 
-  /** Counts the words that are long enough. */
+  /** Counts the words that have at least min_length code points. */
   public static final class LongWordMapper extends WordMapper {
     private int minLength;
 
@@ -78,7 +78,7 @@ public final class WordCount extends JobDriver {
     }
   }
 
-  /** The last reducer gets count 1, the one before it 2 and 3, then 4 to 7, and so on. */
+  /** Sends count 1 to the last reducer, 2 and 3 to the one before it, then 4 to 7, and so on. */
   public static final class MagnitudePartitioner extends Partitioner<Rank, NullWritable> {
     @Override
     public int getPartition(Rank rank, NullWritable nothing, int reducers) {

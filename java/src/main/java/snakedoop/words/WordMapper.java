@@ -5,7 +5,7 @@ import snakedoop.common.Key;
 import snakedoop.common.Rows;
 import snakedoop.common.SummingMapper;
 
-/** Counts the words of the hub's documents, which has a row for each line of each of them. */
+/** Counts the words in the hub's documents table, which has one row per line of a document. */
 abstract class WordMapper extends SummingMapper {
   static final int DOCUMENT = 0;
   private static final int LINE = 1;
@@ -18,7 +18,7 @@ abstract class WordMapper extends SummingMapper {
     super(COLUMNS, 1);
   }
 
-  /** The key to count a word under, or null to leave it out. */
+  /** Returns the key to count a word under, or null to skip the word. */
   abstract Key keyOf(Key word, int codePoints, Rows line);
 
   @Override

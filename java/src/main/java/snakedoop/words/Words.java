@@ -9,14 +9,14 @@ import org.apache.hadoop.io.Text;
 import snakedoop.common.Key;
 
 /**
- * Cuts UTF-8 into lowercase words: longest runs of letters, marks and decimal digits. It goes by a
- * pinned table, so that the JDK's own Unicode version plays no part.
+ * Splits UTF-8 into lowercase words: maximal runs of letters, marks and decimal digits. It uses a
+ * fixed table, so that the result does not depend on the JDK's Unicode version.
  */
 final class Words {
   private static final int SIGMA = 'σ';
   private static final int FINAL_SIGMA = 'ς';
 
-  /** Each code point's lowercase form, or 0 if it is in no word. */
+  /** Maps each code point to its lowercase form, or to 0 if it is not a word character. */
   private static final int[] LOWER = readTable();
 
   private byte[] text;
@@ -29,7 +29,7 @@ final class Words {
     end = to;
   }
 
-  /** Puts the next word in {@code word}, and returns its code points: 0 when none is left. */
+  /** Puts the next word in {@code word}. Returns its length in code points, or 0 at the end. */
   int next(Key word) {
     word.clear();
     int length = 0;
@@ -45,13 +45,13 @@ final class Words {
       }
     }
     if (last == SIGMA && length > 1) {
-      // The two differ only in their last byte.
+      // In UTF-8, sigma and final sigma differ only in their last byte.
       word.bytes()[word.length() - 1] += FINAL_SIGMA - SIGMA;
     }
     return length;
   }
 
-  /** The word that this spelling is, or null if it is not exactly one word. */
+  /** Returns the text as a lowercase word, or null if it is not exactly one word, like "don't". */
   static Text folded(String spelling) {
     byte[] utf8 = spelling.getBytes(StandardCharsets.UTF_8);
     Words words = new Words();

@@ -22,7 +22,7 @@ import net.jqwik.api.constraints.IntRange;
 class BlockReaderTest {
   @Provide
   Arbitrary<List<List<String>>> tables() {
-    // Beside the separators, the bytes that are one off from them, or have their high bit set.
+    // Use the separators, and bytes that differ from them by one or only in the high bit.
     Arbitrary<String> cell =
         Arbitraries.strings().withChars(",\"a+-\u000b\u0001¬Ê€").ofMaxLength(20);
     return cell.list().ofMinSize(1).ofMaxSize(12).list().ofMaxSize(12);

@@ -1,4 +1,4 @@
-# HDFS and YARN in one container. The build context is envs/hadoop.
+# Runs HDFS and YARN in one container. The build context is envs/hadoop.
 ARG BASE_IMAGE=debian:bookworm-slim
 
 FROM ${BASE_IMAGE} AS jdk
@@ -26,7 +26,7 @@ RUN javac --release 11 -proc:none -cp '/opt/hadoop/lib/*' -d classes java/*.java
  && jar --create --file /opt/hadoop/lib/snakedoop-daemons.jar -C classes .
 COPY bin /opt/hadoop/bin
 COPY conf /opt/hadoop/etc/hadoop
-# COPY keeps the modes of the checkout, which depend on its owner's umask.
+# COPY keeps the checkout's file modes, which depend on its owner's umask.
 RUN chmod -R a+rX /opt/hadoop && chmod 755 /opt/hadoop/bin/*
 
 FROM jdk

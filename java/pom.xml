@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The workflow asks Maven only for the classpath, and compiles each job alone with javac.
+<!-- The workflow asks Maven only for the classpath, and compiles each job separately with javac.
      The `develop` profile builds, lints and tests all the sources together. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
@@ -9,7 +9,7 @@
 
   <properties>
     <hadoop.version>3.4.3</hadoop.version>
-    <!-- Streaming and the examples are pinned apart: they are small, and use only public API. -->
+    <!-- Streaming and the examples are pinned separately: they are small and use only public API. -->
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>8</maven.compiler.release>
@@ -100,7 +100,7 @@
             <configuration>
               <showWarnings>true</showWarnings>
               <compilerArgs>
-                <!-- `options` warns that release 8 is old, the other two of Hadoop's own JARs. -->
+                <!-- `options` warns that release 8 is old; the others warn about Hadoop's JARs. -->
                 <arg>-Xlint:all,-options,-classfile,-path</arg>
                 <arg>-Werror</arg>
                 <arg>-proc:none</arg>

@@ -15,7 +15,7 @@
     <value>org.apache.hadoop.yarn.util.resource.DominantResourceCalculator</value>
   </property>
 
-  <!-- Application masters must leave room for tasks. Further jobs queue. -->
+  <!-- Application masters must leave room for tasks. Further jobs wait in the queue. -->
   <property>
     <name>yarn.scheduler.capacity.maximum-am-resource-percent</name>
     <value>0.4</value>

@@ -6,7 +6,7 @@
     <value>1</value>
   </property>
 
-  <!-- 8 MiB, so that a modest input spans several blocks. -->
+  <!-- Blocks are 8 MiB, so that a modest input spans several. -->
   <property>
     <name>dfs.blocksize</name>
     <value>8388608</value>
@@ -24,7 +24,7 @@
     <value>localhost</value>
   </property>
 
-  <!-- Port 0, since the DataNodes share a host. -->
+  <!-- Port 0 picks a free port, since the DataNodes share a host. -->
   <property>
     <name>dfs.datanode.ipc.address</name>
     <value>127.0.0.1:0</value>
@@ -34,7 +34,7 @@
     <value>127.0.0.1:0</value>
   </property>
 
-  <!-- Start at once, on a nearly full disk too. -->
+  <!-- Leave safe mode immediately, even on a nearly full disk. -->
   <property>
     <name>dfs.namenode.safemode.extension</name>
     <value>0</value>
@@ -44,7 +44,7 @@
     <value>0</value>
   </property>
 
-  <!-- A silent DataNode is avoided after 3 s, and dead after 10 heartbeats and 2 rechecks: 15 s. -->
+  <!-- A silent DataNode is stale after 3 s, and dead after 15 s (10 heartbeats and 2 rechecks). -->
   <property>
     <name>dfs.heartbeat.interval</name>
     <value>1s</value>
@@ -66,7 +66,7 @@
     <value>true</value>
   </property>
 
-  <!-- There is no other DataNode to prefer to a busy one, or to replace a dead one. -->
+  <!-- There is no spare DataNode to use instead of a busy or dead one. -->
   <property>
     <name>dfs.namenode.redundancy.considerLoad</name>
     <value>false</value>
@@ -76,7 +76,7 @@
     <value>NEVER</value>
   </property>
 
-  <!-- Closing a file waits this long if the DataNode's report is late. -->
+  <!-- Closing a file waits this long if the DataNode's block report is late. -->
   <property>
     <name>dfs.client.block.write.locateFollowingBlock.initial.delay.ms</name>
     <value>50</value>

@@ -5,7 +5,7 @@
     <value>yarn</value>
   </property>
 
-  <!-- Paths in the image, whatever the client's own layout. -->
+  <!-- These are paths in the image, independent of the client's installation. -->
   <property>
     <name>mapreduce.application.classpath</name>
     <value>/opt/hadoop/etc/hadoop,/opt/hadoop/lib/*</value>
@@ -31,7 +31,8 @@
     <value>localhost:19888</value>
   </property>
 
-  <!-- No common parent: the server would make it private, and other users' jobs would fail. -->
+  <!-- These two have no parent folder of their own: the history server would make it private,
+       and other users' jobs would fail. -->
   <property>
     <name>mapreduce.jobhistory.intermediate-done-dir</name>
     <value>/tmp/history-intermediate</value>
@@ -63,7 +64,7 @@
     <value>0.5</value>
   </property>
 
-  <!-- On one machine a second attempt only takes a core from the first. -->
+  <!-- On one machine a speculative attempt only takes a core from the original. -->
   <property>
     <name>mapreduce.map.speculative</name>
     <value>false</value>
@@ -73,13 +74,13 @@
     <value>false</value>
   </property>
 
-  <!-- A waiting reducer must not hold the room that a map needs. -->
+  <!-- A waiting reducer must not occupy a container that a map task needs. -->
   <property>
     <name>mapreduce.job.reduce.slowstart.completedmaps</name>
     <value>1.0</value>
   </property>
 
-  <!-- Options that every JVM needs, kept apart from those that a job may replace. -->
+  <!-- Every JVM needs these options, so they are separate from those that a job may override. -->
   <property>
     <name>yarn.app.mapreduce.am.admin-command-opts</name>
     <value>--add-opens=java.base/java.lang=ALL-UNNAMED -Djava.net.preferIPv4Stack=true</value>
@@ -93,7 +94,7 @@
     <value>--add-opens=java.base/java.lang=ALL-UNNAMED -Djava.net.preferIPv4Stack=true</value>
   </property>
 
-  <!-- These JVMs live for seconds, too short to repay the optimising compiler. -->
+  <!-- These JVMs run for only seconds, too briefly to benefit from the optimising compiler. -->
   <property>
     <name>yarn.app.mapreduce.am.command-opts</name>
     <value>-Xmx384m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</value>
@@ -119,8 +120,8 @@
     <value>250</value>
   </property>
 
-  <!-- A reducer fails after this long without a dead worker's map output. Any sooner, and it could
-       use up its four attempts before the worker is declared lost. -->
+  <!-- A reducer fails after this long without a dead worker's map output. With a shorter
+       timeout it could use up its four attempts before the worker is declared lost. -->
   <property>
     <name>mapreduce.reduce.shuffle.connect.timeout</name>
     <value>8000</value>
@@ -134,7 +135,7 @@
     <value>2000</value>
   </property>
 
-  <!-- Blacklists go by host name, which the workers share. -->
+  <!-- Blacklisting is by host name, which all the workers share. -->
   <property>
     <name>yarn.app.mapreduce.am.job.node-blacklisting.enable</name>
     <value>false</value>

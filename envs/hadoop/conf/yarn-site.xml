@@ -9,7 +9,7 @@
     <value>localhost</value>
   </property>
 
-  <!-- Port 0, since the NodeManagers share a host. -->
+  <!-- Port 0 picks a free port, since the NodeManagers share a host. -->
   <property>
     <name>yarn.nodemanager.localizer.address</name>
     <value>127.0.0.1:0</value>
@@ -39,7 +39,8 @@
     <value>false</value>
   </property>
 
-  <!-- Laptop disks are often nearly full, and a heap limit fails more clearly than a killed container. -->
+  <!-- These checks are off: laptop disks are often nearly full, and an OutOfMemoryError is easier
+       to understand than a killed container. -->
   <property>
     <name>yarn.nodemanager.disk-health-checker.enable</name>
     <value>false</value>
@@ -57,7 +58,7 @@
     <value>false</value>
   </property>
 
-  <!-- Containers are handed out on heartbeats. A silent NodeManager is lost after 12 to 16 s. -->
+  <!-- YARN assigns containers on heartbeats. A silent NodeManager is lost after 12 to 16 s. -->
   <property>
     <name>yarn.resourcemanager.nodemanagers.heartbeat-interval-ms</name>
     <value>200</value>
@@ -83,7 +84,7 @@
     <value>500</value>
   </property>
 
-  <!-- Blacklists go by host name, which the workers share. -->
+  <!-- Blacklisting is by host name, which all the workers share. -->
   <property>
     <name>yarn.resourcemanager.am-scheduling.node-blacklisting-enabled</name>
     <value>false</value>

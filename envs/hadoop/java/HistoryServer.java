@@ -8,8 +8,8 @@ import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.mapreduce.v2.hs.JobHistoryServer;
 
 /**
- * Makes the first folders of HDFS, then runs the JobHistoryServer, which needs HDFS anyway: that
- * saves starting a JVM for each. Clients ask it about a job once the application master is gone.
+ * Creates the initial HDFS folders, then runs the JobHistoryServer. That needs HDFS anyway, so one
+ * JVM does both. Clients ask the server about a job after its application master has exited.
  */
 public final class HistoryServer {
   private HistoryServer() {}
@@ -29,7 +29,7 @@ public final class HistoryServer {
 
   private static void makeFolders() throws IOException {
     FileSystem hdfs = FileSystem.get(new Configuration());
-    // Sticky and open to all, so that any user can make a home and none can remove another's.
+    // Sticky and world-writable: any user can create a home, and none can delete another's.
     for (String name : new String[] {"/tmp", "/user"}) {
       FileSystem.mkdirs(hdfs, new Path(name), new FsPermission("1777"));
     }

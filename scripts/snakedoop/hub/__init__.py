@@ -1,1 +1,1 @@
-"""From sources to the canonical tables that every later stage reads."""
+"""The hub: converts source files to the canonical tables that every later stage reads."""

@@ -1,4 +1,4 @@
-"""Turning a source into a hub table."""
+"""Converting a source to a hub table."""
 
 from collections.abc import Sequence
 from pathlib import Path

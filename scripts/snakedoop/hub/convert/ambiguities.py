@@ -1,4 +1,4 @@
-"""What no one row shows: a table whose files, taken together, can be read in two ways."""
+"""Checks for ambiguities that show only when all of a table's files are considered together."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,15 +10,15 @@ from snakedoop.model.tables import Table
 
 
 class Evidence(NamedTuple):
-    """Of one file."""
+    """The facts about one file that the ambiguity checks need."""
 
     label: str
-    offsets: dict[int, str]  # the least and the greatest, in minutes, each with a time that has it
+    offsets: dict[int, str]  # smallest and largest UTC offset in minutes -> an example time
     time_in_utc: str | None
     has_decimal_comma: bool
-    leaning_on_the_point: str | None  # a cell such as 1.234, in a file that shows no decimal mark
-    dates: Sequence[short_years.Dates]  # if any has a year of two digits
-    currencies: Sequence[tuple[str, str, str]]  # a column, a currency in it, and an amount
+    leaning_on_the_point: str | None  # a cell such as 1.234, if the file's decimal mark is unknown
+    dates: Sequence[short_years.Dates]  # empty unless a date has a two-digit year
+    currencies: Sequence[tuple[str, str, str]]  # (column, currency, example amount)
 
 
 def ask_what_is_unclear(files: Sequence[Evidence], source: Source, table: Table) -> None:

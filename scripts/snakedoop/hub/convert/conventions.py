@@ -1,4 +1,4 @@
-"""What a file as a whole says about the order of day and month, and about its decimal mark."""
+"""Inferring a file's date order and decimal mark from its rows."""
 
 from snakedoop import sql
 from snakedoop.errors import UserError, shown
@@ -13,7 +13,7 @@ GLANCE_ROWS = 4096
 
 
 def first_cell(conditions: list[tuple[str, str]]) -> str:
-    """The earliest cell that meets its condition, as [line, cell]."""
+    """Return SQL for the first cell that meets its condition, as [line, cell]."""
     cases = " ".join(
         f"when {condition} then [line::varchar, {cell}]" for cell, condition in conditions
     )
@@ -23,7 +23,7 @@ def first_cell(conditions: list[tuple[str, str]]) -> str:
 def find_conventions(
     db: sql.Database, queries: RowQueries, records: Records, whole: bool
 ) -> Conventions:
-    """From the first rows, or from all. A row against the first rows' conventions is bad."""
+    """Infer from the first rows, or from all if `whole`. A row that contradicts them is bad."""
     source, label = queries.source, queries.grid.label
     time_cells, number_cells = queries.times, queries.numbers_as_text(*NUMBERS)
     if not time_cells and not number_cells:

@@ -1,4 +1,4 @@
-"""One source file, opened and counted: which of its rows are good, blank, filtered or bad."""
+"""Opening one source file and counting its good, blank, filtered and bad rows."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,7 +33,7 @@ class CountedFile:
     queries: RowQueries
     records: Records
     conventions: Conventions
-    totals: dict[str, Any]  # by the names of `_totals`
+    totals: dict[str, Any]  # has the keys that `_totals` defines
     plain: bool = False  # no cell needs converting
 
     @property
@@ -86,7 +86,7 @@ class CountedFile:
         )
 
     def canonical_copy(self) -> Path | None:
-        """The same cells in as few bytes as canonical CSV needs can only be canonical CSV."""
+        """Return the CSV copy if it is canonical: no cell changed, and it has the minimal size."""
         if not self.records.plain_csv:
             return None
         (copy, size), totals, width = (
@@ -124,7 +124,7 @@ def count_file(
 
 
 def _at_a_glance(db: sql.Database, queries: RowQueries, records: Records) -> CountedFile | None:
-    """By the conventions of its first rows. Nothing, if a quick reader is not to be believed."""
+    """Count by the first rows' conventions. Return None if a fast reader proves unreliable."""
     if (size := plain_rows.bytes_if_plain(db, queries, records)) is not None:
         rows, changed = records.promised_rows, [0] * len(queries.table.columns)
         totals = dict.fromkeys(_NONE_IF_PLAIN, 0) | {"rows": rows, "kept": rows, "bytes": size}
@@ -150,7 +150,7 @@ def count_by(
 
 
 def _totals(queries: RowQueries, conventions: Conventions) -> dict[str, str]:
-    """All that is asked of a file's rows, so that one pass answers it."""
+    """Return every aggregate over a file's rows by name, so that one pass computes them all."""
 
     def count(condition: str) -> str:
         return f"coalesce(count_if({condition}), 0)"
@@ -205,7 +205,7 @@ def _is_changed(value: str, cells: list[str]) -> str:
 
 
 def canonical_cells(table: Table) -> list[str]:
-    """The values of a converted row, quoted where they need it."""
+    """Return SQL for the values of a converted row, with CSV quoting where it may be needed."""
     return [
         sql.csv_cell(f"v{n}") if c.type == "text" and (c.other_words or not c.words) else f"v{n}"
         for n, c in enumerate(table.columns)

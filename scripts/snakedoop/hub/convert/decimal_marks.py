@@ -1,4 +1,4 @@
-"""A file whose columns disagree on the decimal mark, so that only the user can say which holds."""
+"""Refusing a file whose columns disagree on the decimal mark, so that the user chooses one."""
 
 from snakedoop import sql
 from snakedoop.errors import UserError, shown
@@ -17,12 +17,12 @@ def ask_if_columns_disagree(
     mark: DecimalMark | None,
     leaning_on_the_point: str | None,
 ) -> None:
-    """Beside `2.5` in another column, `1,25` may be a slip. Beside `0,5`, `1.250` may be 1250."""
+    """Raise UserError for `1,25` with `2.5` in another column, or for `1.250` with `0,5`."""
     rows, label = records.numbered_query, queries.grid.label
     rows = queries.tidied(rows if mark == "both" else f"from ({rows}) limit {GLANCE_ROWS}")
 
     def examples(cells: list[str], of_mark: str) -> dict[str, list[str]]:
-        """Return the line and the text of the first number with that mark, for each cell."""
+        """Return, for each column, the line and text of its first number with that mark."""
         firsts = (
             first_cell([(c, f"contains({c}, '{of_mark}') and {numbers.shows_mark(c, of_mark)}")])
             for c in cells
@@ -48,7 +48,7 @@ def ask_if_columns_disagree(
 
 
 def _other_cells(queries: RowQueries) -> list[str]:
-    """Return the cells that are read as text, or not at all. A stored number has no mark."""
+    """Return the cells read as text or unused, or none if the file stores typed numbers."""
     grid = queries.grid
     typed = {cell for c in queries.table.columns if c.type != "text" for cell in queries.picked(c)}
     cells = [] if grid.stores_numbers else [f"c{at}" for at in range(grid.places.width)]

@@ -1,6 +1,6 @@
-"""A last row such as `Total (2 rows)` or `Total général`, whose numbers are its columns' sums.
+"""Detecting a footer: a last row such as `Total (2 rows)` whose numbers are the column sums.
 
-Its words alone do not show that it is no data, since a company may be named Total Energies.
+The label alone does not prove that a row is a footer: a company may be named Total Energies.
 """
 
 import os
@@ -25,7 +25,7 @@ _TAIL_LINES = 10  # notes may follow a total
 
 
 def may_have_a_footer(text: bytes) -> bool:
-    """Look only at the last lines, so that nearly every file is spared a pass over its rows."""
+    """Search the last lines for a word like "total", which spares most files a pass over rows."""
     lines = text[-_TAIL_BYTES:].decode(errors="replace").splitlines()
     filled = [line for line in lines if re.search(r"[^\W\d]", line)]
     return any(map(_TOTAL.search, filled[-_TAIL_LINES:]))
@@ -34,7 +34,7 @@ def may_have_a_footer(text: bytes) -> bool:
 def footer_line(
     db: sql.Database, queries: RowQueries, records: Records, conventions: Conventions
 ) -> int | None:
-    """Return the line of the last row that has a number, if that row is such a total."""
+    """Return the line of the last row that has a number, if that row is a footer."""
     columns, given = queries.table.columns, queries.grid.places.positions
     numbers = {f"v{n}": c for n, c in enumerate(columns) if c.type in NUMBERS and c.name in given}
     if not (numbers and records.file and may_have_a_footer(_tail(records.file))):
@@ -59,13 +59,13 @@ def footer_line(
         for value, total, column in zip(stated, due, numbers.values(), strict=True)
         if value is not None
     ]
-    # Another of its columns may hold a mean, or a year.
+    # One matching sum is enough, as the footer's other columns may hold a mean or a year.
     in_part = rows > 1 and any(agrees and value for agrees, value in agreeing)
     return int(line) if in_part or all(agrees for agrees, _ in agreeing) else None
 
 
 def _is_the_sum(stated: float, total: float, rounded_rows: int) -> bool:
-    """Rows that are rounded to cents need not add up to the cent."""
+    """Compare with a tolerance, as rows that are rounded to cents need not add up exactly."""
     rounding = min(0.005 * (rounded_rows + 1), 0.001 * abs(total)) if rounded_rows else 0
     return abs(stated - total) <= rounding + 1e-12 * abs(total)
 

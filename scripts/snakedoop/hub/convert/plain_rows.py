@@ -1,7 +1,7 @@
-"""A shortcut for a file whose cells are canonical as they stand: one pattern is tried on each row.
+"""A fast path for files whose cells are already canonical: one regex is matched against each row.
 
-It takes only rows that `row_queries.py` would keep unchanged, and not all of those. At the first
-other row it gives up, and the file is read in full.
+It accepts only rows that `row_queries.py` would keep unchanged, though not all such rows. At the
+first other row it gives up, and the file is converted normally.
 """
 
 import re
@@ -33,7 +33,7 @@ _MOST_COLUMNS = 40  # the pattern's automaton has to stay small
 
 
 def bytes_if_plain(db: sql.Database, queries: RowQueries, records: Records) -> int | None:
-    """Of all the table's cells together."""
+    """Return the total bytes of the table's cells if every row is canonical, or else None."""
     if not records.promised_rows or not _is_read_as_written(queries):
         return None
     values = [f"v{n}" for n in range(len(queries.table.columns))]
@@ -57,7 +57,7 @@ def bytes_if_plain(db: sql.Database, queries: RowQueries, records: Records) -> i
 
 
 def unchanged(queries: RowQueries, records: str) -> str:
-    """What `RowQueries.converted` gives for plain rows."""
+    """Return the query that replaces `RowQueries.converted` for rows that are canonical."""
     cells = [[*queries.picked(column), "null::varchar"][0] for column in queries.table.columns]
     values = ", ".join(f"{cell} as t{n}, {cell} as v{n}" for n, cell in enumerate(cells))
     return f"select *, {values} from ({records})"
@@ -74,7 +74,7 @@ def _is_read_as_written(queries: RowQueries) -> bool:
 
 
 def _row(table: Table) -> str:
-    """No cell has a comma, so each is held to its own column's pattern."""
+    """Return a row's regex. No cell may contain a comma, so each matches its own column's part."""
 
     def with_a_cell_in(name: str | None) -> str:
         return ",".join(

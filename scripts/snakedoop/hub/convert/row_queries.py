@@ -1,4 +1,4 @@
-"""The query that converts a file's rows: each to canonical cells, or to the reason why not."""
+"""The query that converts each row of a file to canonical cells, or gives the reason it is bad."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -32,12 +32,12 @@ def _side_by_side(helpers: Iterable[list[dict[str, str]]]) -> list[dict[str, str
 
 @dataclass(frozen=True)
 class RowQueries:
-    """For column number n of the table, `t<n>` is the tidy cell and `v<n>` its canonical text."""
+    """Builds a file's queries. For column n, `t<n>` is the cleaned cell, `v<n>` the canonical."""
 
     table: Table
     source: Source
     grid: Grid
-    footer_line: int | None = None  # of a last row that sums the others up
+    footer_line: int | None = None  # the line of a last row that holds the column sums
 
     @cached_property
     def _present(self) -> list[tuple[int, Column]]:
@@ -46,20 +46,20 @@ class RowQueries:
 
     @cached_property
     def _joined_key_time(self) -> tuple[int, Column] | None:
-        """Where an absence has a date and no time."""
+        """Return the key's time column if joined from several cells: an absence has no time."""
         in_key = ((n, c) for n, c in self._present if c.name == self.table.time_of_key)
         return next(((n, c) for n, c in in_key if len(self.picked(c)) > 1), None)
 
     @property
     def times(self) -> dict[str, str]:
-        """Each tidy cell that holds a time, and its canonical text."""
+        """Map each cleaned date or time column to the column with its canonical text."""
         own = {
             f"t{n}": f"v{n}" for n, column in self._present if column.type in ("timestamp", "date")
         }
         return own | ({_DATE_ALONE: "date_alone"} if self._joined_key_time else {})
 
     def numbers_as_text(self, *types: str) -> list[str]:
-        """Tidy cells whose decimal mark is not given. They are null where a number is stored."""
+        """Return the cleaned cells with no configured decimal mark, null for typed numbers."""
         return [
             f"(case when not {self._is_stored_number(column)} then t{n} end)"
             for n, column in self._present
@@ -68,13 +68,13 @@ class RowQueries:
 
     @property
     def currencies(self) -> dict[str, tuple[str, str]]:
-        """By number column: the currency of an amount, and the amount as it is written."""
+        """Map each number column to SQL for an amount's currency and for its original text."""
         numbers = ((n, column) for n, column in self._present if column.type in NUMBERS)
         return {column.name: (money.currency(f"m{n}"), f"m{n}") for n, column in numbers}
 
     @property
     def times_of_one_date(self) -> dict[str, str]:
-        """For two times that take their date from one cell: whether the second is the earlier."""
+        """Return SQL for "the second is earlier" for each pair of times sharing a date cell."""
         joined = [(n, c) for n, c in self._present if c.type == "timestamp" and self.picked(c)[1:]]
         return {
             f"{second.name} before {first.name}": f"v{m} < v{n}"
@@ -124,14 +124,14 @@ class RowQueries:
         return [text.without_missing_marks(text.mapped(part, as_empty), column) for part in parts]
 
     def conversions(self, conventions: Conventions) -> dict[str, Conversion]:
-        """By their tidy cell."""
+        """Return each column's conversion, keyed by the name of its cleaned cell."""
         found = {f"t{n}": self._conversion(f"t{n}", c, conventions) for n, c in self._present}
         if self._joined_key_time:
             found[_DATE_ALONE] = convert_date(_DATE_ALONE, self.source, conventions, self.table)
         return found
 
     def converted(self, records: str, conventions: Conventions) -> str:
-        """Adds the values, `date_alone`, `blank`, `filtered`, and `reason` for a bad row."""
+        """Add the columns `v<n>`, `date_alone`, `blank`, `filtered` and a bad row's `reason`."""
         conversions = self.conversions(conventions)
         helpers = _side_by_side(conversion.helpers for conversion in conversions.values())
         query = reduce(_extended, helpers, self.tidied(records))
@@ -161,7 +161,7 @@ class RowQueries:
         return convert_number(column, cell, mark, self._is_stored_number(column), may_group)
 
     def _blank(self) -> str:
-        """Where a row may lack every column, a cell in any other shows that it is one."""
+        """Return SQL for "the row is blank". If no cell is required, unused cells count too."""
         places = self.grid.places
         own = (n for n, c in self._present if min(places.positions[c.name]) < places.width)
         empty = " and ".join(["flaw is null", *(f"(j{n} is null or t{n} is null)" for n in own)])

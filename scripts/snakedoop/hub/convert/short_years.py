@@ -1,4 +1,4 @@
-"""Dates such as 24/02/28, whose year of two digits may be at either end."""
+"""Checking dates such as 24/02/28, whose two-digit year could be at either end."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -13,18 +13,18 @@ _MONTH_NAME = "name"
 
 
 class Dates(NamedTuple):
-    """Those of one file that are written alike. They have been read with the year last."""
+    """The dates of one file that share a separator. They have been parsed with the year last."""
 
     label: str
-    kind: str  # what stands between the numbers, or `name` for a month's name. Else empty.
-    example: str | None  # of one that is another date with the year first
+    kind: str  # the separator, `name` if the month is a name, or else empty
+    example: str | None  # a cell that would be a different date with the year first
     all_fit_year_first: bool
-    as_read: list[date]  # the first and the last
+    as_read: list[date]  # the earliest and the latest
     year_first: list[date]
 
 
 def dates_of(db: sql.Database, label: str, cells: dict[str, str], rows: str) -> list[Dates]:
-    """`cells` has each tidy cell of the rows, and its canonical text."""
+    """Group a file's dates by separator. `cells` maps cleaned columns to canonical ones."""
     pairs = ", ".join(
         f"{{cell: {cell}, day: left({value}, 10)::date}}" for cell, value in cells.items()
     )
@@ -52,7 +52,7 @@ def ask_unless_settled(groups: Sequence[Dates]) -> None:
         [day for g in groups for day in (g.year_first if g in unsettled else g.as_read)]
     )
     for group in unsettled:
-        # Spreadsheets and databases write 05-Mar-24, and hardly anything 24-Mar-05.
+        # Spreadsheets and databases write 05-Mar-24, and almost nothing writes 24-Mar-05.
         if not (
             as_read <= year_first
             if group.kind == _MONTH_NAME

@@ -1,7 +1,7 @@
-"""Many small files, read as one. A file's queries take a tenth of a second to plan.
+"""Reading many small files as one, because planning a file's queries takes a tenth of a second.
 
-They are joined only where that is sure to give what they would one by one. Anything out of the
-ordinary, and so every message, is left to the reading of each.
+Files are concatenated only if that is sure to give the same result as reading them one by one.
+Anything unusual, and so every error message, is left to the per-file path.
 """
 
 import dataclasses
@@ -29,7 +29,10 @@ _LARGEST_FILE = 4 << 20
 def count_as_one(
     db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table, scratch: Path
 ) -> tuple[CountedFile, list[int]] | None:
-    """With the rows of each. A table of unique keys names lines in what it says of them."""
+    """Return the joined, counted file and each file's row count, or None if joining is unsafe.
+
+    A table with unique keys is never joined, because its messages cite each file's line numbers.
+    """
     if len(files) < FEWEST_FILES or table.unique or not source.has_header:
         return None
     if any(file.path.stat().st_size > _LARGEST_FILE or folder_cells(file.path) for file in files):
@@ -52,7 +55,7 @@ def count_as_one(
 
 
 def _join(files: Sequence[SourceFile], source: Source, target: Path) -> list[int] | None:
-    """The lines of each below its first. None unless that is the same in all."""
+    """Concatenate the files and return their line counts, or None on a footer or other header."""
     first, lines = None, list[int]()
     with target.open("wb") as joined:
         for file in files:
@@ -67,7 +70,7 @@ def _join(files: Sequence[SourceFile], source: Source, target: Path) -> list[int
 
 
 def _is_ordinary(db: sql.Database, counted: CountedFile, lines: int) -> bool:
-    """Every line is a good row, and none is read by what another row has shown."""
+    """Return whether every line is a good row, and no row's parsing depends on another row."""
     totals, records, source = counted.totals, counted.records, counted.queries.source
     if not (lines == records.promised_rows == totals["kept"]) or totals["unread_dates"]:
         return False

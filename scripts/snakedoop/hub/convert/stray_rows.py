@@ -1,6 +1,6 @@
-"""Rows that would convert like any other, but are no data: a header again, and a total.
+"""Detecting rows that would convert without error but are not data: repeated headers and totals.
 
-Each kind of row has a function that gives the cases to add to a row's `reason`.
+Each kind of row has a function that returns `when` clauses for a row's `reason`.
 """
 
 from collections.abc import Sequence
@@ -12,13 +12,13 @@ from snakedoop.hub.formats.grid import cell_names
 from snakedoop.model.source import Source
 from snakedoop.model.tables import NUMBERS, Column
 
-Present = Sequence[tuple[int, Column]]  # the columns that a file has, each with its number
+Present = Sequence[tuple[int, Column]]  # the table's columns that a file has, with their indexes
 
 _TOTALS = ("Total", "Totals", "Grand total", "Subtotal", "Sum", "Summe", "Gesamt", "Totale")
 
 
 def header_again(present: Present, places: Places) -> list[str]:
-    """As in files pasted together. One cell that equals its header may well be data."""
+    """Match a repeated header, as in concatenated files. A single matching cell may be data."""
     header = dict(enumerate(places.header)) or {
         picked[0]: name for name, picked in places.positions.items()
     }
@@ -26,7 +26,7 @@ def header_again(present: Present, places: Places) -> list[str]:
     if len(used) < 2:
         return []
     typed = any(c.type != "text" or (c.words and not c.other_words) for _, c in present)
-    if typed and not places.only:  # any other header is a bad row anyway
+    if typed and not places.only:  # otherwise a header spelled differently fails to convert anyway
         same = [f"c{at} = {sql.text(header[at])}" for at in used]
     else:
         names = ", ".join(text.as_header(sql.text(name)) for name in header.values() if name)
@@ -38,7 +38,7 @@ def header_again(present: Present, places: Places) -> list[str]:
 
 
 def total(present: Present, source: Source) -> list[str]:
-    """A word such as Total with nothing but numbers, which would count every row twice."""
+    """Match a word such as Total with only numbers beside it, which would count every row twice."""
     numbers = [f"t{n}" for n, column in present if column.type in NUMBERS]
     others = [f"t{n}" for n, column in present if column.type not in NUMBERS]
     if not numbers:
@@ -60,7 +60,7 @@ def total(present: Present, source: Source) -> list[str]:
 
 
 def footer(present: Present, line: int, places: Places) -> list[str]:
-    """The row that `footers.py` has found to sum the others up."""
+    """Match the row that `footers.py` has identified as the column sums."""
     return [f"when line = {line} then {_reads_as_a_total(present, first_filled_cell(places))}"]
 
 

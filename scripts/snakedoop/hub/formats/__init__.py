@@ -1,1 +1,1 @@
-"""Files as they are saved: one module a format, and what they share."""
+"""Readers of source files: one module per format, and the code that they share."""

@@ -1,4 +1,4 @@
-"""Unpacking gzip, bzip2, xz, zstd and a zip of one file, up to a limit."""
+"""Decompressing gzip, bzip2, xz, zstd and single-file zips, up to a size limit."""
 
 import bz2
 import gzip
@@ -31,7 +31,7 @@ _OPENERS: dict[str, Callable[[Path], Any]] = {
     "xz": lzma.open,
     "zstd": zstd().open,
 }
-# zipfile raises RuntimeError for a password, and for a method that it lacks.
+# zipfile raises RuntimeError for an encrypted file and for an unsupported compression method.
 _FAULTS = (zlib.error, lzma.LZMAError, zstd().ZstdError, zipfile.BadZipFile, RuntimeError)
 
 
@@ -47,7 +47,7 @@ def too_large(label: str, remedy: str) -> UserError:
 
 
 def unpacked(path: Path, label: str, scratch: Path) -> tuple[Path, bytes]:
-    """The file itself, or else what it holds; and the first bytes of that."""
+    """Decompress the file if needed, and return the resulting path and its first bytes."""
     limit = size_limit(path)
     for layer in range(_LAYERS):
         start, target = first_bytes(path, label), scratch / f"unpacked{layer}"
@@ -62,7 +62,7 @@ def unpacked(path: Path, label: str, scratch: Path) -> tuple[Path, bytes]:
 
 
 def _unpack(kind: str, path: Path, label: str, limit: int, target: Path) -> bool:
-    """False for a zip that is a document."""
+    """Decompress to `target`. Return False for a zip that is a document, such as an xlsx file."""
     try:
         if not (packed := _only_member(path, label) if kind == "zip" else _OPENERS[kind](path)):
             return False

@@ -1,7 +1,7 @@
-"""CSV and its like.
+"""Reading CSV and other delimited text.
 
-DuckDB reads a file whose every line is one well-formed row. Any other file is walked by Python's
-strict reader, which alone knows on what line each row starts.
+DuckDB reads a file in which every line is one well-formed row. Any other file is parsed by Python's
+strict CSV reader, because only that can report the line on which each row starts.
 """
 
 import csv
@@ -26,9 +26,9 @@ from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.text import TextFile
 from snakedoop.model.tables import MAX_COLUMNS
 
-# The rarer a character is in text, the earlier it stands: the first that fits is taken.
+# Ordered from rarest to commonest in ordinary text, because the first that fits is chosen.
 _DELIMITERS = ("\x01", "\t", "|", ";", ",")
-# Python's reader takes one character. This one, which no text has, stands for a longer delimiter.
+# Python's reader needs a one-character delimiter, so NUL, which no text has, replaces a longer one.
 _STAND_IN = "\0"
 
 csv.field_size_limit(sql.MAX_LINE_BYTES)
@@ -36,13 +36,13 @@ csv.field_size_limit(sql.MAX_LINE_BYTES)
 
 @dataclass(frozen=True)
 class _Body:
-    """A file's lines after its header, under one header line of our own, in UTF-8 with LF."""
+    """A copy of the lines below a file's header, under a generated header, in UTF-8 with LF."""
 
     path: Path
-    lines: int  # without the empty ones at the end
+    lines: int  # without trailing empty lines
     trailing_blanks: int
     size: int  # in bytes, without the header
-    spaced_quotes: bool  # DuckDB has its own ideas about a quote that follows spaces
+    spaced_quotes: bool  # DuckDB and Python parse a quote after spaces differently
 
 
 def read(file: Unpacked, text: TextFile) -> Grid:
@@ -137,7 +137,7 @@ def _copy_body(text: TextFile, header: Header, quote: str, names: list[str], tar
 
 
 def _by_duckdb(db: sql.Database, body: _Body, header: Header, quote: str) -> Records | None:
-    """Nothing, where DuckDB and the strict reader might see other cells."""
+    """Return DuckDB's scan of the file, or None if it might parse differently from Python."""
     if body.spaced_quotes or len(header.delimiter) > 1:
         return None
     cells = cell_names(header.places.width)
@@ -183,7 +183,7 @@ def _by_walking(file: Unpacked, body: _Body, header: Header, quote: str) -> Reco
     with body.path.open(encoding="utf-8", newline="\n") as lines:
         next(lines)
         rows = written(records(lines), width, file.scratch)
-    # A lone short row may have lost a cell anywhere. Several of one width are how the file is made.
+    # A single short row may have lost any cell. Several of the same width are the file's format.
     usual = {cells: count for cells, count in short_rows.items() if count > 1}
     excused = f"line in ({', '.join(str(first_short[cells]) for cells in usual)})"
     marks = ", ".join(f"if({excused}, null, {mark}) as {mark}" for mark in ("flaw", "flawed_row"))
@@ -204,7 +204,7 @@ def _flaw(cells: list[str], header: Header) -> str:
 def _walk(
     file: Unpacked, lines: Iterable[str], header: Header, quote: str
 ) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line on which it starts."""
+    """Yield each row with the number of the line on which it starts."""
     delimiter, q = re.escape(header.delimiter), re.escape(quote or '"')
     quoted_cell = re.compile(rf"(^|{delimiter}) *({q}(?:[^{q}]|{q}{q})*+{q}?) *(?={delimiter}|$)")
     tidies, before, after = bool(quote and header.delimiter.strip(" ")), f" {quote}", f"{quote} "
@@ -241,7 +241,7 @@ def _walk(
 
 
 def _are_rows(lines: list[str], header: Header, wanted: Wanted) -> bool:
-    """Whether the lines of one record would be rows if their quotes meant nothing."""
+    """Return whether the lines of one record would be whole rows if quotes were plain text."""
     first, *rest = (line.rstrip("\n").split(header.delimiter) for line in lines if line.strip())
     whole = sum(_is_whole(cells, header.places, wanted) for cells in rest)
     return len(first) >= header.places.named_width and 2 * whole > len(rest)

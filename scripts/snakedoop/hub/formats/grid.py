@@ -1,4 +1,4 @@
-"""What a format is given, and what it gives: a file's rows as a relation that DuckDB can query."""
+"""The input and output of a format reader. The output is a relation that DuckDB can query."""
 
 import csv
 from collections.abc import Iterable, Sequence
@@ -9,7 +9,7 @@ from snakedoop import sql
 from snakedoop.hub.formats.columns.wanted import Places, Wanted
 from snakedoop.model.receipt import Account
 
-# What is not a cell, in a record that is written out. Each is empty in a sound row of text.
+# The metadata columns of a record. Each is empty for a well-formed row of a text file.
 #   flaw        why the row is bad, whatever its cells
 #   flawed_row  such a row as one line of CSV
 #   numbers     the positions of cells that the file stores as numbers, as in ",0,3,"
@@ -20,7 +20,7 @@ NO_MARKS = ", ".join(f"null::varchar as {mark}" for mark in _MARKS)
 @dataclass(frozen=True)
 class Unpacked:
     path: Path
-    label: str  # what messages call it
+    label: str  # the file's name in messages
     wanted: Wanted
     db: sql.Database
     scratch: Path
@@ -28,14 +28,14 @@ class Unpacked:
 
 @dataclass(frozen=True)
 class Records:
-    """SQL for rows with the cells c0, c1, ... and the marks. A line break in a cell is a tab."""
+    """SQL for rows with the cells c0, c1, ... and the metadata. A line break in a cell is a tab."""
 
     query: str
-    numbered_query: str  # the same, and `line`
-    blanks: int = 0  # rows that are not in the relation
-    promised_rows: int | None = None  # a quick reader that finds other rows is not believed
-    plain_csv: tuple[Path, int] | None = None  # the rows under our header, and their bytes
-    short_rows: int = 0  # those that lack only unused cells, and are filled up
+    numbered_query: str  # the same, with a `line` column
+    blanks: int = 0  # blank rows that the relation omits
+    promised_rows: int | None = None  # a fast reader that finds another count is not trusted
+    plain_csv: tuple[Path, int] | None = None  # a CSV copy with our header, and its rows' bytes
+    short_rows: int = 0  # rows that lack only unused cells, and are padded
     file: Path | None = None  # the rows as text, whose last lines are searched for a total
 
 
@@ -43,10 +43,10 @@ class Records:
 class Grid:
     label: str
     places: Places
-    readings: Iterable[Records]  # the quickest first, and last one that is sure
+    readings: Iterable[Records]  # the fastest reader first; the last one always works
     account: Account = field(default_factory=Account)
-    stores_numbers: bool = False  # which have a point, whatever its text has
-    has_stray_rows: bool = True  # as people leave them: blank ones, headers and totals
+    stores_numbers: bool = False  # typed numbers have a decimal point, whatever text cells use
+    has_stray_rows: bool = True  # may have blank rows, repeated headers and totals
     delimiter: str = ","
 
 
@@ -59,7 +59,7 @@ def number_positions(positions: Iterable[int]) -> str:
 
 
 def written(records: Iterable[Sequence[object]], width: int, scratch: Path) -> Records:
-    """Hand over records that Python has read: each has its line, its marks and its cells."""
+    """Write records that Python parsed to a CSV for DuckDB. Each is (line, *metadata, *cells)."""
     target = scratch / "records.csv"
     columns = {"line": "bigint"} | dict.fromkeys((*_MARKS, *cell_names(width)), "varchar")
     with target.open("w", encoding="utf-8", newline="") as file:

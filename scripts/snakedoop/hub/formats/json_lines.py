@@ -1,4 +1,4 @@
-"""JSON Lines: an object a line. Its keys are the header, and a nested one is `outer.inner`."""
+"""Reading JSON Lines. The objects' keys form the header, and a nested key is `outer.inner`."""
 
 import json
 import re
@@ -22,22 +22,22 @@ _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 class _Number(str):
-    """As it is written, so that no digit is lost."""
+    """A JSON number kept as its original text, so that no digit is lost."""
 
 
 class _Object(list[tuple[str, Any]]):
-    """With every pair, even if a key comes twice."""
+    """A JSON object as a list of pairs, which preserves duplicate keys."""
 
 
 _decode = json.JSONDecoder(
     object_pairs_hook=_Object, parse_float=_Number, parse_int=_Number, parse_constant=str
 ).decode
-# The same key may be spelled in another way on another line.
+# The same key may be spelled differently on another line.
 _column = cache(loose)
 
 
 def is_json_lines(first_lines: Sequence[str]) -> bool:
-    """By two lines, as the first of a log may be cut off."""
+    """Return whether either of the first two lines is an object: a log's first may be cut off."""
     return any(_pairs(line) is not None for line in first_lines[:2])
 
 
@@ -87,7 +87,7 @@ def _flattened(pairs: _Object, outer: str) -> Iterator[tuple[str, Any]]:
 
 
 def _record(line: str, places: Places, used: dict[str, int]) -> list[str]:
-    """Its marks and its cells. The line itself is kept, in case the row is bad."""
+    """Return a line's metadata and cells. The line itself is included in case the row is bad."""
     cells, numbers, seen, pairs = [""] * places.width, [], set(), _pairs(line)
     flaw = "" if pairs is not None else "the line is not one whole JSON object. Correct it."
     for key, value in pairs or ():

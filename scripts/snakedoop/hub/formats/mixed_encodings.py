@@ -1,7 +1,7 @@
-"""Finding UTF-8 in a file that is otherwise in a code page, as when two exports are joined.
+"""Detecting UTF-8 in a file that is otherwise in a code page, as when two exports are joined.
 
-Two bytes of a code page may be valid UTF-8 by chance, as those of the Polish ÓŁ are. So it takes a
-whole word that is valid, and that reads as a word of some language.
+Two bytes of a code page may be valid UTF-8 by chance, as the Polish ÓŁ is. So detection requires a
+whole word that is valid UTF-8 and is plausible in some language.
 """
 
 import codecs
@@ -13,7 +13,7 @@ from pathlib import Path
 from snakedoop.errors import UserError, shown
 
 _LINES_BYTES = 1 << 20
-# It starts with the two bytes that all signs share, for which Python can search quickly.
+# The regex starts with the two bytes that all alternatives share, which Python searches quickly.
 _SIGNS = re.compile(
     rb"""[\xc3-\xef][\x80-\xbf] (?:
           (?<=[\xc3-\xc5].) (?: (?<=[A-Za-z]..) | (?=[A-Za-z]) )  # an accent beside an ASCII letter
@@ -21,7 +21,7 @@ _SIGNS = re.compile(
         | (?<=[\xce\xcf].) (?:[\xce\xcf][\x80-\xbf]){2}  # Greek
         | (?<=[\xd7-\xd9].) (?:[\xd7-\xd9][\x80-\xbf]){2}  # Hebrew or Arabic
         | [\x80-\xbf] (?:
-              (?<=[\xe0\xe3-\xed]..) [\xe0\xe3-\xed][\x80-\xbf]{2}  # two of the scripts of Asia
+              (?<=[\xe0\xe3-\xed]..) [\xe0\xe3-\xed][\x80-\xbf]{2}  # two Asian characters
             | (?<=\xe2\x80[\x93\x94\x98\x99\x9c\x9d] | \xe2\x82\xac)  # dashes, quotes and the euro
             | (?<=\xef\xbb\xbf)  # the byte-order mark of a file that was appended
         ))""",
@@ -29,9 +29,9 @@ _SIGNS = re.compile(
 )
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _LINE = re.compile(rb"[^\r\n]+")
-_REACH = 1000  # in bytes, to each side of a sign
-# Nearly any letter of these has the bytes of a part of a UTF-8 character. There, a whole line has
-# to be valid, and to hold letters that are not Latin.
+_REACH = 1000  # searched on each side of a match
+# In these code pages nearly any letter looks like part of a UTF-8 character. So a whole line must
+# be valid UTF-8, and must contain non-Latin letters.
 _OFTEN_VALID_BY_CHANCE = ("big5", "cp866", "cp874", "cp932", "cp949", "euc_jp", "gb18030")
 
 
@@ -48,7 +48,7 @@ def refuse_utf8_within(path: Path, label: str, guessed: str) -> None:
 
 
 def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
-    """Yield whole lines, each time with the number of lines above them."""
+    """Yield blocks of whole lines, each with the number of lines above it."""
     above = 0
     with path.open("rb") as file:
         while block := file.read(_LINES_BYTES) + file.readline(_LINES_BYTES):
@@ -57,7 +57,7 @@ def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
 
 
 def _first_utf8(block: bytes, code_page: str) -> tuple[int, str] | None:
-    # The guess means little for a file that is mostly UTF-8.
+    # The guessed code page is unreliable for a file that is mostly UTF-8.
     by_chance = code_page in _OFTEN_VALID_BY_CHANCE and not _is_mostly_utf8(block)
     fewest_not_latin = (4 if code_page == "cp866" else 2) if by_chance else 0
     for at in (sign.start() for sign in _SIGNS.finditer(block)):

@@ -1,4 +1,4 @@
-"""Parquet. A row's number, from 1, stands for its line."""
+"""Reading Parquet. A row's number, counted from 1, serves as its line number."""
 
 import duckdb
 
@@ -18,7 +18,7 @@ def read(file: Unpacked) -> Grid:
         relation = file.db.sql(f"from {scan}")
         kinds = [kind.id for kind in relation.types]
         places = file.wanted.places(file.label, relation.columns, len(kinds))
-        # Now, so that a damaged page is told of here, and no later query has to decode it again.
+        # Load it now, so that a damaged page is reported here and no later query decodes it again.
         cells = [_text(at, kind) if at in places.used else "null" for at, kind in enumerate(kinds)]
         named = ", ".join(f"({cell})::varchar as c{at}" for at, cell in enumerate(cells))
         file.db.execute(f"create or replace temp table parquet as select {named} from {scan}")

@@ -18,7 +18,7 @@ from snakedoop.scratch import scratch_folder
 def write_documents(
     source: Source, files: Sequence[SourceFile], table: Table, target: Path
 ) -> Account:
-    """One row for each line that holds anything, so that any number of files is one input."""
+    """Write one row per non-blank line, so that any number of files becomes one input."""
     account = Account()
     paths: dict[str, str] = {}
     with target.open("wb") as hub, scratch_folder() as scratch:
@@ -47,7 +47,7 @@ def write_documents(
 
 
 def write_lines(source: Source, files: Sequence[SourceFile], target: Path) -> Account:
-    """The text as it is. Only a line break is added, between files that would run together."""
+    """Concatenate the texts unchanged, adding a line break where a file does not end in one."""
     account, last = Account(), b"\n"
     with target.open("wb") as hub, scratch_folder() as scratch:
         for found in files:

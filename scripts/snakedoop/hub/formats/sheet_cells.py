@@ -1,4 +1,4 @@
-"""The text of a sheet's cell."""
+"""Converting a spreadsheet cell to text."""
 
 import datetime
 import re
@@ -13,12 +13,12 @@ from snakedoop.hub.convert.cells.money import CURRENCY
 from snakedoop.hub.convert.cells.text import on_one_line
 from snakedoop.hub.formats.sheet_times import shown_time
 
-# Excel's East Asian and Thai formats of dates and times, which openpyxl would take for numbers.
-# What some of them show depends on the language, so the value decides: below 1 it is a time.
+# Excel's East Asian and Thai date and time formats, which openpyxl would read as numbers. Some
+# depend on the locale, so the value decides: below 1 it is a time of day.
 BUILTIN_FORMATS.update(dict.fromkeys((*range(27, 37), *range(50, 59), *range(71, 82)), "y-m-d"))
 
 _SIGNIFICANT_DIGITS = 15  # all that a spreadsheet shows of a number
-# A part of a number format: quoted text, an escaped character, what shows nothing, or a character.
+# A token of a number format: quoted text, an escaped character, an invisible part, or a character.
 _FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|\[[^]]*]|[_*].|(.)')
 _PLAIN_IN_A_FORMAT = " -+():/$"
 
@@ -34,18 +34,18 @@ def number_text(value: float) -> str:
 
 @cache
 def currency_of(number_format: str) -> str:
-    """Return the currency that a format such as `#,##0.00 [$€-407]` shows, or else nothing."""
+    """Return the currency that a format such as `#,##0.00 [$€-407]` shows, or an empty string."""
     shown = re.sub(r"\[(?:\$([^]-]*))?[^]]*]|[_*].", r" \1 ", number_format)
     return next(iter(re.findall(CURRENCY, shown)), "")
 
 
 def cell_text(cell: Any, measured: bool = False) -> str:
-    """A time is as the sheet shows it, unless its fractions of a second are `measured`."""
+    """Return a cell's text. Times are rounded as the sheet shows them, unless `keep_fraction`."""
     value = cell.value
     if value is None:
         return ""
     if isinstance(value, str):
-        # Excel writes a control character as in _x000D_.
+        # Excel escapes control characters, as in _x000D_.
         return on_one_line(re.sub("_x00(0[1-9A-F]|1[0-9A-F])_", lambda at: unescape(at[0]), value))
     if isinstance(value, bool):
         return str(value).upper()
@@ -65,7 +65,7 @@ def cell_text(cell: Any, measured: bool = False) -> str:
 
 
 def as_shown(number: str, number_format: str) -> str:
-    """Where the format spells out a code, as `000-000` and `0.00` do, and hides no digit."""
+    """Apply a format that spells out a code, such as `000-000` or `0.00`, but drop no digit."""
     whole, _, fraction = number.partition(".")
     if fixed := re.fullmatch(r"(0+)\.(0+)", number_format):
         sign, digits = whole[: whole.startswith("-")], whole.lstrip("-")
@@ -83,7 +83,7 @@ def as_shown(number: str, number_format: str) -> str:
 
 
 def _mask(number_format: str, number: int) -> list[tuple[bool, str]] | None:
-    """Its places for a digit, and the text between them. None for a format of another kind."""
+    """Split a format into (is digit placeholder, text) pairs. Return None for other formats."""
     section, _, other = number_format.partition(";")
     limit = re.match(r"\[<=(\d+)]", section)  # as in Excel's format for phone numbers
     mask = []

@@ -1,4 +1,4 @@
-"""What openpyxl does not tell of a sheet that it streams: merged cells and unsaved formulas."""
+"""Sheet details that openpyxl omits when streaming: merged cells and formulas with no value."""
 
 import re
 from dataclasses import dataclass, field
@@ -15,10 +15,10 @@ _OF_INTEREST = re.compile(rb"[<:](f[ />]|mergeCell )")
 
 @dataclass(frozen=True)
 class Markup:
-    """Rows and columns count from 1."""
+    """A sheet's merged ranges and formulas with no saved value. Rows and columns count from 1."""
 
     merges: dict[int, list[CellRange]] = field(default_factory=dict)  # by their first row
-    unsaved: dict[int, list[int]] = field(default_factory=dict)  # by row, their columns
+    unsaved: dict[int, list[int]] = field(default_factory=dict)  # row -> columns
 
 
 def markup_of(archive: ZipFile, part: str, workbook_part: str) -> Markup:
@@ -26,7 +26,7 @@ def markup_of(archive: ZipFile, part: str, workbook_part: str) -> Markup:
     with archive.open(part) as xml:
         if not _has_any(xml):
             return markup
-    # XlsxWriter stores 0 for every formula, and asks the spreadsheet to work them out.
+    # XlsxWriter stores 0 for every formula, and asks the spreadsheet to recalculate on load.
     zero_is_none = bool(re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(workbook_part)))
     row = 0
     with archive.open(part) as xml:
@@ -46,7 +46,7 @@ def markup_of(archive: ZipFile, part: str, workbook_part: str) -> Markup:
 
 
 def _has_any(xml: IO[bytes]) -> bool:
-    """Far quicker than parsing it."""
+    """Search the raw XML for a formula or a merged cell, which is far faster than parsing it."""
     end = b""
     while block := xml.read(_BLOCK):
         if _OF_INTEREST.search(end + block):
@@ -59,6 +59,6 @@ def _is_unsaved(cell: Element, zero_is_none: bool) -> bool:
     if cell.find("{*}f") is None:
         return False
     value = cell.findtext("{*}v")
-    if cell.get("t") in ("str", "inlineStr"):  # whose value may well be empty
+    if cell.get("t") in ("str", "inlineStr"):  # an empty string is a valid result
         return value is None and cell.find("{*}is") is None
     return not value or (zero_is_none and value == "0")

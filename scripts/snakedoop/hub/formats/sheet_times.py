@@ -1,7 +1,7 @@
-"""A sheet's times as it shows them.
+"""Rounding a sheet's times as the spreadsheet displays them.
 
-Each step of a fill-down may lose a few milliseconds, so 06:00 comes to be stored as 05:59:59.996.
-The sheet rounds that to the seconds that its format shows, and so do we.
+Each step of a fill-down may lose a few milliseconds, so 06:00 can be stored as 05:59:59.996. The
+spreadsheet rounds that to the precision of the cell's format, and so does this module.
 """
 
 import re
@@ -37,7 +37,7 @@ def measured_columns(rows: Iterable[list[Any]]) -> set[int]:
 
 
 def _has_drifted(value: datetime | time) -> bool:
-    """It lies just beside a whole second, or it rounds to a whole minute."""
+    """Return whether the time is very close to a whole second, or rounds to a whole minute."""
     near_a_second = (
         min(value.microsecond, 1_000_000 - value.microsecond) <= _MOST_DRIFT_MICROSECONDS
     )

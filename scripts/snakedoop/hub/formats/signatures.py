@@ -1,4 +1,4 @@
-"""What a file is, by its first bytes. Its name does not count."""
+"""Identifying a file's format by its first bytes rather than by its name."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ _AS_TEXT = "Save it as text, or leave it out."
 _FROM_SPARK = "Write it out as Parquet or CSV, with Spark, Hive or pandas."
 _UNPACK = "Unpack it, and give the file or the folder."
 
-# Its start, what it is, and what to do.
+# (signature, description, advice)
 _NEVER_READ = (
     (rb"\xd0\xcf\x11\xe0", "an xls workbook, or another old or password-protected Office file",
      "Save it as xlsx or CSV, without a password."),

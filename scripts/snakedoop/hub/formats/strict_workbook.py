@@ -1,4 +1,4 @@
-"""Strict OOXML, which Excel can save. It differs from the usual xlsx in its XML namespaces."""
+"""Converting Strict OOXML, which Excel can save, to ordinary xlsx. The XML namespaces differ."""
 
 import re
 import shutil
@@ -19,7 +19,7 @@ def write_usual_copy(archive: zipfile.ZipFile, target: Path) -> Path:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as usual:
         for name in archive.namelist():
             with archive.open(name) as part, usual.open(name, "w", force_zip64=True) as copy:
-                # The workbook's own part and the links name namespaces throughout.
+                # The workbook part and the relationship parts use namespaces throughout.
                 whole = re.search(r"(\.rels|workbook\.xml)$", name)
                 copy.write(re.sub(_STRICT, _USUAL, part.read(-1 if whole else _START_BYTES)))
                 shutil.copyfileobj(part, copy)

@@ -1,4 +1,4 @@
-"""A source file as UTF-8, a block at a time."""
+"""Reading a source file as UTF-8, one block at a time."""
 
 import codecs
 from collections.abc import Iterator
@@ -11,22 +11,22 @@ from snakedoop.hub.formats.mixed_encodings import refuse_utf8_within
 from snakedoop.sql import MAX_LINE_BYTES
 
 _BLOCK = 1 << 20
-# UTF-8 cannot encode this, so a byte that does not decode is met again at a known place.
+# Undecodable bytes become a lone surrogate, so encoding to UTF-8 then fails at a known position.
 codecs.register_error("snakedoop.mark", lambda error: ("\udcff", error.end))
 
 
 @dataclass(frozen=True)
 class TextFile:
     path: Path
-    label: str  # what messages call it
+    label: str  # the file's name in messages
     encoding: str
 
     def blocks(self, keep_line_ends: bool = False) -> Iterator[bytes]:
-        """Whole lines in UTF-8, without a byte-order mark. Each ends in LF, unless kept as is."""
+        """Yield whole lines in UTF-8 with no BOM. Lines end in LF unless `keep_line_ends`."""
         return (block for block, _ in self.counted_blocks(keep_line_ends))
 
     def counted_blocks(self, keep_line_ends: bool = False) -> Iterator[tuple[bytes, int]]:
-        """Each with its number of LFs."""
+        """Yield the same blocks as `blocks`, each with its number of LFs."""
         line, rest = 1, b""
         for block in self._decoded("" if keep_line_ends else None):
             try:
@@ -81,7 +81,7 @@ def _is_a_guess(file: TextFile, given: str | None) -> bool:
 
 
 def encoding_notes(file: TextFile, given: str | None) -> list[str]:
-    """A few letters may fit several code pages, so the user is told which was taken."""
+    """Return a note that names a guessed code page, since a few letters may fit several."""
     if not _is_a_guess(file, given):
         return []
     return [f"was read as {file.encoding} (if letters look wrong, set `encoding`)"]

@@ -1,4 +1,4 @@
-"""A sheet of an xlsx workbook. A row's number is its line."""
+"""Reading one sheet of an xlsx workbook. A row's number serves as its line number."""
 
 import warnings
 import zipfile
@@ -28,7 +28,7 @@ from snakedoop.model.tables import MAX_COLUMNS, NUMBERS
 
 _FAULTS = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, TypeError, OSError)
 _ROWS_THAT_SHOW_FRACTIONS = 1000
-# A part that only they have.
+# Other zip-based documents, keyed by a member that only they contain.
 _OTHER_DOCUMENTS = {
     "mimetype": "an OpenDocument file, such as ods",
     "xl/workbook.bin": "a binary workbook (xlsb)",
@@ -102,7 +102,7 @@ def _ask_for_sheet(file: Unpacked, fault: str, example: Any) -> UserError:
 
 
 def _rows(sheet: Any, markup: Markup, across: bool = True) -> Iterator[list[Any]]:
-    """Each cell of a merged range is that range's first, in a row with anything of its own."""
+    """Yield rows, repeating a merged range's first cell over it, except in otherwise empty rows."""
     sheet.reset_dimensions()  # some programs write a wrong size
     spanning: list[tuple[CellRange, Any]] = []
     for number, stored in enumerate(sheet.iter_rows(min_row=1, min_col=1), 1):
@@ -119,7 +119,7 @@ def _rows(sheet: Any, markup: Markup, across: bool = True) -> Iterator[list[Any]
 
 
 def _head(sheet: Any, markup: Markup, length: int) -> list[list[str]]:
-    """A header that is merged across columns names only the first."""
+    """Return the first rows as text. A header merged across columns names only the first one."""
     first = islice(_rows(sheet, markup, across=False), length)
     rows = [[*map(cell_text, cells)] for cells in first]
     for row in rows:
@@ -133,7 +133,7 @@ def _read_sheet(file: Unpacked, sheet: Any, markup: Markup) -> Grid:
     rows = _head(sheet, markup, head_length(file.wanted.source))
     if file.wanted.source.has_header and not any(rows):
         raise UserError(f"{label} is empty. It needs at least a header line.")
-    # A sheet leaves out a row's last cells when they are empty, so no row of it is too short.
+    # A sheet omits a row's trailing empty cells, so no row counts as too short.
     width = max([file.wanted.least_width, *map(len, rows)])
 
     def row_at(line: int, delimiter: str) -> Row:
@@ -147,7 +147,7 @@ def _read_sheet(file: Unpacked, sheet: Any, markup: Markup) -> Grid:
 
 
 def _with_its_lower_rows(header: Header, markup: Markup) -> Header:
-    """Its cells may be merged downwards, beside others that have a name in each row."""
+    """Extend the header over the rows into which its cells are merged, as in a two-row header."""
     merges = markup.merges.get(header.skipped_lines, [])
     ends = (merge.max_row for merge in merges if merge.min_col - 1 in header.places.used)
     return replace(header, skipped_lines=max(ends, default=header.skipped_lines))
@@ -173,7 +173,7 @@ def _records(
     by_value = [
         at for name in numeric for at in places.positions.get(name, []) if at < places.width
     ]
-    # `values` names a stored number without the currency that its format shows.
+    # The `values` setting matches a stored number without the currency that its format shows.
     mapped = {at for name in file.wanted.source.values for at in places.positions.get(name, [])}
     rows = islice(_rows(sheet, markup), header.skipped_lines, None)
     first = list(islice(rows, _ROWS_THAT_SHOW_FRACTIONS))

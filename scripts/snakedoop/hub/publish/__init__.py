@@ -1,1 +1,1 @@
-"""Writing the files that lie beside a hub table: its receipt, its sample and its originals."""
+"""Writing the files that accompany a hub table: its receipt, its sample and its originals."""

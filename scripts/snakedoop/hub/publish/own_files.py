@@ -1,4 +1,4 @@
-"""A `files` input: the user's files as they are, and the table of their lines that SQL sees."""
+"""A `files` input: unchanged copies of the user's files, and a table of their lines for SQL."""
 
 import codecs
 import shutil
@@ -13,7 +13,7 @@ from snakedoop.model.source import SourceFile
 
 
 def copy_files(files: Sequence[SourceFile], folder: Path) -> list[str]:
-    """Copies, so that no program can reach a source. Returns notes."""
+    """Copy the files, so that no program can touch a source. Return notes for the receipt."""
     paths: dict[str, Path] = {}
     with replacing(folder) as draft:
         draft.mkdir()
@@ -34,7 +34,7 @@ def name_in_table(name: str) -> str:
 
 
 def write_lines_table(files: Mapping[str, Readable], target: Path) -> Account:
-    """As Hadoop's Text has them: without a byte-order mark, and with U+FFFD for other bytes."""
+    """Write the lines as Hadoop's Text reads them: no byte-order mark, U+FFFD for invalid bytes."""
     lines, garbled = 0, []
     with target.open("w", encoding="utf-8", newline="") as table:
         table.write("file,number,line\n")

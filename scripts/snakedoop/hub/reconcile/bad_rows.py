@@ -1,4 +1,4 @@
-"""Bad rows: gathered from all of a table's files, then reported or set aside."""
+"""Collecting the bad rows of all of a table's files, then reporting or quarantining them."""
 
 import csv
 import re
@@ -18,7 +18,7 @@ _SHOWN_ROWS = 8
 
 
 def original_row(file: CountedFile) -> str:
-    """SQL for a row as its file has it, every cell of it, as one line of CSV."""
+    """Return SQL for a row with all of its original cells, as one line of CSV."""
     cells = [sql.csv_cell(f"c{n}") for n in range(file.queries.grid.places.width)]
     return f"replace(coalesce(flawed_row, {sql.csv_line(cells)}), chr(9), ' ')"
 
@@ -30,7 +30,7 @@ class BadRows:
         db.execute("create temp table bad (file integer, line bigint, reason varchar, row varchar)")
 
     def add_file(self, file: CountedFile) -> int:
-        """Take a file's bad rows, and return the number that stands for the file."""
+        """Record a file's bad rows, and return the number that identifies the file."""
         self._labels.append(" ".join(shown(file.label, 500).split()))
         if file.totals["rejected"]:
             self.add(
@@ -41,7 +41,7 @@ class BadRows:
         return len(self._labels)
 
     def _refuse_second_header(self, file: CountedFile) -> None:
-        """The rows below it have other columns, so it cannot just be set aside."""
+        """Raise UserError for a second, different header: the rows below have other columns."""
         places = file.queries.grid.places
         header = [loose(cell) for cell in places.header[: places.named_width]]
         names = {header[at] for at in places.used if header and header[at]}
@@ -70,7 +70,7 @@ class BadRows:
     def set_aside(self, account: Account, target: Path | None) -> None:
         """Write the bad rows to `target`.
 
-        Raise UserError if there is no target, if no row is left, or if a number reads two ways.
+        Raise UserError if there is no target, if no row is left, or if a number is ambiguous.
         """
         count = account.rejected
         unclear = f"ends_with(reason, {sql.text(TWO_WAYS)})"
@@ -85,7 +85,7 @@ class BadRows:
         self._write(target)
 
     def _refusal(self, which: str, count: int, advice: str) -> UserError:
-        """The first row of each kind of fault comes first, so that one run reveals them all."""
+        """Build the error, preferring the first row of each kind so that one run shows all."""
         kind = "regexp_replace(reason, '\".*\" |line \\d+', '')"
         first_rows = self._db.execute(f"""
             select {self.label("file")}, line, reason from (

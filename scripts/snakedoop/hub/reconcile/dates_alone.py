@@ -1,6 +1,6 @@
-"""The date of a row whose key has no time, such as an absence. The hub keeps it beside the table.
+"""Dates of rows whose key has a date but no time, such as absences, in a file beside the table.
 
-The file has `row`, counted from 1 below the table's header, and `date`.
+The file has the columns `row`, counted from 1 below the table's header, and `date`.
 """
 
 from pathlib import Path
@@ -17,7 +17,7 @@ def beside(hub: Path) -> Path:
 
 
 def key_cells(table: Table, of: str = "") -> list[str]:
-    """SQL for a key, in rows that have a `date` beside the table's own columns."""
+    """Return SQL for the key's cells. The extra column `date` replaces a missing time."""
     return [
         f"coalesce({of}{sql.name(name)}, {of}date)"
         if name == table.time_of_key
@@ -27,7 +27,7 @@ def key_cells(table: Table, of: str = "") -> list[str]:
 
 
 def write(db: sql.Database, rows: str, target: Path) -> None:
-    """Only if the query has rows."""
+    """Write the query's rows to `target`, or just remove that file if there are none."""
     remove(target)
     if sql.one(db, f"select exists ({rows})"):
         with replacing(target) as draft:
@@ -36,7 +36,7 @@ def write(db: sql.Database, rows: str, target: Path) -> None:
 
 
 def numbered(table: Table, hub: Path, dates: str | None) -> str:
-    """The table's rows as text, each with its `row` and its `date`."""
+    """Return a query for the table's rows as text, with the extra columns `row` and `date`."""
     rows = f"select row_number() over () as row, * from {sql.scan_text(hub, table.names)}"
     if not dates:
         return f"select *, null::varchar as date from ({rows})"

@@ -1,4 +1,4 @@
-"""Tables that others refer to: an exact repeat is dropped, and rows that share a key are bad."""
+"""Enforcing unique keys: exact duplicates are dropped, and other rows that share a key are bad."""
 
 from snakedoop import sql
 from snakedoop.hub.convert.counted_file import CountedFile
@@ -22,7 +22,7 @@ class KeyedRows:
         )
 
     def settle(self, bad: BadRows, account: Account) -> str:
-        """Take out repeats and conflicts, and return the query for the rows that are left."""
+        """Remove duplicates and conflicts, and return a query for the remaining rows."""
         db, key = self._db, self._key
         db.execute(f"""
             create temp table shared as

@@ -1,4 +1,4 @@
-"""Merging one table of several datasets: for each key, the first row."""
+"""Merging one table of several datasets into the master, keeping the first row for each key."""
 
 import shutil
 from pathlib import Path
@@ -105,7 +105,7 @@ def _find_conflicts(db: sql.Database, table: Table) -> None:
 
 
 def _account(db: sql.Database, merged: int, rejected: int) -> Account:
-    """What its sources set aside is missing from the master too."""
+    """Return the master's row counts. Rows that its sources quarantined count as rejected."""
     dropped = sql.one(db, "select count(*) from losers")
     shared = sql.one(db, f"select count(*) from conflicts where differences = '{_BOTH_KEPT}'")
     lost = sql.one(db, "select count(*) from conflicts") - shared

@@ -1,4 +1,4 @@
-"""Files that overlap: the same row, with a whole key, counts as often as one file has it."""
+"""Deduplicating overlapping files: a fully keyed row is kept as often as any one file has it."""
 
 from itertools import accumulate
 from pathlib import Path
@@ -11,7 +11,7 @@ from snakedoop.model.tables import Table
 
 
 def drop_overlaps(db: sql.Database, table: Table, hub: Path, rows_of_files: list[int]) -> Account:
-    """From the hub's file and from the table `dates`."""
+    """Drop rows that repeat an earlier file's, from the hub file and from the table `dates`."""
     key, cells = ", ".join(dates_alone.key_cells(table)), sql.names([*table.names, "date"])
     whole = " and ".join(f"{cell} is not null" for cell in dates_alone.key_cells(table))
     starts = list(accumulate(rows_of_files, initial=1))[:-1]

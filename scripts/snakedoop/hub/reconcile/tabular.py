@@ -1,4 +1,4 @@
-"""The files of one table, turned into one canonical CSV."""
+"""Converting the files of one table to a single canonical CSV."""
 
 import re
 import shutil
@@ -36,7 +36,7 @@ def write_table(
     dates: Path,
     rejected: Path | None,
 ) -> Account:
-    """Bad rows go to `rejected`. Without that file, they stop the step."""
+    """Write the table to `target` and bad rows to `rejected`. If that is None, bad rows raise."""
     _check_settings(db, source)
     account, bad, evidence, kept = Account(), BadRows(db), [], dict[SourceFile, int]()
     keyed = KeyedRows(db, table) if table.unique else None
@@ -68,7 +68,7 @@ def write_table(
 def _counted(
     db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table
 ) -> Iterator[tuple[CountedFile, Iterable[tuple[SourceFile, int]], Path]]:
-    """With the good rows of the files behind it, and its scratch folder."""
+    """Yield each counted file, the good-row counts of its source files, and its scratch folder."""
     with scratch_folder() as scratch:
         if joined := count_as_one(db, files, source, table, scratch):
             yield joined[0], zip(files, joined[1], strict=True), scratch
@@ -80,7 +80,7 @@ def _counted(
 
 
 def _with_content(files: Sequence[SourceFile]) -> Sequence[SourceFile]:
-    """A task of Hadoop's or Spark's that has no rows writes a file with no header either."""
+    """Drop empty part files: a Hadoop or Spark task with no rows writes no header either."""
     parts = (f for f in files if re.match(r"part-|\d{6}_\d", f.path.name))
     empty = {part.path for part in parts if part.path.stat().st_size == 0}
     return [file for file in files if file.path not in empty] or files
@@ -107,7 +107,7 @@ def _notes(account: Account) -> list[str]:
 
 
 def _copies(files: list[SourceFile]) -> list[str]:
-    """With no key, a row that is given twice cannot be told from one that happened twice."""
+    """Return notes on identical files. With no key, repeated rows may be real, so they are kept."""
     alike = defaultdict(list)
     for file in files if len(files) > 1 else ():
         alike[sha256(file.path), *folder_cells(file.path).items()].append(shown(file.label))

@@ -1,1 +1,1 @@
-"""SQL that turns a cell as it was typed into its canonical text: one module a type."""
+"""SQL that converts a raw cell to its canonical text, with one module per type."""

@@ -1,4 +1,4 @@
-"""What the modules that convert a cell share: their result, and a file's conventions."""
+"""Types shared by the cell converters: their result, and a file's conventions."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -11,7 +11,7 @@ DecimalMark = Literal[".", ",", "both"]
 
 @dataclass(frozen=True)
 class Conventions:
-    """What one cell cannot tell, and the file as a whole may."""
+    """Formatting conventions that are inferred from a file, as a single cell cannot show them."""
 
     date_order: DateOrder | None = None
     decimal_mark: DecimalMark | None = None
@@ -20,13 +20,13 @@ class Conventions:
 
 @dataclass(frozen=True)
 class Conversion:
-    """SQL from a tidy cell to its canonical text, which is null if the cell cannot be read."""
+    """SQL that converts a cleaned cell to canonical text, or to null if the cell is invalid."""
 
     value: str
-    complaint: str = "null"  # why it cannot, and the fix
-    helpers: list[dict[str, str]] = field(default_factory=list)  # columns to compute first, in turn
-    offset: str = "null::integer"  # of a time from UTC, in minutes
-    short_year: str = "false"  # whether a date is read as ending in a year of two digits
+    complaint: str = "null"  # why the cell is invalid, and how to fix it
+    helpers: list[dict[str, str]] = field(default_factory=list)  # computed first, layer by layer
+    offset: str = "null::integer"  # a time's UTC offset in minutes
+    short_year: str = "false"  # whether a date was parsed as ending in a two-digit year
 
 
 def matches(cell: str, pattern: str) -> str:

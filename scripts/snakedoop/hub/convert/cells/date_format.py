@@ -1,4 +1,4 @@
-"""SQL that reads a time by the user's `date_format`."""
+"""SQL that parses a timestamp with the user's `date_format`."""
 
 import re
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from snakedoop.hub.convert.cells.conversion import DateOrder
 _SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%D": "%m/%d/%y"}
 _TIME_CODE = "%-?[HIMSfgnpXzZ]"
 _ZONE = r" ?(%z|%Z|(?<!%)Z$)"
-# Counts since 1970 in UTC, and the microseconds in one: seconds, and milliseconds.
+# Codes for Unix time in seconds and in milliseconds, each with the microseconds in its unit.
 _COUNTS = {"%s": 1_000_000, "%Q": 1_000}
-# Numbers with nothing between them, as in %H%M.
+# A run: numeric fields with no separator between them, as in %H%M.
 _RUN = r"((?:%[YymdHIMS]){2,})"
 
 
@@ -34,18 +34,18 @@ class DateFormat:
 
     @property
     def order(self) -> DateOrder | None:
-        """Of a numeric date that is not written quite as the format has it."""
+        """Return the format's first date field, for dates that do not match it exactly."""
         orders: dict[str, DateOrder] = {"d": "day", "m": "month", "y": "year"}
         return orders.get(self._fields[:1])
 
     @property
     def has_day_before_month_after_year(self) -> bool:
-        """Then an ISO date would be misread."""
+        """Return whether the order is year, day, month, which would misread an ISO date."""
         return self._fields.startswith("yd")
 
     @property
     def zone_ending(self) -> str | None:
-        """A pattern for what follows the offset, if the format has one."""
+        """Return a regex for what follows the UTC offset, or None if the format has no zone."""
         found = re.search(_ZONE, self.codes)
         return found and (" " if self.codes[found.end() :].startswith(" ") else "$")
 
@@ -56,7 +56,7 @@ class DateFormat:
         return DateFormat(re.sub(rf"[\sT,:]*{_TIME_CODE}(.*{_TIME_CODE})?Z?", "", self.codes))
 
     def reading(self, cell: str) -> str:
-        """Null if the cell does not fit. A format with no time of day never makes up a midnight."""
+        """Return SQL for the timestamp, or null on a mismatch. Never default to midnight."""
         codes = self.codes
         if self.is_a_count:
             micros = f"try_cast(try_cast({cell} as decimal(24, 6)) * {_COUNTS[codes]} as bigint)"
@@ -72,12 +72,12 @@ class DateFormat:
 def _by_codes(cell: str, codes: str) -> str:
     text, late = _with_full_runs(cell, codes) if re.search(_RUN, codes) else (cell, "false")
     parsed = f"(try_strptime({text}, {sql.text(codes)})::timestamp + to_days(({late})::integer))"
-    # DuckDB lets %Y take two digits, and takes words such as `epoch` under any format.
+    # DuckDB accepts two digits for %Y, and words such as `epoch` under any format.
     return f"case when year({parsed}) between 100 and 9999 and {cell} != 'epoch' then {parsed} end"
 
 
 def _with_full_runs(cell: str, codes: str) -> tuple[str, str]:
-    """The cell with the zeros that a run has lost as a number, and whether its time was 2400."""
+    """Return SQL for the cell with runs zero-padded (930 -> 0930), and for "the time is 2400"."""
     pieces = re.split(_RUN, codes)
     pattern = "".join(_run_pattern(p) if n % 2 else _other_pattern(p) for n, p in enumerate(pieces))
     names = [f"p{n}" for n in range(len(pieces))]
@@ -98,7 +98,7 @@ def _width(run: str) -> int:
 
 
 def _run_pattern(run: str) -> str:
-    """Midnight may be a lone 0, but a date loses one zero at most. pandas adds `.0`."""
+    """Build a run's regex. Midnight may be `0`; a date loses at most one zero; pandas adds `.0`."""
     most = _width(run)
     least = most if run.startswith("%Y") else most - 1 if re.search("[Yymd]", run) else 1
     return rf"(\d{{{least},{most}}})(?:\.0)??"

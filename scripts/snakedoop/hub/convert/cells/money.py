@@ -1,6 +1,6 @@
-"""SQL that takes the number out of an amount such as `$1,400.00`, `($30.00)` or `12,50 €`.
+"""SQL that extracts the number from an amount such as `$1,400.00`, `($30.00)` or `12,50 €`.
 
-It also takes off the `'` that keeps a spreadsheet from reading `'-70.00` as a formula.
+It also strips the `'` that stops a spreadsheet from reading `'-70.00` as a formula.
 """
 
 from snakedoop import sql
@@ -10,7 +10,7 @@ _CODES = (
     "USD EUR GBP JPY CNY RMB CHF CAD AUD NZD INR BRL MXN SEK NOK DKK PLN CZK HUF RON RUB UAH TRY"
     " ZAR KRW SGD HKD TWD THB IDR MYR PHP VND AED SAR ILS NGN ARS CLP COP"
 )
-# For Python and for DuckDB.
+# This regex is used by both Python and DuckDB.
 CURRENCY = (
     rf"[A-Z]{{0,2}}\$|[€£¥￥₹₽₩₪₺₴₫₦₱฿円元]|{'|'.join(_CODES.split())}"
     r"|(?:[Kk]r|Fr|Rs|руб)\.?|zł|Kč"
@@ -24,7 +24,7 @@ _AMOUNT = (
 
 
 def helpers(cell: str) -> list[dict[str, str]]:
-    """Return the columns to compute first, in turn. They are null for a bare number."""
+    """Return the layers of helper columns to compute first. They are null for a bare number."""
     parts = f"{cell}_amount"
     found = f"regexp_extract({cell}, {sql.text(_AMOUNT)}, {_PARTS})"
     signs = ", ".join(f"{parts}.{part}" for part in ("open", "sign", "trailing", "close"))
@@ -44,7 +44,7 @@ def currency(cell: str) -> str:
 
 
 def number(cell: str, otherwise: str) -> str:
-    """`(1999)` is no amount, as it may be a year and not a loss. `$ -` is an accountant's zero."""
+    """Return SQL for the signed number. `$ -` is zero; `(1999)` may be a year, so is no amount."""
     digits, signs = f"{cell}_amount.digits", f"{cell}_signs"
     is_money = f"({currency(cell)} is not null or regexp_matches({digits}, '[.,]'))"
     return f"""coalesce(case

@@ -1,4 +1,4 @@
-"""SQL that reads integers and decimals as people write them."""
+"""SQL that parses integers and decimals with either decimal mark and with thousands separators."""
 
 from snakedoop import sql
 from snakedoop.hub.convert.cells.conversion import Conversion, DecimalMark, matches
@@ -7,7 +7,7 @@ from snakedoop.model.tables import Column
 CANONICAL_INTEGER = r"0|-?[1-9]\d{0,17}"
 CANONICAL_DECIMAL = CANONICAL_INTEGER + r"|-?(0|[1-9]\d{0,17})\.\d{0,8}[1-9]"
 _OTHER_GROUPERS = r" '’\x{a0}\x{202f}"
-# 1,234 is a thousand and more to some, and one and a bit to others.
+# 1,234 is 1234 in some locales and 1.234 in others.
 _EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
 TWO_WAYS = 'can be read in two ways. Give the table `decimal_mark: "."` or `decimal_mark: ","`.'
 
@@ -19,7 +19,7 @@ def _form(mark: str) -> str:
 
 
 def shows_mark(cell: str, mark: str) -> str:
-    """Whether a cell can be read only with this decimal mark."""
+    """Return SQL that tests whether a cell is a valid number only with this decimal mark."""
     other = "," if mark == "." else "."
     return f"({matches(cell, _form(mark))} and not {matches(cell, _form(other))})"
 
@@ -32,16 +32,16 @@ def _with_point(cell: str, mark: str) -> str:
 
 
 def leans_on_the_point(cell: str) -> str:
-    """Whether a cell is a decimal only because nothing speaks for a decimal comma."""
+    """Return SQL that tests for a cell such as 1.234, whose point could also separate thousands."""
     return f"({matches(cell, _EITHER_WAY)} and contains({cell}, '.'))"
 
 
 def convert_number(
     column: Column, cell: str, mark: DecimalMark | None, stored: str, may_group: str
 ) -> Conversion:
-    """`stored` is whether the file holds the cell as a number, and not as text.
+    """Convert a number. `stored` is SQL for "the file stores the cell as a number, not as text".
 
-    `may_group` is whether its point may well group thousands, as in `1.250 €`.
+    `may_group` is SQL for "a point is likely to separate thousands", as in `1.250 €`.
     """
     whole = column.type == "integer"
     if mark in (".", ","):

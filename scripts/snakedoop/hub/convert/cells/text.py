@@ -1,4 +1,4 @@
-"""SQL for text cells: tidying, the user's `values`, and columns that take certain words."""
+"""SQL for text cells: cleaning, the user's `values` mapping, and columns with a fixed word list."""
 
 from snakedoop import sql
 from snakedoop.hub.convert.cells.conversion import Conversion, matches
@@ -12,9 +12,9 @@ FALSE = ("false", "f", "no", "n", "0", "0.0")
 
 
 def tidy(cell: str, usual: tuple[str, ...] = (), for_spreadsheets: bool = False) -> str:
-    """In NFC, on one line, with no space around it, and null if nothing is left.
+    """Return SQL for the cell in NFC, on one line and trimmed, or null if nothing is left.
 
-    A file that is written `for_spreadsheets` may have `="017"`, so that they keep the zero.
+    With `for_spreadsheets`, unwrap `="017"`, which exports write to preserve leading zeros.
     """
     inner = f"""replace(regexp_extract({cell}, '{TEXT_FORMULA}', 1), '""', '"')"""
     meant = f"if({matches(cell, TEXT_FORMULA)}, {inner}, {cell})" if for_spreadsheets else cell
@@ -26,7 +26,7 @@ def tidy(cell: str, usual: tuple[str, ...] = (), for_spreadsheets: bool = False)
 
 
 def has_inner_break(cell: str) -> str:
-    """Line breaks are tabs by now."""
+    """Return SQL that tests for a line break inside a cell. Readers turn line breaks into tabs."""
     inner = rf"regexp_matches({cell}, '\S\s*\t\s*\S')"
     return f"case when contains({cell}, chr(9)) then {inner} else false end"
 
@@ -36,7 +36,7 @@ def all_empty(cells: list[str]) -> str:
 
 
 def without_missing_marks(cell: str, column: Column) -> str:
-    """`NA` and `null` may be real text. The `\\N` of databases and Hive never is."""
+    """Return SQL that nulls missing-value markers. In text only `\\N` is one: `NA` may be data."""
     if column.type == "text":
         return f"nullif({cell}, '\\N')"
     marks = ", ".join(map(sql.text, MISSING_MARKS))
@@ -45,7 +45,7 @@ def without_missing_marks(cell: str, column: Column) -> str:
 
 
 def _loose(cell: str) -> str:
-    """Letter case does not count, nor do spaces and hyphens between words, or a full stop."""
+    """Return SQL that ignores case, spaces and hyphens between words, and a final full stop."""
     joined = rf"regexp_replace(lower({cell}), '(\pL)[\s\pZ\p{{Pd}}_]+(\pL)', '\1\2', 'g')"
     return rf"regexp_replace({joined}, '(\pL)\.$', '\1')"
 
@@ -67,7 +67,7 @@ def mapped(cell: str, values: dict[str, str | None]) -> str:
 
 
 def is_among(cell: str, wanted: list[str | None]) -> str:
-    """As `values` finds a cell."""
+    """Return SQL that tests whether the cell is in `wanted`, matching as loosely as `values`."""
     given = [_loose(f"coalesce({tidy(literal(text or ''))}, '')") for text in wanted]
     found = f"coalesce(nullif({cell}, '\\N'), '')"
     return f"({_loose(found)} in ({', '.join(given)}))"

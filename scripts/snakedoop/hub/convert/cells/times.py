@@ -1,7 +1,7 @@
-"""SQL that reads a date and a time of day as people write them.
+"""SQL that parses dates and times of day in their common written forms.
 
-One pattern reads every form. It is slow, so the commonest forms are tried first, each by a
-shortcut that gives the same answer.
+One general regex parses every form. It is slow, so the commonest forms are tried first, each by a
+shortcut that gives the same result.
 """
 
 import re
@@ -19,10 +19,10 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
 _PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
 _GAP = r"(?:[-/.]|[.,]* +| ?[-/] ?)"
 _DATE = rf"{_WEEKDAY}{_PART}{_GAP}{_PART}{_GAP}(\d{{1,4}})\.?"
-# A sheet's date cell may carry a midnight of its own, ahead of the time that is joined to it.
+# A spreadsheet's date cell may include a midnight, which then precedes the time joined to it.
 _BETWEEN = r"(?:t00:00:00)?(?:t|,? +|,? at | - )"
 _TIME = r"(\d{1,2})(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)?)? *(?:([ap])\.? ?m\.?)?"
-# No place is further from UTC, so 08:30-17:00 is no time.
+# Only offsets from -12 to +14 exist, so the range 08:30-17:00 is not read as a time and an offset.
 _OFFSET = r"(?:(?:[+-](?:0?\d|1[01])|\+1[23])(?::?[0-5]\d)?|(?:-12|\+14)(?::?00)?)"
 _ZONE = rf" *(z|(?:utc|gmt)?{_OFFSET}(?: utc| gmt)?|utc|gmt)"
 _PARTS = ["a", "b", "c", "hour", "minute", "second", "fraction", "half", "zone"]
@@ -33,27 +33,27 @@ _NUMERIC = r"\d\d?([-/.])\d\d?\1\d{4}(,? )\d\d?:\d\d(:\d\d)?( ?[AP]M)?"
 
 
 def shows_order(cell: str, order: DateOrder) -> str:
-    """Whether a cell is a numeric date that can be read only with this part first."""
+    """Return SQL that tests whether a numeric date is valid only in this order, as 13/01 is."""
     day, month = r"(1[3-9]|2\d|3[01])", r"(0?[1-9]|1[0-2])"
     first, second = (day, month) if order == "day" else (month, day)
     return matches(cell, rf"(?i){_WEEKDAY}{first}{_GAP}{second}{_GAP}\d.*")
 
 
 def needs_order(cell: str) -> str:
-    """Whether a cell is a numeric date and time that means two things."""
+    """Return SQL that tests whether a timestamp's day and month could be swapped, as in 01/02."""
     parts = f"regexp_extract(lower({cell}), {sql.text(_DATE + _BETWEEN + _TIME)}, ['a', 'b'])"
     a, b = (f"try_cast({parts}.{part} as integer)" for part in "ab")
     return f"({a} between 1 and 12 and {b} between 1 and 12 and {a} != {b})"
 
 
 def date_parts(cell: str) -> str:
-    """A date that starts with a day or a month in digits, as (a, gap, b, c). Else empty parts."""
+    """Return SQL that splits a date starting with 1-2 digits into (a, gap, b, c), else empties."""
     pattern = rf"^{_WEEKDAY}(\d\d?)({_GAP}){_PART}{_GAP}(\d{{2,4}})"
     return f"regexp_extract(lower({cell}), {sql.text(pattern)}, ['a', 'gap', 'b', 'c'])"
 
 
 def if_year_first(parts: str) -> str:
-    """The date of those parts, or null if they cannot be read that way."""
+    """Return SQL for the date that `parts` give with the year first, or null if there is none."""
     date = _year_first(*(f"{parts}.{part}" for part in "abc"))
     return f"case when strlen({parts}.c) = 2 then try_strptime({date}, '%Y-%m-%d')::date end"
 
@@ -103,13 +103,13 @@ def convert_time(cell: str, source: Source, conventions: Conventions, table: Tab
 
 
 def at_midnight(date: str) -> str:
-    """A date as a time, so that it is read like one. It may have been written with a midnight."""
+    """Return SQL that appends 00:00:00 to a date, replacing any midnight, to parse it as a time."""
     midnight = r"(?i)[T ](0?0:00(:00(\.0+)?)?|12:00(:00)? ?AM)$"
     return f"regexp_replace({date}, '{midnight}', '') || ' 00:00:00'"
 
 
 def convert_date(cell: str, source: Source, conventions: Conventions, table: Table) -> Conversion:
-    """Of a cell `at_midnight`."""
+    """Convert a date cell to which `at_midnight` has been applied."""
     given = DateFormat(source.date_format or "")
     date_format = None if given.is_a_count else given.without_time().given or None
     time = convert_time(cell, replace(source, date_format=date_format), conventions, table)
@@ -129,7 +129,7 @@ def _in_seconds(timestamp: str) -> str:
 
 def _iso_shortcuts(cell: str, source: Source, table: Table) -> list[str]:
     exact, loose = _ISO.replace("{}", "T"), _ISO.replace("{}", "[T ]") + r"(\.\d+)?"
-    if not source.zone:  # UTC goes the slow way where it has to be noticed
+    if not source.zone:  # where UTC must be detected, it is left to the general regex
         away = r"[+-](0[1-9]|1[01]):[0-5]\d"
         loose += f"({away})?" if table.local_clock else rf"(Z|\+00:00|{away})?"
     clock = f"left({cell}, 10) || 'T' || {cell}[12:19]"

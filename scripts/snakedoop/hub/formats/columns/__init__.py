@@ -1,1 +1,1 @@
-"""Where in a file each column of a table is, whatever the file's format."""
+"""Locating each of a table's columns in a file, independently of the file's format."""

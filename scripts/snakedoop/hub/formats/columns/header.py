@@ -25,24 +25,24 @@ _ROWS_OF_A_TABLE = 3
 class Row:
     delimiter: str
     cells: list[str]
-    start: int  # the lines above it
-    end: int  # the lines above the next
+    start: int  # the number of lines above this row
+    end: int  # the number of lines above the next row
 
 
 @dataclass(frozen=True)
 class Head:
-    """A file's first lines. A row may start on any, and be split at any of the delimiters."""
+    """A file's first lines, which can be parsed as a row from any line and with any delimiter."""
 
     label: str
     lines: range
-    delimiters: Sequence[str]  # the commonest in text comes last
+    delimiters: Sequence[str]  # the one that is commonest in ordinary text comes last
     row_at: Callable[[int, str], Row]
 
 
 @dataclass(frozen=True)
 class Header:
     delimiter: str
-    skipped_lines: int  # the header, and all above it
+    skipped_lines: int  # the header and all lines above it
     places: Places
     account: Account
 
@@ -80,7 +80,7 @@ def find_header(head: Head, wanted: Wanted) -> Header:
 
 
 def _by_names(head: Head, wanted: Wanted) -> Row:
-    """The first row with the most of the wanted names; with none, the first widest row."""
+    """Return the first row with the most wanted names or, if none has any, the first widest row."""
     given = wanted.source.header_line
     best, best_score = Row(head.delimiters[-1], [], head.lines.start, head.lines.start), (0, 0)
     for line in [given - 1] if given else head.lines:
@@ -96,7 +96,7 @@ def _by_names(head: Head, wanted: Wanted) -> Row:
 
 
 def _by_widths(head: Head, wanted: Wanted) -> Row:
-    """With no names to look for, the delimiter is the one that gives most rows one width."""
+    """Find the header without names, by the delimiter that gives the most rows the same width."""
     source, least, usual = wanted.source, wanted.least_width, head.delimiters[-1]
     lines = range(source.header_line - 1, head.lines.stop) if source.header_line else head.lines
     best, best_count = Row(usual, [""] * least, lines.start, lines.start + 1), 0
@@ -110,13 +110,13 @@ def _by_widths(head: Head, wanted: Wanted) -> Row:
                 above = _first_full_row(rows, typical) if source.has_header else typical[0]
                 best, best_count = rows[0] if source.header_line else above, count
     if not source.has_header and not any(source.columns.values()):
-        # In the table's own order a further cell is a fault, not another column.
+        # With columns in the table's own order, an extra cell is an error, not another column.
         return Row(best.delimiter, [""] * least, best.start, best.end)
     return best
 
 
 def _first_full_row(rows: list[Row], typical: list[Row]) -> Row:
-    """A title fills a cell or two. A header may leave some empty, or lack a last delimiter."""
+    """Skip titles, which fill a cell or two. A header may have gaps or lack a last delimiter."""
     width = max(at + 1 for row in typical for at, cell in enumerate(row.cells) if cell)
     full = (
         row for row in rows if 2 * len({*row.cells} - {""}) >= width + (len(row.cells) < width) * 2
@@ -125,7 +125,7 @@ def _first_full_row(rows: list[Row], typical: list[Row]) -> Row:
 
 
 def _ask_unless_a_header(head: Head, row: Row, places: Places, wanted: Wanted) -> None:
-    """The columns are given by position, so only the row's own cells can show what it is."""
+    """Raise UserError if the row may be data. Columns go by position, so only its cells tell."""
     fits = fits_the_types(row.cells, places, wanted)
     has_the_names = headers_matched(row.cells, places.positions) == len(places.positions)
     if fits or (fits is None and not (has_the_names or wanted.source.header)):
@@ -155,7 +155,7 @@ def _refuse_rows_above(head: Head, header: Row, places: Places, wanted: Wanted) 
 
 
 def _of_another_table(rows: list[Row], places: Places, wanted: Wanted) -> Row | None:
-    """Several rows of one width that hold what the table does, in whatever order."""
+    """Return the first of several rows of equal width that resemble data in any column order."""
     times = [
         c for c in wanted.table.columns if c.type == "timestamp" and c.name in places.positions
     ]

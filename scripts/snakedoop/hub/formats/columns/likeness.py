@@ -1,4 +1,4 @@
-"""Whether a line's cells look like a row of the table. It decides only whether to stop and ask."""
+"""Heuristics for whether a line looks like data. They only decide whether to raise an error."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _MONEY_NOTATION = re.compile(rf"\s*({CURRENCY})\s*|[()]|^'|-$")
 
 
 def is_of_type(cell: str, column: Column) -> bool | None:
-    """None if the column takes any text."""
+    """Return whether the cell looks like the column's type, or None if any text would fit."""
     if column.type == "boolean":
         return cell.lower() in (*TRUE, *FALSE)
     if column.type in ("timestamp", "date"):
@@ -38,7 +38,7 @@ def _signs(cells: list[str], places: Places, wanted: Wanted) -> Iterator[bool]:
 
 
 def fits_the_types(cells: list[str], places: Places, wanted: Wanted) -> bool | None:
-    """By the times, numbers and status words among them. None if there are none to go by."""
+    """Return whether most times, numbers and listed words fit their columns, or None if none."""
     signs = list(_signs(cells, places, wanted))
     return 2 * sum(signs) > len(signs) if signs else None
 

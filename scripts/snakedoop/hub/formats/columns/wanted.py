@@ -1,4 +1,4 @@
-"""The columns that a table asks of a file, and their places once its header is known."""
+"""The columns that a table needs from a file, and their positions once the header is known."""
 
 import re
 import unicodedata
@@ -17,18 +17,18 @@ _EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 @dataclass(frozen=True)
 class Places:
-    """Positions count from 0. The cells that folders supply come after the file's own."""
+    """Where a file has each column, counting from 0. Partition values follow the file's cells."""
 
     header: list[str]  # empty if there is none
-    width: int  # the cells of a row
+    width: int  # the number of cells in a row
     named_width: int  # without the header's trailing empty cells
-    positions: dict[str, list[int]]  # of the columns that are there
+    positions: dict[str, list[int]]  # only for the columns that the file has
     only: dict[int, list[str | None]]
     from_folders: dict[int, str]
 
     @property
     def used(self) -> list[int]:
-        """The file's own cells that are read."""
+        """Return the positions of the file's own cells that are read."""
         picked = {at for positions in self.positions.values() for at in positions}
         return sorted(at for at in {*picked, *self.only} if at < self.width)
 
@@ -50,7 +50,7 @@ def too_wide(label: str, line: int) -> UserError:
 
 
 def folder_cells(path: Path) -> dict[str, str]:
-    """From folders named `name=value`, as Hive and Spark write a partitioned table."""
+    """Return the partition values from folders named `name=value`, as Hive and Spark write them."""
     pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
     return {
         loose(unquote(name)): "" if value == _EMPTY_PARTITION else unquote(value)
@@ -87,7 +87,7 @@ class Wanted:
 
     @cached_property
     def headers(self) -> dict[str, bool]:
-        """The headers to look for, and whether each must be there."""
+        """Map each header to look for to whether it is required."""
         wanted = {name: True for name in self.source.only if not name.isdecimal()}
         for column in self.table.columns:
             for pick in self.picks(column):

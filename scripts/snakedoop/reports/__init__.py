@@ -1,1 +1,1 @@
-"""Reports for people: on the quality of the data, and on the run."""
+"""Human-readable reports on the quality of the data and on the run."""

@@ -33,12 +33,12 @@ class Figure:
         return round(100 * abs(self.values.get((label, series), 0)) / (longest or 1), 2)
 
     def share(self, value: float) -> float:
-        """From 0 at the bottom of the range to 1 at its top."""
+        """Scale a value to the chart's range: 0 at the bottom, 1 at the top."""
         return round((value - self.lowest) / (self.highest - self.lowest or 1), 3)
 
 
 def figure(db: sql.Database, chart: Chart) -> Figure | None:
-    """From the table `result`. There is none if the query gives no value."""
+    """Run the chart's query on the table `result`. Return None if it gives no value."""
     found = db.execute(chart.query)
     columns = [column[0] for column in found.description]
     rows = [dict(zip(columns, row, strict=True)) for row in found.fetchmany(_MOST_POINTS)]

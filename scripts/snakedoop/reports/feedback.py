@@ -1,4 +1,4 @@
-"""What a student gets: a page, and the same for Gradescope."""
+"""Writing a student's feedback, as an HTML page and as Gradescope results."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -26,7 +26,7 @@ def write_feedback(mark: Mark, brief: AssignmentBrief, page: Path, results: Path
 
 
 def _unreached(score: Score) -> str:
-    """Why a part that has no fault has no points."""
+    """Explain why a part without a fault earned no points."""
     return "Nothing could be run." if score.mark.obstacle else _NEED_ALL
 
 
@@ -51,7 +51,7 @@ def _for_gradescope(score: Score) -> dict[str, object]:
     return {
         "score": float(score.total),
         "output": "\n".join([*graded, *mark.remarks, *obstacle]),
-        # Otherwise it would read some of a program's words as HTML.
+        # Otherwise Gradescope would render some of a program's output as HTML.
         **dict.fromkeys(("output_format", "test_output_format", "test_name_format"), "text"),
         "tests": tests,
     }

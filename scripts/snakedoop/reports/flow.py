@@ -1,4 +1,4 @@
-"""A counterexample laid out for the page: rows, to mappers, to reducers, to the wrong row."""
+"""Laying out a counterexample's data flow diagram: input rows, mappers, reducers, wrong output."""
 
 import textwrap
 from collections import Counter
@@ -12,7 +12,7 @@ from snakedoop.trials.explanation import grouped, read_by, rounds_to_show, writt
 _LETTER, _LINE, _PADDING, _GAP, _BETWEEN_COLUMNS = 7.3, 17, 8, 8, 40
 _MOST_LETTERS, _MOST_LINES, _MOST_BOXES = 26, 10, 16
 
-Line = tuple[str, str]  # its text, and its class on the page
+Line = tuple[str, str]  # (text, CSS class)
 
 
 @dataclass(eq=False)
@@ -43,7 +43,7 @@ class Flow:
 
 
 def flows(finding: Finding) -> list[Flow]:
-    """One for each job that the driver started."""
+    """Return one diagram for each job that the driver started."""
     wrong = finding.wrong
     return [
         _flow(f"Job {number + 1}" if len(wrong.rounds) > 1 else "", round_, finding)
@@ -117,7 +117,7 @@ def _box(title: str, lines: list[Line], wrong: bool = False) -> Box:
 
 
 def _place(flow: Flow, columns: list[list[Box]]) -> None:
-    """Each column is centred on the tallest."""
+    """Position the boxes, centring each column vertically on the tallest one."""
     heights = [sum(box.height + _GAP for box in column) - _GAP for column in columns]
     x, flow.height = 1, max(heights, default=0) + 2
     for column, height in zip(columns, heights, strict=True):

@@ -1,4 +1,4 @@
-"""What a teacher gets: grades.csv and a page on the class."""
+"""Writing the teacher's reports: grades.csv and an overview page of the class."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,7 +11,7 @@ from snakedoop.model.grading import OTHER_COLUMNS, Kind
 from snakedoop.reports.flow import flows
 from snakedoop.reports.html import write_html
 
-# For the templates of both pages.
+# Shared by the templates of the class page and the feedback page.
 WORDS = {"kinds": KINDS, "named": named, "plain": plain, "title_of": title_of, "flows": flows}
 
 
@@ -31,7 +31,7 @@ def write_grades(target: Path, parts: list[str], scores: Mapping[str, Score]) ->
 def write_class_page(
     target: Path, job: str, hidden: list[str], scores: Mapping[str, Score]
 ) -> None:
-    """`scores` are by the names of their folders of feedback."""
+    """Write the class overview. `scores` is keyed by the name of each feedback folder."""
     having: dict[Kind, list[str]] = {}
     for name, score in scores.items():
         for kind in dict.fromkeys(k for fault in score.mark.all_faults for k in fault.kinds):

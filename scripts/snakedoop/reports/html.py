@@ -1,4 +1,4 @@
-"""Filling a page's template. Every value stays text."""
+"""Rendering an HTML template, with every value escaped."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The validation report as JUnit XML, which CI services show: a suite a dataset, a case a job."""
+"""The validation report as JUnit XML for CI services: one suite per dataset, one case per job."""
 
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -9,7 +9,7 @@ from snakedoop.model.verdict import Report
 
 
 def write_junit(report: Report, target: Path) -> None:
-    """What failed outside any check is a case too."""
+    """Write the XML. Errors outside any check become one more test case."""
     suites: dict[str, list[tuple[str, list[str]]]] = {}
     for check in report.checks:
         story = check.counterexample.story[1:] if check.counterexample else []

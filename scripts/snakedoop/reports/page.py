@@ -1,4 +1,4 @@
-"""Writing report.html: one file, with no script and nothing to fetch."""
+"""Writing report.html: a single file with no scripts and no external resources."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -23,8 +23,8 @@ from snakedoop.reports.flow import Flow, flows
 from snakedoop.reports.html import write_html
 
 _FIRST_ROWS = 8
-_MOST_UNFOLDED = 6  # of the failures, and again of the user's own passes
-_OURS = ("real", "full", layout.MASTER, "exact")  # in the order of their interest
+_MOST_UNFOLDED = 6  # applies separately to failures and to the user's own passing checks
+_OURS = ("real", "full", layout.MASTER, "exact")  # in display order
 
 
 @dataclass
@@ -60,7 +60,7 @@ def write_page(
         sql.confine(db, [s.path(layout.RESULT) for s in sections if s.verdict.passed])
         for section in sections:
             _fill(db, section, budget)
-    # A master's receipt names the files of its sources, so no row is counted twice.
+    # A master's receipt lists its sources' files, so keying by file counts no row twice.
     set_aside = {file: rows for receipt in receipts for file, rows in receipt.set_aside.items()}
     write_html(
         Path(layout.PAGE),
@@ -85,7 +85,7 @@ def _rank(dataset: str) -> int:
 
 
 def _groups(sections: list[_Section]) -> list[tuple[str, list[_Section], int]]:
-    """Each with its heading, and how many of its sections are unfolded."""
+    """Return (heading, sections, number of sections shown expanded) for each non-empty group."""
     failed = [section for section in sections if not section.verdict.passed]
     failed.sort(key=lambda section: not section.is_own)
     own = [section for section in sections if section.verdict.passed and section.is_own]

@@ -66,7 +66,7 @@ def _duplicate_keys(db: sql.Database, table: Table, columns: list[ColumnProfile]
 
 
 def _orphans(db: sql.Database, reference: ForeignKey, scratch: Path) -> Orphans:
-    """Among the values that were last counted."""
+    """Count references with no parent row, in the column that `_count_values` last counted."""
     parent, values = reference.parent, "counts"
     if reference.file:
         keys = parent.scan(Path(reference.file), scratch)

@@ -1,4 +1,4 @@
-"""The steps of a run on the page: drawn, and timed."""
+"""The report's graph and timings of a run's steps."""
 
 import re
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ def times_by_kind(graph: StepGraph) -> list[KindTimes]:
 
 
 def as_svg(graph: StepGraph) -> str:
-    """The kinds of step, without the arrows that others imply. Only our own names are in it."""
+    """Draw the step kinds without transitive edges. The SVG contains no user-supplied text."""
     import pygraphviz  # slow to import, and it brings its own Graphviz
 
     drawing = pygraphviz.AGraph(directed=True, bgcolor="transparent", nodesep=0.18, ranksep=0.3)

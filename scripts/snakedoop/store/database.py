@@ -21,19 +21,19 @@ from snakedoop.store.schema import create_indexes, create_table, key_of
 
 FORMAT_VERSION = 1
 _DOUBLE_DIGITS = 15
-# A primary key is written all over. An index is sorted sooner in many small runs.
+# SQLite cache sizes. A primary key causes random writes; an index sorts faster in small runs.
 _KB_TO_LOAD, _KB_TO_SORT = 131_072, 4096
 
 
 class _Survey(NamedTuple):
-    """What only its rows can tell of a table's schema."""
+    """The parts of a table's schema that depend on its rows."""
 
     types: dict[str, str]
     unique: bool
 
 
 class _Sqlite:
-    """Through ADBC, which takes DuckDB's rows in bulk."""
+    """A SQLite connection through ADBC, which loads DuckDB's rows in bulk."""
 
     def __init__(self, connection: AdbcConnection) -> None:
         self._connection = connection
@@ -59,8 +59,8 @@ def _new_database(target: Path, threads: int) -> Iterator[_Sqlite]:
         AdbcConnection(database) as connection,
     ):
         sqlite = _Sqlite(connection)
-        # A draft that fails is thrown away, so it needs no journal.
-        helpers = f"threads = {threads if threads > 1 else 0}"  # which sort for an index
+        # A failed draft is deleted, so it needs no journal.
+        helpers = f"threads = {threads if threads > 1 else 0}"  # used to sort indexes
         for pragma in ("journal_mode = off", helpers, f"user_version = {FORMAT_VERSION}"):
             sqlite.execute(f"pragma {pragma}")
         connection.set_autocommit(False)
@@ -80,7 +80,7 @@ def write_database(
     ):
         sources = [(stored.table, _rows(stored, scratch)) for stored in contents]
         sources += [(CHECKS, _check_rows(verdicts))] if verdicts else []
-        # Those with no key to look into go first, so that the others are surveyed meanwhile.
+        # Load tables that need no uniqueness check first, so that the others are checked meanwhile.
         sources.sort(key=lambda source: bool(source[0].key) and not source[0].unique)
         with _surveys(db, sources, prefix, ahead=budget.threads > 1) as surveys:
             for (table, rows), survey in zip(sources, surveys, strict=True):
@@ -91,7 +91,7 @@ def write_database(
 def _surveys(
     db: sql.Database, sources: list[tuple[Table, str]], prefix: list[str], ahead: bool
 ) -> Iterator[Iterator[_Survey]]:
-    """`ahead` makes them on a second core, while SQLite loads on the first."""
+    """Yield each table's schema. With `ahead`, infer them on a second thread while SQLite loads."""
     with db.cursor() as other, ThreadPoolExecutor(1) as pool:
         other.execute("set enable_progress_bar = false")
         mapped = pool.map if ahead else map
@@ -119,7 +119,7 @@ def _check_rows(verdicts: list[Verdict]) -> str:
 
 
 def _rows(stored: Stored, scratch: Path) -> str:
-    """With times as text. In the hub they are that already."""
+    """Return a query for all datasets' rows, with times as text (as they are in the hub)."""
     columns = stored.table.columns
     times = [column for column in columns if column.type in ("date", "timestamp")]
     as_written = tuple(replace(c, type="text") if c in times else c for c in columns)
@@ -164,7 +164,7 @@ def _store(
 
 
 def _sqlite_type(db: sql.Database, column: Column, rows: str) -> str:
-    """A column of decimals that a double would round is stored as text."""
+    """Return the column's SQLite type. Decimals that a double would round are stored as text."""
     if column.type != "decimal":
         return {"integer": "INTEGER", "boolean": "INTEGER", "double": "REAL"}.get(
             column.type, "TEXT"
@@ -177,7 +177,7 @@ def _sqlite_type(db: sql.Database, column: Column, rows: str) -> str:
 def _cell(column: Column, sqlite_type: str) -> str:
     name = sql.name(column.name)
     if sqlite_type == "REAL":
-        return f"{name}::varchar::double"  # by way of text, which gives the nearest double
+        return f"{name}::varchar::double"  # a cast through text gives the nearest double
     if sqlite_type == "INTEGER":
         return f"{name}::bigint"
     return sql.printed(column, name) if column.type == "decimal" else name

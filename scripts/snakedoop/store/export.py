@@ -1,4 +1,4 @@
-"""Writing a table of the final database as CSV, fit to open in a spreadsheet."""
+"""Writing a table of the final database as CSV that is safe to open in a spreadsheet."""
 
 import sqlite3
 from contextlib import closing

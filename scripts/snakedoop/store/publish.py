@@ -1,4 +1,4 @@
-"""A result that has passed: as a sorted table for people, and summed up in a few lines."""
+"""Publishing a result that passed: as a sorted CSV table, and as a short summary."""
 
 from pathlib import Path
 

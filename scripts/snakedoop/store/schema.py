@@ -15,7 +15,7 @@ def _references(table: Table, tables: dict[str, Table]) -> dict[str, Table]:
 def create_table(
     table: Table, types: dict[str, str], prefix: list[str], unique: bool, tables: dict[str, Table]
 ) -> str:
-    """Foreign keys are declared and not enforced: rows that refer to nothing are kept."""
+    """Return the CREATE TABLE. Foreign keys are declared but not enforced, so orphans are kept."""
     filled = {c.name for c in table.columns if c.required} | set(table.key if unique else ())
     parts = [f"{sql.name(name)} TEXT NOT NULL" for name in prefix]
     parts += [
@@ -33,7 +33,7 @@ def create_table(
 def create_indexes(
     table: Table, prefix: list[str], unique: bool, tables: dict[str, Table]
 ) -> list[str]:
-    """On a key that cannot be primary, and on each reference that the key does not start with."""
+    """Index a key that cannot be primary, and each foreign key that does not start the key."""
     indexed = [] if unique or not table.key else [table.key]
     indexed += [(column,) for column in _references(table, tables) if (column,) != table.key[:1]]
     return [

@@ -1,4 +1,4 @@
-"""Writing a dataset's results as a workbook, a sheet each."""
+"""Writing a dataset's results as a workbook, with one sheet per result."""
 
 import datetime
 import math
@@ -44,8 +44,8 @@ def write_workbook(tables: list[Table], results: list[Path], target: Path) -> No
 
 
 def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
-    """Refuses a result that a sheet would cut short."""
-    # A character beyond the basic plane takes two of a cell's places.
+    """Return the column widths. Raise UserError for a result that a sheet would truncate."""
+    # A character outside the Basic Multilingual Plane counts twice towards a cell's limit.
     lengths = ", ".join(
         f"coalesce(max(length(regexp_replace({sql.name(name)}::varchar,"
         f" '[\\x{{10000}}-\\x{{10ffff}}]',"
@@ -64,7 +64,7 @@ def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
 
 
 def _text(sheet: Any, text: str) -> Any:
-    # The format writes a control character as _x0001_, so text of that look is escaped too.
+    # xlsx escapes a control character as _x0001_, so text that looks like that is escaped too.
     special = r"[\x00-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)"
     cell = WriteOnlyCell(sheet, re.sub(special, lambda found: f"_x{ord(found[0]):04X}_", text))
     cell.data_type = "s"  # never a formula or an error
@@ -78,7 +78,7 @@ def _heading(sheet: Any, name: str) -> Any:
 
 
 def _cell(sheet: Any, column: Column, value: str | float | Decimal | datetime.date | None) -> Any:
-    """A number or a date that a spreadsheet would change is written as text."""
+    """Return the cell to write. A number or date that a spreadsheet would alter becomes text."""
     if isinstance(value, str):
         return _text(sheet, value)
     if isinstance(value, datetime.datetime):

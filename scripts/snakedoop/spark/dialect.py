@@ -1,4 +1,4 @@
-"""Pieces of Spark's SQL, and among them the twins of `canonical_cells`."""
+"""Spark SQL fragments, including the Spark equivalents of `proof.canonical_cells`."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ def literal(value: object) -> str:
 
 
 def table_of(rows: Sequence[Mapping[str, object]], types: str) -> str:
-    """A query for rows that are given whole."""
+    """Return a query that yields the given rows from a JSON literal."""
     return f"select inline(from_json({text(json.dumps(rows))}, 'array<struct<{types}>>'))"
 
 
@@ -39,7 +39,7 @@ def fits(cell: str, pattern: str) -> str:
 
 
 def double_text(value: str) -> str:
-    """As DuckDB writes it."""
+    """Return SQL that formats a double as DuckDB does."""
     plain = f"cast(cast({value} as decimal(38, 21)) as string)"
     with_exponent = f"cast({value} as string)"
     for pattern, replacement in (
@@ -55,13 +55,13 @@ def double_text(value: str) -> str:
 
 
 def as_text(value: str, kind: str) -> str:
-    """Of a value that has that type of Spark's."""
+    """Return SQL that formats a value of the Spark type `kind` as text."""
     return double_text(value) if kind == "double" else f"cast({value} as string)"
 
 
 def canonical(column: Column, cell: str) -> str:
-    """Null if the cell is not of the column's type."""
-    if column.type in ("text", "boolean"):  # their SQL is the same in both
+    """Return SQL for the cell's canonical text, or null if it is not of the column's type."""
+    if column.type in ("text", "boolean"):  # the same SQL works in DuckDB and Spark
         return canonical_cells.canonical(column, cell)
     if column.type == "date":
         return f"if({fits(cell, DATE)}, cast(try_cast(left({cell}, 10) as date) as string), null)"

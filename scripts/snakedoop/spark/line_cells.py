@@ -1,4 +1,4 @@
-"""Spark's twin of `proof.line_cells`: SQL for the cells of each line, by a job's `read`."""
+"""The Spark equivalent of `proof.line_cells`: SQL that splits lines by a job's `read` setting."""
 
 import re
 
@@ -6,16 +6,16 @@ from snakedoop.model.tables import Table
 from snakedoop.proof.output_rows import TAB_IN_A_CELL
 from snakedoop.spark.dialect import text
 
-_SPELT = {r"\Z": r"\z", "{,": "{0,"}  # in Python, and in Java
+_SPELT = {r"\Z": r"\z", "{,": "{0,"}  # Python's regex syntax -> Java's
 _JSON_TEXT = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _JSON_VALUE_OR_KEY = rf'{_JSON_TEXT}(?:\s*:)?|[^\s\[\]{{}},:"]+'
 
 
 def with_cells(table: Table, lines: str) -> str:
-    """A `general` line has no cells unless it fits. Its folders may have `supplied` some."""
+    """Add `cells`, using `supplied` partition values. A `general` line of wrong width gets none."""
     read, width = table.read, len(table.columns)
     bare = "left(line, length(line) - 1)"
-    # Streaming ends a line with a tab if it has none.
+    # Hadoop Streaming appends a tab to a line that has none.
     if read.separator != "\t":
         cells = _split(f"if(endswith(line, '\\t'), {bare}, line)", table)
     elif read.pattern:
@@ -52,12 +52,12 @@ def _split(line: str, table: Table) -> str:
 
 
 def escaped(literal: str) -> str:
-    """For a regular expression of Java's."""
+    """Escape a literal for use in a Java regex."""
     return "".join(c if c.isalnum() else f"\\x{{{ord(c):x}}}" for c in literal)
 
 
 def _for_java(pattern: str) -> str:
-    """Of Python's. Its groups go by their numbers, as Java takes fewer names."""
+    """Translate a Python regex to Java. Named groups become numbered: Java allows fewer names."""
     groups = re.compile(pattern).groupindex
 
     def translated(found: re.Match[str]) -> str:
@@ -72,19 +72,19 @@ def _for_java(pattern: str) -> str:
 
 
 def _of_json(part: str) -> str:
-    """Text that is no JSON was written raw."""
+    """Return SQL for the values in a JSON text. Invalid JSON is taken as one raw cell."""
     tokens = f"regexp_extract_all({part}, {text(_JSON_VALUE_OR_KEY)}, 0)"
     value = """case when token = 'null' then '' when not startswith(token, '"') then token
         else from_json('[' || token || ']', 'array<string>')[0] end"""
     values = f"transform(filter({tokens}, token -> not endswith(token, ':')), token -> {value})"
-    # Spark's parser takes what follows a value for nothing, and knows no NaN.
+    # Spark's parser ignores text after a value, and does not accept NaN.
     strict = f"'[' || regexp_replace({part}, 'NaN|Infinity', '0') || ']'"
     listed = f"try_variant_get(try_parse_json({strict}), '$', 'array<variant>')"
     return f"if(size({listed}) = 1, {values}, array({part}))"
 
 
 def _unquoted(line: str, separator: str, quote: str) -> str:
-    """As Python's reader of CSV has it: what follows a closing quote is part of the cell."""
+    """Return SQL to split a line like Python's csv: text after a closing quote joins the cell."""
     s, q = escaped(separator), escaped(quote)
     within = f"[^{q}]*+(?:{q}{q}[^{q}]*+)*+"
     cell = text(rf"(?:\A|(?<={s}))(?:{q}{within}(?:{q}[^{s}]*+|\z)|[^{s}]*+)(?:{s}|\z)")

@@ -1,4 +1,4 @@
-"""The regular expressions that mean the same to DuckDB's RE2 and to Java."""
+"""Translating the regular expressions that mean the same in DuckDB's RE2 and in Java."""
 
 import re
 
@@ -9,11 +9,11 @@ _PIECE = rf"{_ESCAPE}|{_CLASS}|\(\?[:i]|\((?!\?)|\{{\d+(?:,\d*)?\}}|[^\\[({{]"
 
 
 class UntranslatableError(Exception):
-    """It says what in the SQL is at fault."""
+    """The SQL cannot be translated for Spark. The message names the construct."""
 
 
 def for_java(pattern: str, may_be_empty: bool = True) -> str:
-    """They part a text in different ways where a match is empty."""
+    """Translate an RE2 pattern. To split, forbid empty matches: the engines differ on those."""
     if not re.fullmatch(f"(?:{_PIECE})*", pattern):
         raise UntranslatableError(f"Java may read the pattern '{pattern}' in another way")
     plain = re.sub(r"\\[pP]\{\w+\}|\(\?i\)", "x", pattern).replace(r"\z", "$")

@@ -1,4 +1,4 @@
-"""Files at URIs as Spark's views: the lines of an input, and the rows of an output."""
+"""Spark views over files at URIs: the lines of an input, and the rows of an output."""
 
 import codecs
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ _ROWS_A_FILE = 1 << 40
 
 
 def _with_facts(view: str, facts: Sequence[Mapping[str, object]], columns: str) -> str:
-    """Each row with what is known of its file, and with its `number` there."""
+    """Return a subquery that adds to each row its file's metadata and its `number` in that file."""
     encoded = "regexp_replace(_metadata.file_path, '^[^:/]+:(//[^/]*)?', '')"
     unknown = "raise_error('Spark has read a file that was not listed: ' || own.path)"
     return f"""(
@@ -43,14 +43,14 @@ def _with_facts(view: str, facts: Sequence[Mapping[str, object]], columns: str) 
 def _read(
     spark: Spark, view: str, kind: str, files: Sequence[RemoteFile], **options: str
 ) -> list[str]:
-    """Returns the columns. Spark would pass over a file that Hadoop reads."""
+    """Create the view and return its columns. Refuse `._COPYING_` files: only Spark skips them."""
     for file in (file for file in files if file.uri.endswith("._COPYING_")):
         raise UserError(f"{file.uri} is still being copied. Wait for that, or remove it.")
     return list(spark.read(view, kind, [literally(file.uri) for file in files], **options))[:-1]
 
 
 def view_lines(spark: Spark, view: str, files: Sequence[RemoteFile]) -> None:
-    """As `hub.own_files` gives them to DuckDB."""
+    """Create a view of the files' lines, as `hub.publish.own_files` gives them to DuckDB."""
     for file in files:
         refuse_vendors_codec(file.name)
     _read(spark, "snakedoop_files", "text", files)
@@ -66,7 +66,7 @@ def view_output(
     files: Mapping[RemoteFile, Readable],
     as_written: bool = False,
 ) -> list[str]:
-    """As `output_rows.load_output` gives it, with a `rowid`. Returns what could not be read."""
+    """Create a view like the table of `output_rows.load_output`, with `rowid`. Return errors."""
     errors: dict[str, str] = {}
     of_text: dict[RemoteFile, dict[str, object]] = {}
     parquet: dict[RemoteFile, dict[str, object]] = {}
@@ -104,7 +104,7 @@ def _of_text(
 ) -> str:
     read = table.read
     _read(spark, "snakedoop_parts", "text", list(facts), lineSep="\n")
-    # Spark takes a byte-order mark away, and it is part of what the job wrote.
+    # Spark strips a byte-order mark, but it is part of what the job wrote.
     line = "if(marked and number = 1, decode(x'efbbbf', 'utf-8'), '') || cells"
     general = "true" if read != Reading(read.files, read.separator) else "false"
     lines = f"""
@@ -127,7 +127,7 @@ def _of_text(
 def _of_parquet(
     spark: Spark, table: Table, facts: Mapping[RemoteFile, Mapping[str, object]]
 ) -> str:
-    """Its columns go by their names."""
+    """Return a query for the rows of Parquet files, matching columns by name."""
     columns = _read(spark, "snakedoop_parquet", "parquet", list(facts), mergeSchema="true")
     for file in facts:
         require_columns(file.name, table, columns, supplied_cells(file.name, table))

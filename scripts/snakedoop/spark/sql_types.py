@@ -1,4 +1,4 @@
-"""The types that DuckDB gives its expressions, where sqlglot has others or none."""
+"""DuckDB's result types for the expressions that sqlglot types differently or not at all."""
 
 from decimal import Decimal
 from typing import Any
@@ -63,7 +63,7 @@ TYPES = (
 
 
 def as_duckdb_types_it(node: exp.Expr, settings: Values) -> exp.Expr:
-    """Settings and characters become literals, and a number with a point becomes a decimal."""
+    """Turn settings and `chr(n)` into literals, and a number such as 1.5 into a decimal."""
     if isinstance(node, exp.Anonymous) and node.name.lower() == "getvariable":
         if (setting := node.expressions[0].name) not in settings:
             return exp.null()

@@ -1,7 +1,7 @@
-"""The parts of DuckDB's SQL whose meaning in Spark is known. Every other part is refused.
+"""The DuckDB SQL constructs whose meaning in Spark is known. All others are refused.
 
-Left to itself, sqlglot keeps many that Spark reads in another way, such as `7 / 2.0`, `round`,
-`arg_max` and a cast to an integer. The tests run each of these through both.
+By default sqlglot passes through many that Spark evaluates differently, such as `7 / 2.0`, `round`,
+`arg_max` and a cast to an integer. The tests run each construct on both engines.
 """
 
 from sqlglot import exp
@@ -17,7 +17,7 @@ _SAME = """
     Nullif Greatest Least Neg Mul Mod Abs Sqrt Count Sum LogicalAnd LogicalOr Stddev
     StddevSamp StddevPop RowNumber Rank DenseRank Lag Lead Replace StartsWith EndsWith StrPosition
     Year Month Day Hour Minute Second ArrayAppend"""
-# With any of these, it is another thing.
+# Any of these sqlglot arguments changes a construct's meaning.
 _VARIANTS = (
     *("method", "by_name", "on_condition", "sample", "pivots", "recursive", "limit_options"),
     *("ilike", "replace", "rename", "except_", "exclude", "position", "occurrence", "parameters"),
@@ -25,7 +25,7 @@ _VARIANTS = (
 
 
 def in_spark(node: exp.Expr) -> exp.Expr:
-    """Of a node whose parts have been rewritten, and that has its type."""
+    """Translate one node to Spark. It must be type-annotated and its children translated."""
     kind = node.name.lower() if isinstance(node, exp.Anonymous) else type(node).__name__
     if kind in REWRITES:
         return REWRITES[kind](node)

@@ -1,4 +1,4 @@
-"""Aggregates that pick or join values."""
+"""Rewrites of aggregates that pick or concatenate values."""
 
 from sqlglot import exp
 
@@ -31,7 +31,7 @@ def _first(node: exp.First) -> exp.Expr:
 
 @rewrites("GroupConcat")
 def _joined(node: exp.GroupConcat) -> exp.Expr:
-    """Without an order, neither says which comes first."""
+    """Accept `string_agg` only with `order by`: without it, neither engine defines the order."""
     if not isinstance(node.this, exp.Order):
         refuse(node)
     value = node.this.this
@@ -43,5 +43,5 @@ def _joined(node: exp.GroupConcat) -> exp.Expr:
 
 @rewrites("Min", "Max")
 def _extreme(node: exp.Min | exp.Max) -> exp.Expr:
-    """With a number, it is a list of that many."""
+    """Refuse `min(x, n)` and `max(x, n)`, which return a list of n values in DuckDB."""
     return refuse(node) if node.expressions else node

@@ -1,4 +1,4 @@
-"""Functions of lists."""
+"""Rewrites of list functions."""
 
 from sqlglot import exp
 
@@ -33,7 +33,7 @@ def _position(node: exp.Anonymous) -> exp.Expr:
 
 @rewrites("Explode")
 def _unnest(node: exp.Explode) -> exp.Expr:
-    """DuckDB takes two of them side by side, and Spark each with each."""
+    """Allow one `unnest` per select: DuckDB zips several, but Spark takes their cross product."""
     select = node.find_ancestor(exp.Select)
     others = select.find_all(exp.Explode) if select else ()
     if sum(other.find_ancestor(exp.Select) is select for other in others) != 1 or node.expressions:

@@ -1,4 +1,4 @@
-"""Arithmetic, rounding and casts."""
+"""Rewrites of arithmetic, rounding and casts."""
 
 from sqlglot import exp
 
@@ -47,7 +47,7 @@ def _mean(node: exp.Avg) -> exp.Expr:
 
 
 def _rounded(places: int, exactly: bool = False) -> str:
-    """Of a double. A product that only came out as a half is told by Dekker's exact error."""
+    """Return SQL to round the double `a`. `exactly` uses Dekker's product to detect false ties."""
     scaled, high = f"(a * 1e{places})", "(a * 134217729e0 - (a * 134217729e0 - a))"
     error = f"({high} * 1e{places} - {scaled} + (a - {high}) * 1e{places})"
     back = f" - if(abs({scaled} % 1) = 0.5 and {error} * a < 0, sign(a), 0e0)" * exactly

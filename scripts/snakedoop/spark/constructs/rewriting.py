@@ -1,4 +1,4 @@
-"""What the rewrites are made with."""
+"""Helpers for writing rewrites."""
 
 from collections.abc import Callable
 from functools import cache
@@ -46,7 +46,7 @@ def _parsed(template: str) -> exp.Expr:
 
 
 def from_template(template: str, **parts: exp.Expr) -> exp.Expr:
-    """Each column of the template is one of the parts."""
+    """Parse a Spark SQL template, replacing each column with the expression of that name."""
 
     def filled(node: exp.Expr) -> exp.Expr:
         return exp.paren(parts[node.name]) if isinstance(node, exp.Column) else node
@@ -66,7 +66,7 @@ def literal_in(part: exp.Expr | None, node: exp.Expr) -> str:
 
 
 def stopping_if(condition: str, value: str, what: str) -> str:
-    """Where the two would differ, Spark stops."""
+    """Return SQL that raises an error on `condition`, where Spark would differ from DuckDB."""
     return f"if({condition}, raise_error('Spark differs from DuckDB on {what}'), {value})"
 
 

@@ -1,4 +1,4 @@
-"""Functions of text."""
+"""Rewrites of string functions."""
 
 from sqlglot import exp
 
@@ -33,7 +33,7 @@ def _concatenation(node: exp.Concat) -> exp.Expr:
 
 @rewrites("Lower")
 def _lower(node: exp.Lower) -> exp.Expr:
-    """DuckDB takes each letter by itself."""
+    """Lowercase each letter independently of its context, as DuckDB does."""
     return from_template("lower(translate(a, 'Σİ', 'σi'))", a=node.this)
 
 
@@ -94,7 +94,7 @@ def _matches(node: exp.RegexpLike | exp.RegexpFullMatch) -> exp.Expr:
 @rewrites("RegexpExtract", "RegexpExtractAll")
 def _extract(node: exp.RegexpExtract | exp.RegexpExtractAll) -> exp.Expr:
     group, every = literal_in(node.args.get("group"), node), isinstance(node, exp.RegexpExtractAll)
-    # A group that takes no part is NULL in DuckDB's list, and empty in Spark's.
+    # An unmatched group is NULL in DuckDB's list, and an empty string in Spark's.
     if node.args.get("parameters") or (every and group != "0"):
         refuse(node)
     pattern = text(for_java(literal_in(node.expression, node), may_be_empty=not every))

@@ -1,4 +1,4 @@
-"""Functions of dates and times."""
+"""Rewrites of date and time functions."""
 
 from sqlglot import exp
 

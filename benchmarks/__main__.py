@@ -46,7 +46,7 @@ class Benchmark:
         return Textbook(self.root / "textbook")
 
     def medians(self, **contenders: Callable[[], float]) -> dict[str, float]:
-        """They take turns, so that a slow spell of the machine falls on all of them."""
+        """Return median times. Contenders alternate, so that a slow period affects them all."""
         rounds = [{name: run() for name, run in contenders.items()} for _ in range(self.repeats)]
         return {name: median(times[name] for times in rounds) for name in contenders}
 
@@ -202,7 +202,7 @@ class Benchmark:
         report("a rerun with nothing to do", figures, times["ours"] / times["empty"], "at most 2")
 
     def grading(self) -> None:
-        """Once in containers, and once as trusted."""
+        """Time grading once in containers and once with trusted submissions."""
         sample, final = inputs.trips(self.root, 60), inputs.trips(self.root, 70)
         bare = partial(SmallJob(self.root / "bare", sample).compile_and_run, self.textbook)
         for where, trusted in (("in containers", False), ("trusted", True)):
@@ -216,7 +216,7 @@ class Benchmark:
             )
 
     def scale(self) -> None:
-        """Ten times the rows, once."""
+        """Compare one run on `rows` rows with one on ten times as many."""
         seconds = []
         for rows in (self.rows, 10 * self.rows):
             source = inputs.tables(self.root, rows, ("attendance",)) / "attendance.csv"
@@ -233,7 +233,7 @@ class Benchmark:
         report("peak memory of any of its steps", step, peak_mb / 1024, "at most 3", "GB")
 
     def cluster(self) -> None:
-        """A first run on a few lines sends Spark to the cluster, which is done only once."""
+        """Measure the local footprint. A small first run does the one-time upload of Spark."""
         sizes = [1000, self.rows // 10, self.rows]
         first, small, large = footprints(self.root / "cluster", sizes)
         print(f"The first run: {first.memory_mb:,.0f} MB of memory, {first.disk_mb:,.0f} of disk")
@@ -255,7 +255,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, help="keep the inputs there for the next time")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        # Its sections remove their folders, so those must not be among the user's.
+        # The sections delete their folders, so keep those apart from the user's.
         root = (arguments.folder or Path(scratch)).resolve() / "snakedoop-benchmark"
         root.mkdir(parents=True, exist_ok=True)
         benchmark = Benchmark(root, arguments.rows, arguments.repeats)

@@ -1,4 +1,4 @@
-"""The benchmark's files. Each is made once, and kept in its folder."""
+"""The benchmark's input files. Each is generated once and then reused."""
 
 from pathlib import Path
 
@@ -31,7 +31,7 @@ def trips(root: Path, rows: int) -> Path:
 
 
 def scattered(whole: Path, files: int) -> Path:
-    """Its rows in turn, in that many files."""
+    """Split a CSV file into `files` files of consecutive rows, and return their folder."""
     folder = whole.with_name(f"{whole.stem}-in-{files}")
     if not folder.exists():
         header, *rows = whole.read_bytes().splitlines(keepends=True)
@@ -44,7 +44,7 @@ def scattered(whole: Path, files: int) -> Path:
 
 
 def export(clean: Path) -> Path:
-    """The same attendance with CRLF, semicolons and day-first dates."""
+    """Return a copy of the attendance file with CRLF, semicolons and day-first dates."""
     target = clean.with_name("export.csv")
     if not target.exists():
         with replacing(target) as draft:
@@ -56,7 +56,7 @@ def export(clean: Path) -> Path:
 
 
 def texts(root: Path, size: int) -> Path:
-    """Ten copies of a text whose words follow Zipf's law."""
+    """Return a folder with ten copies of a text whose words follow Zipf's law."""
     folder = root / f"text-{size}"
     if folder.exists():
         return folder

@@ -1,4 +1,4 @@
-"""Real HDFS and YARN with two workers, in a container that has no network but its own.
+"""Real HDFS and YARN with two workers, in a container that has only a loopback network.
 
 The tests of the cluster engine use it too.
 """
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-# Spark has to fit beside a job, and to be found in a network that has only its loopback.
+# Spark must fit in memory beside a job, and its driver must be reachable over loopback.
 FOR_SPARK = {
     "spark.executor.memory": "640m",
     "spark.executor.memoryOverhead": "384m",
@@ -35,7 +35,7 @@ class LabCluster:
         return target
 
     def prefix(self) -> list[str]:
-        """For a command of this machine that is to run in the container's network."""
+        """Return the prefix that runs a local command in the container's network namespace."""
         inspect = [self.runtime, "inspect", "--format", "{{.State.Pid}}", self.name]
         pid = subprocess.check_output(inspect, text=True).strip()
         as_owner = [] if os.geteuid() == 0 else [self.runtime, "unshare"]
@@ -44,7 +44,7 @@ class LabCluster:
 
 @contextmanager
 def lab_cluster(runtime: str, image: str, folder: Path) -> Iterator[LabCluster]:
-    """Its client and its settings are copied into the folder."""
+    """Start the cluster, and copy its Hadoop client and configuration into `folder`."""
     cluster = LabCluster(runtime, f"snakedoop-lab-{uuid.uuid4().hex[:8]}", folder)
     options = ["--detach", "--rm", "--init", "--network=none", "--hostname=localhost"]
     options += ["--stop-timeout=0", "--env=WORKERS=2", f"--name={cluster.name}"]

@@ -1,4 +1,4 @@
-"""One job twice: with `mapper` and `reducer` in Python, and as plain Streaming scripts."""
+"""The same job in two forms: Python `mapper` and `reducer` functions, and Streaming scripts."""
 
 from pathlib import Path
 
@@ -29,7 +29,7 @@ for name, rows in groupby((line.split("\\t") for line in sys.stdin), lambda row:
 
 
 def both_forms(folder: Path, trips: Path) -> Snakedoop:
-    """As the jobs `ours` and `plain`, each proven once."""
+    """Set up the two forms as the jobs `ours` and `plain`, and validate each once."""
     both = Snakedoop(folder, {"trips": trips}, job_folders=["ours", "plain"], trials="none")
     write_task(folder / "ours", "python: job.py")
     write_task(folder / "plain", "streaming: {mapper: mapper.py, reducer: reducer.py}")

@@ -8,7 +8,7 @@ from benchmarks.small_job import SOURCE, write_task
 from snakedoop.layout import GRADES
 
 STUDENTS = 40
-# What is replaced in the right program, by what, and the score that this leaves.
+# (text in the correct program, its replacement, the expected score)
 _FAULTS = (
     ("// marked", "job.setCombinerClass(Mean.class);", "2"),
     ("offset.get() > 0", "offset.get() > 30", "0"),
@@ -18,7 +18,7 @@ _FAULTS = (
 
 
 def grade(folder: Path, sample: Path, final: Path, trusted: bool) -> tuple[float, bool]:
-    """Its time from nothing, and whether every score is as due."""
+    """Grade the class from scratch. Return the seconds, and whether all scores are as expected."""
     ours = Snakedoop(
         folder,
         {},

@@ -1,4 +1,4 @@
-"""A user's small Java job, edited and proven over and over."""
+"""A user's small Java job, which the benchmark repeatedly edits and validates."""
 
 import json
 from itertools import count
@@ -47,7 +47,7 @@ class SmallJob:
         return seconds
 
     def compile_and_run(self, textbook: Textbook) -> float:
-        """With javac and java alone."""
+        """Time compiling and running the job with plain javac and java."""
         self._edit("")
         folder, classpath = textbook.output.parent, textbook.classpath
         remove(textbook.output)

@@ -1,1 +1,1 @@
-"""The generated datasets: one module an entity."""
+"""The generated datasets, with one module per table."""

@@ -1,4 +1,4 @@
-"""Attendance: check-ins gathered round the starts of three shifts."""
+"""Attendance: check-ins clustered around the starts of three shifts."""
 
 import numpy as np
 
@@ -25,9 +25,9 @@ EDGES: list[Row] = [
 
 
 def exact_records(minute: int) -> list[tuple[int, str]]:
-    """Employee and status of each check-in that `exact` has in this minute of the day.
+    """Return (employee, status) for each check-in that `exact` has in this minute of the day.
 
-    Their number varies with the minute, so that moving every boundary alike changes the totals.
+    The count varies by minute, so that shifting all slot boundaries equally changes the totals.
     """
     statuses = list(_STATUSES)
     return [

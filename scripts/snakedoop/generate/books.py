@@ -15,7 +15,7 @@ EDGES: list[Row] = [
 
 
 def exact_books(author: int) -> list[tuple[str, int]]:
-    """Title and year of the books that the author with this number has in `exact`."""
+    """Return (title, year) for each book that this author has in `exact`."""
     return [(f"Volume {n + 1}", 1900 + author * n) for n in range(author % 4)]
 
 

@@ -20,7 +20,7 @@ EDGES: list[Row] = [
 
 
 def exact_lookups(position: int) -> dict[str, int]:
-    """How often `exact` looks up the flight at this position of EXACT_IDS, by outcome."""
+    """Return how often `exact` looks up the flight `EXACT_IDS[position]`, by outcome."""
     return {
         "Hit": position % 5,
         "Miss": (position + 1) % 3,

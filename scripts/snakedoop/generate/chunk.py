@@ -1,4 +1,4 @@
-"""What an entity's module is given, and what it has to offer."""
+"""The interface of a table's generator module, and helpers for generating columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _NEW_YEAR = np.datetime64("2024-01-01T00:00:00")
 
 @dataclass(frozen=True)
 class Chunk:
-    """A run of rows. It has its own random stream, so it is the same on any number of cores."""
+    """A range of rows with its own random stream, so results do not depend on the core count."""
 
     index: Numbers  # the rows' positions in their table
     scale: int  # the number of rows in the dataset's largest tables
@@ -33,7 +33,7 @@ class Chunk:
         return self.rng.integers(limit, size=len(self))
 
     def skewed(self, limit: int) -> Numbers:
-        """Numbers below `limit`, the low ones far more often, as in real traffic."""
+        """Draw numbers below `limit`, the low ones far more often, as in real traffic."""
         return (limit * self.rng.random(len(self)) ** 3).astype(np.int64)
 
     def sometimes(self, share: float) -> NDArray[np.bool_]:
@@ -43,7 +43,7 @@ class Chunk:
         return np.array(list(shares))[self.rng.choice(len(shares), len(self), p=[*shares.values()])]
 
     def moments(self, busy_hours: Sequence[float]) -> Numbers:
-        """Seconds into the year, gathered round the busy hours of each day."""
+        """Draw seconds since the start of the year, clustered around each day's busy hours."""
         hours = self.rng.normal(self.rng.choice(busy_hours, len(self)), 1.5)
         return self.below(DAYS) * DAY + (hours * 3600).astype(np.int64) % DAY
 
@@ -51,7 +51,7 @@ class Chunk:
 class Entity(Protocol):
     """A module that generates one table. Rows and columns are in the table's order."""
 
-    EDGES: Sequence[Row]  # the awkward rows that `real` ends with
+    EDGES: Sequence[Row]  # the edge cases that end the dataset `real`
 
     def exact(self) -> list[Row]: ...
 

@@ -34,7 +34,7 @@ class Draw(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class _Order:
-    """One chunk to make, in a form that can be sent to another process."""
+    """A picklable description of one chunk, for a worker process to generate."""
 
     dataset: str
     table: str
@@ -79,7 +79,7 @@ def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iter
         yield _as_csv(entity.exact())
         return
     edges = entity.EDGES if dataset == "real" else ()
-    # Others count on every key of a table that they refer to, so there the edges come on top.
+    # Other tables may refer to any key of a unique table, so there the edge cases are extra rows.
     size = entity.size(draw.scale) - (0 if table.unique else len(edges))
     orders = [
         _Order(dataset, table.name, draw, range(start, min(start + CHUNK_ROWS, size)))
@@ -92,7 +92,7 @@ def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iter
 
 
 def _in_parallel(orders: list[_Order], threads: int) -> Iterator[str]:
-    """Chunks in order, with only a few of them in memory at a time."""
+    """Yield the chunks in order, with only a few of them in memory at a time."""
     with ProcessPoolExecutor(threads, multiprocessing.get_context("spawn")) as pool:
         pending: deque[Future[str]] = deque()
         for order in orders:

@@ -1,4 +1,4 @@
-"""Text documents, as (document, line). Words are as unevenly used as in any language."""
+"""Text documents, as (document, line). Word frequencies follow Zipf's law."""
 
 from itertools import product
 
@@ -12,7 +12,7 @@ _WORDS_A_LINE = 10
 _LINES_A_DOCUMENT = 200
 
 EXACT_DOCUMENTS = ("first.txt", "second.txt", "more/third, last.txt")
-# Each word of `exact`, as jobs report it, and the ways in which it is written.
+# Each word of `exact` as jobs report it, with its spellings in the text.
 EXACT_WORDS = {
     "the": ("the", "The", "THE"),
     "to": ("to", "To"),

@@ -1,4 +1,4 @@
-"""Employees. All about one follows from their number, so other tables agree with this one."""
+"""Employees. All attributes derive from the employee's number, so other tables stay consistent."""
 
 import numpy as np
 

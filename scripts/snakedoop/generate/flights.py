@@ -25,7 +25,7 @@ EDGES: list[Row] = [
     ("007", "NA", "WDH", "LHR", "2024-12-31T00:00:00", "", "Diverted"),
     ("7", "", "", "", "", "", ""),
     ('FL-"Q", é', "AM", "MEX", "GRU", "2024-03-10T02:30:00", "", 'Held, "weather"'),
-    # `full` has another flight with this id, so the master has a conflict to record.
+    # `full` has a different flight with this id, so the master has a conflict to record.
     ("FL-1000001", "QF", "SYD", "HND", "2024-06-01T12:00:00", "2024-06-01T21:45:00", "Scheduled"),
 ]
 

@@ -22,7 +22,7 @@ def route_ids(route: Numbers) -> Texts:
 
 
 def codes(route: Numbers) -> tuple[Texts, Texts, Texts]:
-    """The airline, origin and destination."""
+    """Return each route's airline, origin and destination codes."""
     airlines = np.array([airline[0] for airline in AIRLINES])
     airports = np.array([airport[0] for airport in AIRPORTS])
     origin, destination = _ends(route)

@@ -25,7 +25,7 @@ EDGES: list[Row] = [
 
 
 def exact_peak(day: int, product: int) -> tuple[int, int]:
-    """The hour at which `exact` sells a product most on a day, and how often."""
+    """Return the peak hour of a product on a day in `exact`, and its sales in that hour."""
     return (day * len(PRODUCTS) + product) % 24, 2 + (day + product) % 4
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from snakedoop.generate.chunk import Chunk, Columns, Row
 
 EXACT_MONTHS = [(year, month) for year in (999, 2023, 2024) for month in range(1, 13)]
-# Each month of `exact` has these readings: a distance from the month's base, and a quality.
+# Each month of `exact` has these readings: (offset from the month's base temperature, quality).
 EXACT_READINGS = [
     (Decimal(offset), Decimal(quality))
     for offset, quality in [
@@ -22,7 +22,7 @@ EXACT_READINGS = [
 
 EDGES: list[Row] = [
     (1900, 1, "-0.0000004", "1"),  # rounds to a zero that must have no sign
-    (1900, 2, "-1.0000005", "0.25"),  # a half, at the lowest quality that counts
+    (1900, 2, "-1.0000005", "0.25"),  # a rounding tie, at the lowest quality that counts
     (1900, 3, "", "1"),
     (1900, 4, "12.5", ""),
     (1900, 10, "0.1", "0.9"),

@@ -11,7 +11,7 @@ def _mapper(row: Row) -> Pairs:
 
 def _reducer(author_id: str, rows: Iterator[Row]) -> Lines:
     author, waiting = None, []
-    for row in rows:  # books are held only until their author comes, which is usually first
+    for row in rows:  # books are buffered only until their author arrives, which is usually first
         if "name" in row:
             author = row
         else:

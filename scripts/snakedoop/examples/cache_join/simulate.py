@@ -4,7 +4,7 @@ from functools import reduce
 from snakedoop.engines.mapreduce import Lines, Pairs, Round, Row, add_each
 from snakedoop.model.task import Values
 
-Joined = tuple[tuple[object, ...], list[int]]  # a flight's cells, and sums of its lookups
+Joined = tuple[tuple[object, ...], list[int]]  # a flight's cells, and its lookup counts
 _NO_FLIGHT = (False, *[None] * 6)
 
 

@@ -12,7 +12,7 @@ class Settings(Struct, forbid_unknown_fields=True):
 
     def values(self) -> Values:
         words = {unicodedata.normalize("NFC", word.strip()) for word in self.stop_words}
-        # No word is empty or holds a control character, so such an entry could stop none.
+        # No word is empty or contains a control character, so such an entry could never match.
         usable = (
             w for w in words if w and all(unicodedata.category(c) not in ("Cc", "Cs") for c in w)
         )

@@ -1,4 +1,4 @@
--- A quotient of decimals is rounded, so the mean is taken in whole billionths.
+-- Spark rounds a quotient of decimals, so the mean is computed in integer billionths.
 with sums as (
     select year, month, cast(replace(cast(sum(temperature) as string), '.', '') as decimal(38, 0)) as billionths,
         count(*) as n

@@ -1,4 +1,4 @@
--- DuckDB divides decimals as doubles, so the mean is taken in whole billionths.
+-- DuckDB divides decimals as doubles, so the mean is computed in integer billionths.
 with sums as (
     select year, month, replace(sum(temperature)::varchar, '.', '')::hugeint as billionths, count(*) as n
     from temperatures

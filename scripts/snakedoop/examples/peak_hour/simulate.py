@@ -12,7 +12,7 @@ def _mapper(sale: Row) -> Pairs:
 
 def _reducer(key: str, hours: Iterator[int]) -> Lines:
     sales = Counter(hours)
-    peak = max(sorted(sales), key=sales.__getitem__)  # the first of equals
+    peak = max(sorted(sales), key=sales.__getitem__)  # the earliest hour wins a tie
     yield *key.split("\t"), peak, sales[peak]
 
 

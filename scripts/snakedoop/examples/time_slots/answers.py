@@ -6,7 +6,7 @@ from snakedoop.model.task import Values
 
 
 def records_by_slot(settings: Values) -> Iterator[tuple[str, list[tuple[int, str]]]]:
-    """Walk the clock from each slot's start until another slot starts."""
+    """Yield each slot with its records in `exact`. A slot lasts until the next one starts."""
     day, starts = attendance.MINUTES_A_DAY, settings["slot_starts"]
     for name, start in zip(settings["slot_names"], starts, strict=True):
         length = min((other - start - 1) % day + 1 for other in starts)

@@ -12,7 +12,7 @@ def slot_round(settings: Values, also_by: tuple[str, ...]) -> Round:
 
     def mapper(record: Row) -> Pairs:
         time, status = record["check_in"], record["status"]
-        # Before the first start this is index -1: the slot that runs round midnight.
+        # Before the first start the index is -1: the slot that spans midnight.
         slot = (
             by_start[bisect_right(starts, 60 * time.hour + time.minute) - 1] if time else "Unknown"
         )

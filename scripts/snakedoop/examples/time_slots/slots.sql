@@ -1,4 +1,4 @@
--- Records with their slot: the latest to have started, or else the one that runs round midnight.
+-- Records with their slot: the latest one to have started, or else the one that spans midnight.
 create temp view slotted as
 with
     slots as (

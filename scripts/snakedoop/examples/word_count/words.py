@@ -1,4 +1,4 @@
-"""Words by the pinned table, so that Python's own Unicode version plays no part."""
+"""Splitting text into words by the table unicode.csv, independently of Python's Unicode version."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
--- Words by the pinned table `unicode`, so that Java's own Unicode version plays no part.
+-- Words are defined by the pinned table `unicode`, independently of Java's Unicode version.
 create temp view alphabet as
 select
     (select '[' || listagg(printf('\\x{%x}-\\x{%x}', first, last)) || ']+' from unicode) as pattern,
@@ -6,7 +6,7 @@ select
     listagg(decode(unhex(printf('%08x', code + shift)), 'UTF-32')) within group (order by code) as small
 from (select explode(sequence(first, last)) as code, shift from unicode where shift != 0);
 
--- Text is cut at spaces and counted first, so that the costly pattern sees each piece only once.
+-- Text is split at spaces and counted first, so that the costly regex sees each piece only once.
 create temp view words as
 select document, regexp_replace(translate(spelling, capital, small), '(.)σ$', '$1ς') as word, uses
 from (

@@ -1,4 +1,4 @@
--- Words by the pinned table `unicode`, so that DuckDB's own Unicode version plays no part.
+-- Words are defined by the pinned table `unicode`, independently of DuckDB's Unicode version.
 set variable word_pattern = (
     select '[' || string_agg(printf('\x{%x}-\x{%x}', first, last), '') || ']+' from unicode
 );
@@ -22,7 +22,7 @@ create temp macro folded(spelling) as regexp_replace(
     '(.)σ$', '\1ς'
 );
 
--- Text is cut at spaces and counted first, so that the costly pattern sees each piece only once.
+-- Text is split at spaces and counted first, so that the costly regex sees each piece only once.
 create temp macro words_in(texts) as table
 select place, folded(spelling) as word, sum(uses) as uses
 from (

@@ -16,13 +16,13 @@ class Evidence(NamedTuple):
     offsets: dict[int, str]  # smallest and largest UTC offset in minutes -> an example time
     time_in_utc: str | None
     has_decimal_comma: bool
-    leaning_on_the_point: str | None  # a cell such as 1.234, if the file's decimal mark is unknown
+    ambiguous_number: str | None  # a cell such as 1.234, if the file's decimal mark is unknown
     dates: Sequence[short_years.Dates]  # empty unless a date has a two-digit year
     currencies: Sequence[tuple[str, str, str]]  # (column, currency, example amount)
 
 
-def ask_what_is_unclear(files: Sequence[Evidence], source: Source, table: Table) -> None:
-    short_years.ask_unless_settled([dates for file in files for dates in file.dates])
+def refuse_ambiguities(files: Sequence[Evidence], source: Source, table: Table) -> None:
+    short_years.refuse_ambiguous_years([dates for file in files for dates in file.dates])
     _ask_for_decimal_mark(files)
     _refuse_two_currencies(files)
     if not source.timezone and table.local_clock:
@@ -34,9 +34,9 @@ def ask_what_is_unclear(files: Sequence[Evidence], source: Source, table: Table)
 def _ask_for_decimal_mark(files: Sequence[Evidence]) -> None:
     with_comma = next((file for file in files if file.has_decimal_comma), None)
     for file in files:
-        if with_comma and file.leaning_on_the_point:
+        if with_comma and file.ambiguous_number:
             raise UserError(
-                f"{file.label}: {file.leaning_on_the_point} may have a decimal point, or thousands"
+                f"{file.label}: {file.ambiguous_number} may have a decimal point, or thousands"
                 f" as in {with_comma.label}, which has decimal commas. Give the table"
                 ' `decimal_mark: ","`, or save its files in one way.'
             )

@@ -9,7 +9,7 @@ from snakedoop.hub.convert.row_queries import RowQueries
 from snakedoop.hub.formats.grid import Records
 from snakedoop.model.tables import NUMBERS
 
-GLANCE_ROWS = 4096
+SNIFF_ROWS = 4096
 
 
 def first_cell(conditions: list[tuple[str, str]]) -> str:
@@ -29,7 +29,7 @@ def find_conventions(
     if not time_cells and not number_cells:
         return Conventions()
     rows = (
-        records.numbered_query if whole else f"from ({records.numbered_query}) limit {GLANCE_ROWS}"
+        records.numbered_query if whole else f"from ({records.numbered_query}) limit {SNIFF_ROWS}"
     )
     evidence = [
         first_cell([(cell, times.shows_order(cell, "day")) for cell in time_cells]),
@@ -53,8 +53,8 @@ def find_conventions(
             f" the month first ({shown(month[1])}). Correct one, or say which is right"
         )
     elif whole and not order and time_cells:
-        unclear = first_cell([(cell, times.needs_order(cell)) for cell in time_cells])
-        if found := sql.one(db, f"select {unclear} from ({queries.tidied(rows)})"):
+        ambiguous = first_cell([(cell, times.needs_order(cell)) for cell in time_cells])
+        if found := sql.one(db, f"select {ambiguous} from ({queries.tidied(rows)})"):
             raise ask_for_date_format(
                 f"{label}, line {found[0]}: {shown(found[1])} may have the day or the month first,"
                 " and no row of the file decides it. Say which"

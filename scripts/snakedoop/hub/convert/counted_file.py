@@ -12,7 +12,7 @@ from snakedoop.hub.convert.ambiguities import Evidence
 from snakedoop.hub.convert.cells import numbers, text
 from snakedoop.hub.convert.cells.conversion import Conventions
 from snakedoop.hub.convert.conventions import find_conventions
-from snakedoop.hub.convert.decimal_marks import ask_if_columns_disagree
+from snakedoop.hub.convert.decimal_marks import refuse_mixed_marks
 from snakedoop.hub.convert.footers import footer_line
 from snakedoop.hub.convert.row_queries import GOOD, RowQueries
 from snakedoop.hub.formats.columns.wanted import Wanted, folder_cells
@@ -22,7 +22,7 @@ from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
 
-_NONE_IF_PLAIN = (
+_ZERO_IF_PLAIN = (
     *("rejected", "blank", "filtered", "empty", "cells_with_breaks"),
     *("dates_alone", "unread_dates", "short_years"),
 )
@@ -55,9 +55,9 @@ class CountedFile:
     def account(self) -> Account:
         totals, queries = self.totals, self.queries
         changed = dict(zip(queries.table.names, totals["changed"], strict=True))
-        given = {*queries.grid.places.positions, *queries.source.columns}
+        given = {*queries.grid.layout.positions, *queries.source.columns}
         absent = [name for name in queries.table.names if name not in given]
-        backwards = dict(zip(queries.times_of_one_date, totals.get("backwards", ()), strict=False))
+        backwards = dict(zip(queries.same_date_pairs, totals.get("backwards", ()), strict=False))
         account = Account(
             read=totals["rows"] + self.records.blanks,
             blank=totals["blank"] + self.records.blanks,
@@ -80,8 +80,8 @@ class CountedFile:
             {offset: time for offset, time in totals.get("offsets", ()) if time},
             totals.get("time_in_utc"),
             self.conventions.decimal_mark in (",", "both"),
-            totals.get("leaning_on_the_point"),
-            short_years.dates_of(db, self.label, times, self.rows(False)) if dated else (),
+            totals.get("ambiguous_number"),
+            short_years.date_groups(db, self.label, times, self.rows(False)) if dated else (),
             [found for found in totals.get("currencies", ()) if found[1]],
         )
 
@@ -92,7 +92,7 @@ class CountedFile:
         (copy, size), totals, width = (
             self.records.plain_csv,
             self.totals,
-            self.queries.grid.places.width,
+            self.queries.grid.layout.width,
         )
         picked = [self.queries.picked(column) for column in self.queries.table.columns]
         canonical = (
@@ -109,35 +109,35 @@ def count_file(
 ) -> CountedFile:
     wanted = Wanted(table, source, folder_cells(file.path))
     queries = RowQueries(table, source, open_grid(db, file, wanted, scratch))
-    counted = next(filter(None, (_at_a_glance(db, queries, r) for r in queries.grid.readings)))
+    counted = next(filter(None, (_try_count(db, queries, r) for r in queries.grid.readings)))
     if counted.totals["rejected"] or counted.totals["unread_dates"]:
         conventions = find_conventions(db, queries, counted.records, whole=True)
         if conventions != counted.conventions:
             counted = count_by(db, queries, counted.records, conventions)
     records, conventions = counted.records, counted.conventions
-    leaning = counted.totals.get("leaning_on_the_point")
-    ask_if_columns_disagree(db, queries, records, conventions.decimal_mark, leaning)
+    example = counted.totals.get("ambiguous_number")
+    refuse_mixed_marks(db, queries, records, conventions.decimal_mark, example)
     if line := footer_line(db, queries, records, conventions):
         numbered = replace(records, query=records.numbered_query)
         return count_by(db, replace(queries, footer_line=line), numbered, conventions)
     return counted
 
 
-def _at_a_glance(db: sql.Database, queries: RowQueries, records: Records) -> CountedFile | None:
+def _try_count(db: sql.Database, queries: RowQueries, records: Records) -> CountedFile | None:
     """Count by the first rows' conventions. Return None if a fast reader proves unreliable."""
     if (size := plain_rows.bytes_if_plain(db, queries, records)) is not None:
-        rows, changed = records.promised_rows, [0] * len(queries.table.columns)
-        totals = dict.fromkeys(_NONE_IF_PLAIN, 0) | {"rows": rows, "kept": rows, "bytes": size}
+        rows, changed = records.expected_rows, [0] * len(queries.table.columns)
+        totals = dict.fromkeys(_ZERO_IF_PLAIN, 0) | {"rows": rows, "kept": rows, "bytes": size}
         return CountedFile(queries, records, Conventions(), totals | {"changed": changed}, True)
     try:
         counted = count_by(
             db, queries, records, find_conventions(db, queries, records, whole=False)
         )
     except duckdb.InvalidInputException:
-        if records.promised_rows is None:
+        if records.expected_rows is None:
             raise
         return None
-    return counted if records.promised_rows in (None, counted.totals["rows"]) else None
+    return counted if records.expected_rows in (None, counted.totals["rows"]) else None
 
 
 def count_by(
@@ -175,12 +175,12 @@ def _totals(queries: RowQueries, conventions: Conventions) -> dict[str, str]:
         "unread_dates": count(f"{alone[0]} is not null and date_alone is null") if alone else "0",
         "short_years": count(" or ".join(c.short_year for c in conversions.values())),
     }
-    if pairs := queries.times_of_one_date.values():
+    if pairs := queries.same_date_pairs.values():
         totals["backwards"] = f"[{', '.join(count(f'good and {pair}') for pair in pairs)}]"
     if currencies := [
-        f"({sql.text(name)}, {end}({of_good}), arg_{end}({cell}, {of_good}))"
+        f"({sql.text(name)}, {end}({if_good}), arg_{end}({cell}, {if_good}))"
         for name, (currency, cell) in queries.currencies.items()
-        for of_good in [f"if(good, {currency}, null)"]
+        for if_good in [f"if(good, {currency}, null)"]
         for end in ("min", "max")
     ]:
         totals["currencies"] = f"[{', '.join(currencies)}]"
@@ -192,8 +192,8 @@ def _totals(queries: RowQueries, conventions: Conventions) -> dict[str, str]:
         ends = [(end, c, o) for c, o in offsets.items() for end in ("min", "max")]
         totals["offsets"] = f"[{', '.join(f'({e}({o}), arg_{e}({c}, {o}))' for e, c, o in ends)}]"
     if not conventions.decimal_mark and (cells := queries.numbers_as_text("decimal", "double")):
-        leaning = " ".join(f"when {numbers.leans_on_the_point(cell)} then {cell}" for cell in cells)
-        totals["leaning_on_the_point"] = f"min(case when not good then null {leaning} end)"
+        example = " ".join(f"when {numbers.is_ambiguous(cell)} then {cell}" for cell in cells)
+        totals["ambiguous_number"] = f"min(case when not good then null {example} end)"
     return totals
 
 

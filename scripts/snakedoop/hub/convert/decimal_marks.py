@@ -4,27 +4,27 @@ from snakedoop import sql
 from snakedoop.errors import UserError, shown
 from snakedoop.hub.convert.cells import numbers
 from snakedoop.hub.convert.cells.conversion import DecimalMark
-from snakedoop.hub.convert.conventions import GLANCE_ROWS, first_cell
+from snakedoop.hub.convert.conventions import SNIFF_ROWS, first_cell
 from snakedoop.hub.convert.row_queries import RowQueries
 from snakedoop.hub.formats.grid import Records
 from snakedoop.model.tables import NUMBERS
 
 
-def ask_if_columns_disagree(
+def refuse_mixed_marks(
     db: sql.Database,
     queries: RowQueries,
     records: Records,
     mark: DecimalMark | None,
-    leaning_on_the_point: str | None,
+    ambiguous_number: str | None,
 ) -> None:
     """Raise UserError for `1,25` with `2.5` in another column, or for `1.250` with `0,5`."""
     rows, label = records.numbered_query, queries.grid.label
-    rows = queries.tidied(rows if mark == "both" else f"from ({rows}) limit {GLANCE_ROWS}")
+    rows = queries.tidied(rows if mark == "both" else f"from ({rows}) limit {SNIFF_ROWS}")
 
-    def examples(cells: list[str], of_mark: str) -> dict[str, list[str]]:
+    def examples(cells: list[str], symbol: str) -> dict[str, list[str]]:
         """Return, for each column, the line and text of its first number with that mark."""
         firsts = (
-            first_cell([(c, f"contains({c}, '{of_mark}') and {numbers.shows_mark(c, of_mark)}")])
+            first_cell([(c, f"contains({c}, '{symbol}') and {numbers.shows_mark(c, symbol)}")])
             for c in cells
         )
         found = sql.one(db, f"select [{', '.join(firsts)}] from ({rows})") if cells else []
@@ -39,10 +39,10 @@ def ask_if_columns_disagree(
                     f"{label}, line {line}: {shown(comma)} has a decimal comma, but {shown(point)}"
                     f" in another column (line {other_line}) has a decimal point."
                 )
-    elif leaning_on_the_point and queries.grid.delimiter != ",":
+    elif ambiguous_number and queries.grid.delimiter != ",":
         for line, comma in examples(_other_cells(queries), ",").values():
             raise _question(
-                f"{label}: {shown(leaning_on_the_point)} may have a decimal point or thousands, and"
+                f"{label}: {shown(ambiguous_number)} may have a decimal point or thousands, and"
                 f" {shown(comma)} in another column (line {line}) has a decimal comma."
             )
 
@@ -51,13 +51,13 @@ def _other_cells(queries: RowQueries) -> list[str]:
     """Return the cells read as text or unused, or none if the file stores typed numbers."""
     grid = queries.grid
     typed = {cell for c in queries.table.columns if c.type != "text" for cell in queries.picked(c)}
-    cells = [] if grid.stores_numbers else [f"c{at}" for at in range(grid.places.width)]
+    cells = [] if grid.stores_numbers else [f"c{at}" for at in range(grid.layout.width)]
     return [f"trim({cell})" for cell in cells if cell not in typed]
 
 
-def _question(doubt: str) -> UserError:
+def _question(problem: str) -> UserError:
     return UserError(
-        f"{doubt} Say which mark the table has, with one of these in its settings:\n"
+        f"{problem} Say which mark the table has, with one of these in its settings:\n"
         '  decimal_mark: ","\n'
         '  decimal_mark: "."\n'
         '  decimal_mark: {COLUMN: ","}  # for one column'

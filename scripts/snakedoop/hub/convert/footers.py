@@ -35,13 +35,13 @@ def footer_line(
     db: sql.Database, queries: RowQueries, records: Records, conventions: Conventions
 ) -> int | None:
     """Return the line of the last row that has a number, if that row is a footer."""
-    columns, given = queries.table.columns, queries.grid.places.positions
+    columns, given = queries.table.columns, queries.grid.layout.positions
     numbers = {f"v{n}": c for n, c in enumerate(columns) if c.type in NUMBERS and c.name in given}
     if not (numbers and records.file and may_have_a_footer(_tail(records.file))):
         return None
     db.execute(f"""
         create or replace temp table rows_with_numbers as
-        select line, {first_filled_cell(queries.grid.places)} as label,
+        select line, {first_filled_cell(queries.grid.layout)} as label,
             [{", ".join(f"{value}::double" for value in numbers)}] as numbers
         from (from ({queries.converted(records.numbered_query, conventions)}) offset 0)
         where reason is null and coalesce({", ".join(numbers)}) is not null""")
@@ -49,14 +49,14 @@ def footer_line(
     last = db.execute("from rows_with_numbers order by line desc limit 1").fetchall()
     line, label, stated = last[0] if last else (0, None, [])
     above = f"select count(*), [{sums}] from rows_with_numbers where line < {line}"
-    [(rows, due)] = db.execute(above).fetchall()
+    [(rows, expected)] = db.execute(above).fetchall()
     db.execute("drop table rows_with_numbers")
     declared_as_data = any(label in cells for cells in queries.source.values.values())
     if not rows or declared_as_data or not _TOTAL.search(label or ""):
         return None
     agreeing = [
-        (_is_the_sum(value, total or 0, 0 if column.type == "integer" else rows), value)
-        for value, total, column in zip(stated, due, numbers.values(), strict=True)
+        (_matches_sum(value, total or 0, 0 if column.type == "integer" else rows), value)
+        for value, total, column in zip(stated, expected, numbers.values(), strict=True)
         if value is not None
     ]
     # One matching sum is enough, as the footer's other columns may hold a mean or a year.
@@ -64,7 +64,7 @@ def footer_line(
     return int(line) if in_part or all(agrees for agrees, _ in agreeing) else None
 
 
-def _is_the_sum(stated: float, total: float, rounded_rows: int) -> bool:
+def _matches_sum(stated: float, total: float, rounded_rows: int) -> bool:
     """Compare with a tolerance, as rows that are rounded to cents need not add up exactly."""
     rounding = min(0.005 * (rounded_rows + 1), 0.001 * abs(total)) if rounded_rows else 0
     return abs(stated - total) <= rounding + 1e-12 * abs(total)

@@ -16,8 +16,8 @@ from snakedoop.hub.convert.row_queries import RowQueries
 from snakedoop.hub.formats.grid import Records
 from snakedoop.model.tables import Column, Table
 
-_INK = r"!#-+\--\[\]-~"  # printable ASCII, without the space, quote, comma and backslash
-_TEXT = f"[{_INK}]([ {_INK}]*[{_INK}])?"
+_SAFE_CHARS = r"!#-+\--\[\]-~"  # printable ASCII, without the space, quote, comma and backslash
+_TEXT = f"[{_SAFE_CHARS}]([ {_SAFE_CHARS}]*[{_SAFE_CHARS}])?"
 _DAY = r"(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31"
 _LEAP_YEAR = r"[1-9]\d(0[48]|[2468][048]|[13579][26])|([2468][048]|[13579][26])00"
 DATE = rf"([1-9]\d{{3}}-({_DAY})|({_LEAP_YEAR})-02-29)"
@@ -29,20 +29,20 @@ _CELLS = {
     "date": DATE,
     "timestamp": f"{DATE}T{TIME_OF_DAY}",
 }
-_MOST_COLUMNS = 40  # the pattern's automaton has to stay small
+_MAX_COLUMNS = 40  # the pattern's automaton has to stay small
 
 
 def bytes_if_plain(db: sql.Database, queries: RowQueries, records: Records) -> int | None:
     """Return the total bytes of the table's cells if every row is canonical, or else None."""
-    if not records.promised_rows or not _is_read_as_written(queries):
+    if not records.expected_rows or not _is_read_as_written(queries):
         return None
     values = [f"v{n}" for n in range(len(queries.table.columns))]
     plain = [
-        matches(sql.csv_line(values), _row(queries.table)),
+        matches(sql.csv_line(values), _row_pattern(queries.table)),
         f"coalesce({', '.join(values)}) is not null",
         *(f"case {case} end is null" for case in queries.stray_cases()),
         *(
-            f"not coalesce({numbers.leans_on_the_point(cell)}, false)"
+            f"not coalesce({numbers.is_ambiguous(cell)}, false)"
             for cell in queries.numbers_as_text("decimal")
         ),
     ]
@@ -53,7 +53,7 @@ def bytes_if_plain(db: sql.Database, queries: RowQueries, records: Records) -> i
         rows, total = db.execute(query).fetchall()[0]
     except duckdb.InvalidInputException:
         return None
-    return int(total) if rows == records.promised_rows else None
+    return int(total) if rows == records.expected_rows else None
 
 
 def unchanged(queries: RowQueries, records: str) -> str:
@@ -64,28 +64,28 @@ def unchanged(queries: RowQueries, records: str) -> str:
 
 
 def _is_read_as_written(queries: RowQueries) -> bool:
-    source, columns, places = queries.source, queries.table.columns, queries.grid.places
+    source, columns, layout = queries.source, queries.table.columns, queries.grid.layout
     return (
         not (source.values or source.only or source.date_format or source.decimal_mark)
-        and len(columns) <= _MOST_COLUMNS
-        and all(len(at) == 1 and at[0] < places.width for at in places.positions.values())
+        and len(columns) <= _MAX_COLUMNS
+        and all(len(at) == 1 and at[0] < layout.width for at in layout.positions.values())
         and all(column.type in _CELLS and column.places is None for column in columns)
     )
 
 
-def _row(table: Table) -> str:
+def _row_pattern(table: Table) -> str:
     """Return a row's regex. No cell may contain a comma, so each matches its own column's part."""
 
-    def with_a_cell_in(name: str | None) -> str:
+    def requiring(name: str | None) -> str:
         return ",".join(
-            f"({_cell(column)}){'' if column.required or column.name == name else '?'}"
+            f"({_cell_pattern(column)}){'' if column.required or column.name == name else '?'}"
             for column in table.columns
         )
 
-    return "|".join(map(with_a_cell_in, table.one_of or (None,)))
+    return "|".join(map(requiring, table.one_of or (None,)))
 
 
-def _cell(column: Column) -> str:
+def _cell_pattern(column: Column) -> str:
     if column.bounds:
         return "|".join(map(str, range(column.bounds[0], column.bounds[1] + 1)))
     return "|".join(map(re.escape, column.words)) or _CELLS[column.type]

@@ -10,7 +10,7 @@ from snakedoop.hub.convert.cells import money, text
 from snakedoop.hub.convert.cells.conversion import Conventions, Conversion
 from snakedoop.hub.convert.cells.numbers import convert_number
 from snakedoop.hub.convert.cells.times import at_midnight, convert_date, convert_time
-from snakedoop.hub.convert.stray_rows import footer, header_again, total
+from snakedoop.hub.convert.stray_rows import extra_header, footer, total
 from snakedoop.hub.formats.grid import Grid, cell_names
 from snakedoop.model.source import Source
 from snakedoop.model.tables import NUMBERS, Column, Table
@@ -19,12 +19,12 @@ GOOD = "reason is null and not blank and not filtered"
 _DATE_ALONE = "t_date"
 
 
-def _extended(query: str, columns: dict[str, str]) -> str:
+def _add_columns(query: str, columns: dict[str, str]) -> str:
     added = "".join(f", {expression} as {name}" for name, expression in columns.items())
     return f"select *{added} from ({query})"
 
 
-def _side_by_side(helpers: Iterable[list[dict[str, str]]]) -> list[dict[str, str]]:
+def _merge_layers(helpers: Iterable[list[dict[str, str]]]) -> list[dict[str, str]]:
     """Merge the columns' layers of helpers: all the first ones, then all the second ones."""
     layers = zip_longest(*helpers, fillvalue={})
     return [{name: value for step in layer for name, value in step.items()} for layer in layers]
@@ -41,7 +41,7 @@ class RowQueries:
 
     @cached_property
     def _present(self) -> list[tuple[int, Column]]:
-        positions = self.grid.places.positions
+        positions = self.grid.layout.positions
         return [(n, c) for n, c in enumerate(self.table.columns) if c.name in positions]
 
     @cached_property
@@ -73,7 +73,7 @@ class RowQueries:
         return {column.name: (money.currency(f"m{n}"), f"m{n}") for n, column in numbers}
 
     @property
-    def times_of_one_date(self) -> dict[str, str]:
+    def same_date_pairs(self) -> dict[str, str]:
         """Return SQL for "the second is earlier" for each pair of times sharing a date cell."""
         joined = [(n, c) for n, c in self._present if c.type == "timestamp" and self.picked(c)[1:]]
         return {
@@ -83,16 +83,16 @@ class RowQueries:
         }
 
     def picked(self, column: Column) -> list[str]:
-        return [f"c{position}" for position in self.grid.places.positions.get(column.name, [])]
+        return [f"c{position}" for position in self.grid.layout.positions.get(column.name, [])]
 
     def _is_stored_number(self, column: Column) -> str:
-        first, *more = self.grid.places.positions[column.name]
+        first, *more = self.grid.layout.positions[column.name]
         return (
             f"contains(numbers, ',{first},')" if self.grid.stores_numbers and not more else "false"
         )
 
     def tidied(self, records: str) -> str:
-        supplied = {f"c{at}": text.literal(c) for at, c in self.grid.places.from_folders.items()}
+        supplied = {f"c{at}": text.literal(c) for at, c in self.grid.layout.from_folders.items()}
         joined = {f"j{n}": " || ' ' || ".join(self._parts(column)) for n, column in self._present}
         mapped = {
             f"m{n}": text.mapped(f"j{n}", self.source.values.get(column.name, {}))
@@ -101,14 +101,14 @@ class RowQueries:
         tidy = {f"t{n}": text.without_missing_marks(f"m{n}", c) for n, c in self._present}
         tidy |= {f"t{n}": at_midnight(tidy[f"t{n}"]) for n, c in self._present if c.type == "date"}
         numbers = [n for n, column in self._present if column.type in NUMBERS]
-        amounts = _side_by_side(money.helpers(f"m{n}") for n in numbers)
+        amounts = _merge_layers(money.helpers(f"m{n}") for n in numbers)
         tidy |= {f"t{n}": money.number(f"m{n}", tidy[f"t{n}"]) for n in numbers}
-        query = reduce(_extended, (supplied, joined, mapped, *amounts, tidy), records)
+        query = reduce(_add_columns, (supplied, joined, mapped, *amounts, tidy), records)
         if not self._joined_key_time:
             return query
         n, column = self._joined_key_time
         rest = f"nullif(concat_ws(' ', {', '.join(self._parts(column))}), '')"
-        return _extended(
+        return _add_columns(
             query, {_DATE_ALONE: f"case when t{n} is null then {at_midnight(rest)} end"}
         )
 
@@ -133,17 +133,17 @@ class RowQueries:
     def converted(self, records: str, conventions: Conventions) -> str:
         """Add the columns `v<n>`, `date_alone`, `blank`, `filtered` and a bad row's `reason`."""
         conversions = self.conversions(conventions)
-        helpers = _side_by_side(conversion.helpers for conversion in conversions.values())
-        query = reduce(_extended, helpers, self.tidied(records))
+        helpers = _merge_layers(conversion.helpers for conversion in conversions.values())
+        query = reduce(_add_columns, helpers, self.tidied(records))
         absent = Conversion("null::varchar")
         values = {
             f"v{n}": conversions.get(f"t{n}", absent).value for n in range(len(self.table.names))
         }
         values["date_alone"] = conversions.get(_DATE_ALONE, absent).value
-        query = _extended(query, values | {"blank": self._blank()})
-        query = _extended(query, {"unwanted": self._unwanted()})
-        query = _extended(query, {"reason": self._reason(conversions)})
-        return _extended(query, {"filtered": "unwanted and reason is null and not blank"})
+        query = _add_columns(query, values | {"blank": self._blank()})
+        query = _add_columns(query, {"unwanted": self._unwanted()})
+        query = _add_columns(query, {"reason": self._reason(conversions)})
+        return _add_columns(query, {"filtered": "unwanted and reason is null and not blank"})
 
     def _conversion(self, cell: str, column: Column, conventions: Conventions) -> Conversion:
         if column.type == "timestamp":
@@ -162,33 +162,33 @@ class RowQueries:
 
     def _blank(self) -> str:
         """Return SQL for "the row is blank". If no cell is required, unused cells count too."""
-        places = self.grid.places
-        own = (n for n, c in self._present if min(places.positions[c.name]) < places.width)
+        layout = self.grid.layout
+        own = (n for n, c in self._present if min(layout.positions[c.name]) < layout.width)
         empty = " and ".join(["flaw is null", *(f"(j{n} is null or t{n} is null)" for n in own)])
         if self.table.needs_a_cell:
             return empty
         if not self.grid.has_stray_rows:
             return "false"
-        return f"case when {empty} then {text.all_empty(cell_names(places.width))} else false end"
+        return f"case when {empty} then {text.all_empty(cell_names(layout.width))} else false end"
 
     def _unwanted(self) -> str:
-        only = self.grid.places.only.items()
+        only = self.grid.layout.only.items()
         kept = [text.is_among(self._tidy(f"c{at}"), cells) for at, cells in only]
         return f"not ({' and '.join(kept)})" if kept else "false"
 
     def stray_cases(self) -> list[str]:
-        return [*header_again(self._present, self.grid.places), *total(self._present, self.source)]
+        return [*extra_header(self._present, self.grid.layout), *total(self._present, self.source)]
 
     def _reason(self, conversions: dict[str, Conversion]) -> str:
-        by_hand = self.grid.has_stray_rows
+        strays = self.grid.has_stray_rows
         cases = [
             "when flaw is not null then flaw",
             "when blank then null",
-            *(header_again(self._present, self.grid.places) if by_hand else []),
+            *(extra_header(self._present, self.grid.layout) if strays else []),
             "when unwanted then null",
-            *(total(self._present, self.source) if by_hand else []),
+            *(total(self._present, self.source) if strays else []),
             *(
-                footer(self._present, self.footer_line, self.grid.places)
+                footer(self._present, self.footer_line, self.grid.layout)
                 if self.footer_line
                 else []
             ),
@@ -196,10 +196,10 @@ class RowQueries:
         for n, column in self._present:
             name, conversion = sql.text(column.name), conversions[f"t{n}"]
             if conversion.value != f"t{n}":
-                complaint = f"replace({conversion.complaint}, 'COLUMN', {name})"
+                error_text = f"replace({conversion.error_text}, 'COLUMN', {name})"
                 cases.append(
                     f"when v{n} is null and t{n} is not null"
-                    f" then {name} || ' \"' || left(m{n}, 80) || '\" ' || {complaint}"
+                    f" then {name} || ' \"' || left(m{n}, 80) || '\" ' || {error_text}"
                 )
             if column.required:
                 cases.append(

@@ -23,7 +23,7 @@ class Dates(NamedTuple):
     year_first: list[date]
 
 
-def dates_of(db: sql.Database, label: str, cells: dict[str, str], rows: str) -> list[Dates]:
+def date_groups(db: sql.Database, label: str, cells: dict[str, str], rows: str) -> list[Dates]:
     """Group a file's dates by separator. `cells` maps cleaned columns to canonical ones."""
     pairs = ", ".join(
         f"{{cell: {cell}, day: left({value}, 10)::date}}" for cell, value in cells.items()
@@ -42,7 +42,7 @@ def dates_of(db: sql.Database, label: str, cells: dict[str, str], rows: str) -> 
     return [Dates(label, *row) for row in found]
 
 
-def ask_unless_settled(groups: Sequence[Dates]) -> None:
+def refuse_ambiguous_years(groups: Sequence[Dates]) -> None:
     settled = {group.kind for group in groups if not group.all_fit_year_first}
     unsettled = [group for group in groups if group.example and group.kind not in settled]
     if not unsettled:

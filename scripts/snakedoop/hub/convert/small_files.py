@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from snakedoop import sql
 from snakedoop.errors import UserError
-from snakedoop.hub.convert.ambiguities import ask_what_is_unclear
+from snakedoop.hub.convert.ambiguities import refuse_ambiguities
 from snakedoop.hub.convert.conventions import find_conventions
 from snakedoop.hub.convert.counted_file import CountedFile, count_by, count_file
 from snakedoop.hub.convert.footers import may_have_a_footer
@@ -23,10 +23,10 @@ from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
 
 FEWEST_FILES = 4
-_LARGEST_FILE = 4 << 20
+_MAX_FILE_BYTES = 4 << 20
 
 
-def count_as_one(
+def count_joined(
     db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table, scratch: Path
 ) -> tuple[CountedFile, list[int]] | None:
     """Return the joined, counted file and each file's row count, or None if joining is unsafe.
@@ -35,7 +35,7 @@ def count_as_one(
     """
     if len(files) < FEWEST_FILES or table.unique or not source.has_header:
         return None
-    if any(file.path.stat().st_size > _LARGEST_FILE or folder_cells(file.path) for file in files):
+    if any(file.path.stat().st_size > _MAX_FILE_BYTES or folder_cells(file.path) for file in files):
         return None
     try:
         if not (rows := _join(files, source, joined := scratch / "joined.csv")):
@@ -45,9 +45,9 @@ def count_as_one(
         grid, wanted = counted.queries.grid, Wanted(table, source, {})
         if not _is_ordinary(db, counted, sum(rows)):
             return None
-        ask_what_is_unclear([counted.evidence(db)], source, table)
+        refuse_ambiguities([counted.evidence(db)], source, table)
         for own in (open_grid(db, file, wanted, scratch) for file in files):
-            if (own.places, own.account) != (grid.places, grid.account):
+            if (own.layout, own.account) != (grid.layout, grid.account):
                 return None
     except UserError:
         return None
@@ -72,12 +72,12 @@ def _join(files: Sequence[SourceFile], source: Source, target: Path) -> list[int
 def _is_ordinary(db: sql.Database, counted: CountedFile, lines: int) -> bool:
     """Return whether every line is a good row, and no row's parsing depends on another row."""
     totals, records, source = counted.totals, counted.records, counted.queries.source
-    if not (lines == records.promised_rows == totals["kept"]) or totals["unread_dates"]:
+    if not (lines == records.expected_rows == totals["kept"]) or totals["unread_dates"]:
         return False
-    shown = find_conventions(db, counted.queries, records, whole=True)
-    if not source.date_format and (shown.date_order or totals["short_years"]):
+    inferred = find_conventions(db, counted.queries, records, whole=True)
+    if not source.date_format and (inferred.date_order or totals["short_years"]):
         return False
-    if shown.decimal_mark != ".":
-        return shown.decimal_mark is None
-    unshown = dataclasses.replace(counted.conventions, decimal_mark=None)
-    return bool(count_by(db, counted.queries, records, unshown).totals["kept"] == lines)
+    if inferred.decimal_mark != ".":
+        return inferred.decimal_mark is None
+    unmarked = dataclasses.replace(counted.conventions, decimal_mark=None)
+    return bool(count_by(db, counted.queries, records, unmarked).totals["kept"] == lines)

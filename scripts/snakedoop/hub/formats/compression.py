@@ -14,10 +14,10 @@ from snakedoop.errors import UserError, listed, shown
 from snakedoop.hadoop_files import zstd
 from snakedoop.hub.formats.signatures import first_bytes, is_zip, refuse_unread_kinds
 
-_ALWAYS_ALLOWED = 256 << 20
-_MOST_GROWTH = 200
+_MIN_SIZE_LIMIT = 256 << 20
+_MAX_RATIO = 200
 _BLOCK = 1 << 20
-_LAYERS = 2  # as when a download zips a file that is gzipped
+_MAX_LAYERS = 2  # as when a download zips a file that is gzipped
 
 _STREAMS = {
     rb"\x1f\x8b": "gzip",
@@ -32,16 +32,16 @@ _OPENERS: dict[str, Callable[[Path], Any]] = {
     "zstd": zstd().open,
 }
 # zipfile raises RuntimeError for an encrypted file and for an unsupported compression method.
-_FAULTS = (zlib.error, lzma.LZMAError, zstd().ZstdError, zipfile.BadZipFile, RuntimeError)
+_ERRORS = (zlib.error, lzma.LZMAError, zstd().ZstdError, zipfile.BadZipFile, RuntimeError)
 
 
 def size_limit(path: Path) -> int:
-    return max(_ALWAYS_ALLOWED, _MOST_GROWTH * path.stat().st_size)
+    return max(_MIN_SIZE_LIMIT, _MAX_RATIO * path.stat().st_size)
 
 
 def too_large(label: str, remedy: str) -> UserError:
     return UserError(
-        f"{label} unpacks to over 256 MiB, and to over {_MOST_GROWTH} times its size, which is the"
+        f"{label} unpacks to over 256 MiB, and to over {_MAX_RATIO} times its size, which is the"
         f" limit. If it is the right file, {remedy}."
     )
 
@@ -49,7 +49,7 @@ def too_large(label: str, remedy: str) -> UserError:
 def unpacked(path: Path, label: str, scratch: Path) -> tuple[Path, bytes]:
     """Decompress the file if needed, and return the resulting path and its first bytes."""
     limit = size_limit(path)
-    for layer in range(_LAYERS):
+    for layer in range(_MAX_LAYERS):
         start, target = first_bytes(path, label), scratch / f"unpacked{layer}"
         kinds = (kind for signature, kind in _STREAMS.items() if re.match(signature, start))
         kind = next(kinds, "zip" if is_zip(start) else None)
@@ -71,7 +71,7 @@ def _unpack(kind: str, path: Path, label: str, limit: int, target: Path) -> bool
                 plain.write(block)
                 if plain.tell() > limit:
                     raise too_large(label, "unpack it yourself and give what comes out")
-    except (EOFError, OSError, *_FAULTS) as error:
+    except (EOFError, OSError, *_ERRORS) as error:
         cause = getattr(error, "strerror", None) or error
         raise UserError(f"{label} cannot be read as {kind}: {shown(str(cause), 200)}.") from None
     return True

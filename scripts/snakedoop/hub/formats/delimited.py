@@ -19,9 +19,9 @@ from snakedoop.errors import UserError
 from snakedoop.files import csv_quoted
 from snakedoop.hub.convert.cells.text import TEXT_FORMULA
 from snakedoop.hub.formats.columns.header import Head, Header, Row, find_header, head_length
-from snakedoop.hub.formats.columns.likeness import fits_the_types
-from snakedoop.hub.formats.columns.wanted import Places, Wanted, too_wide
-from snakedoop.hub.formats.grid import NO_MARKS, Grid, Records, Unpacked, cell_names, written
+from snakedoop.hub.formats.columns.likeness import matches_types
+from snakedoop.hub.formats.columns.wanted import FileLayout, Wanted, too_wide
+from snakedoop.hub.formats.grid import NULL_METADATA, Grid, Records, Unpacked, cell_names, written
 from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.text import TextFile
 from snakedoop.model.tables import MAX_COLUMNS
@@ -29,7 +29,7 @@ from snakedoop.model.tables import MAX_COLUMNS
 # Ordered from rarest to commonest in ordinary text, because the first that fits is chosen.
 _DELIMITERS = ("\x01", "\t", "|", ";", ",")
 # Python's reader needs a one-character delimiter, so NUL, which no text has, replaces a longer one.
-_STAND_IN = "\0"
+_PLACEHOLDER = "\0"
 
 csv.field_size_limit(sql.MAX_LINE_BYTES)
 
@@ -59,14 +59,14 @@ def read(file: Unpacked, text: TextFile) -> Grid:
     head = Head(file.label, range(start, len(lines)), delimiters, partial(_row_at, lines, quote))
     header = find_header(head, file.wanted)
     readings = _readings(file, text, header, quote)
-    return Grid(file.label, header.places, readings, header.account, delimiter=header.delimiter)
+    return Grid(file.label, header.layout, readings, header.account, delimiter=header.delimiter)
 
 
 def _refuse_fixed_width(file: Unpacked, lines: list[str]) -> None:
     filled = [line for line in lines if line.strip()]
     lined_up = sum(bool(re.search(r"\S  +\S", line)) for line in filled)
     undelimited = sum(not any(mark in line for mark in _DELIMITERS) for line in filled)
-    several = len(file.wanted.needed_headers) > 1 or file.wanted.least_width > 1
+    several = len(file.wanted.needed_headers) > 1 or file.wanted.min_width > 1
     if several and 2 * min(lined_up, undelimited) > len(filled):
         raise not_read(
             file.label,
@@ -81,8 +81,8 @@ class _Reader:
     def __init__(self, lines: Iterable[str], delimiter: str, quote: str, strict: bool) -> None:
         self._delimiter, self._long = delimiter, len(delimiter) > 1
         self.csv = csv.reader(
-            (line.replace(delimiter, _STAND_IN) for line in lines) if self._long else lines,
-            delimiter=_STAND_IN if self._long else delimiter,
+            (line.replace(delimiter, _PLACEHOLDER) for line in lines) if self._long else lines,
+            delimiter=_PLACEHOLDER if self._long else delimiter,
             quotechar=quote or None,
             quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
             strict=strict,
@@ -92,7 +92,7 @@ class _Reader:
     def __iter__(self) -> Iterator[list[str]]:
         if not self._long:
             return self.csv
-        return ([cell.replace(_STAND_IN, self._delimiter) for cell in row] for row in self.csv)
+        return ([cell.replace(_PLACEHOLDER, self._delimiter) for cell in row] for row in self.csv)
 
 
 def _row_at(lines: list[str], quote: str, start: int, delimiter: str) -> Row:
@@ -108,11 +108,11 @@ def _readings(file: Unpacked, text: TextFile, header: Header, quote: str) -> Ite
     body = _copy_body(text, header, quote, file.wanted.table.names, file.scratch / "body.csv")
     if quick := _by_duckdb(file.db, body, header, quote):
         yield quick
-    yield _by_walking(file, body, header, quote)
+    yield _read_with_python(file, body, header, quote)
 
 
 def _copy_body(text: TextFile, header: Header, quote: str, names: list[str], target: Path) -> _Body:
-    width, mark = header.places.width, (quote or '"').encode()
+    width, mark = header.layout.width, (quote or '"').encode()
     delimiter, escaped = re.escape(header.delimiter.encode()), re.escape(mark)
     spaced_quote = re.compile(rb"(?:^|%s|%s) +%s" % (escaped, delimiter, escaped), re.MULTILINE)
     to_skip, lines, blanks, size, spaced = header.skipped_lines, 0, 0, 0, False
@@ -140,29 +140,29 @@ def _by_duckdb(db: sql.Database, body: _Body, header: Header, quote: str) -> Rec
     """Return DuckDB's scan of the file, or None if it might parse differently from Python."""
     if body.spaced_quotes or len(header.delimiter) > 1:
         return None
-    cells = cell_names(header.places.width)
+    cells = cell_names(header.layout.width)
     scan = sql.scan_csv(body.path, dict.fromkeys(cells, "varchar"), header.delimiter, quote)
-    unnamed = ", ".join(cells[header.places.named_width :])
+    unnamed = ", ".join(cells[header.layout.named_width :])
     try:
         if unnamed and sql.one(db, f"select count(coalesce({unnamed})) from {scan}"):
             return None
     except duckdb.InvalidInputException:
         return None
-    query = f"select *, {NO_MARKS} from {scan}"
+    query = f"select *, {NULL_METADATA} from {scan}"
     numbered = f"select {header.skipped_lines} + row_number() over () as line, * from ({query})"
     plain = (body.path, body.size) if (header.delimiter, quote) == (",", '"') else None
     return Records(query, numbered, body.trailing_blanks, body.lines, plain, file=body.path)
 
 
-def _by_walking(file: Unpacked, body: _Body, header: Header, quote: str) -> Records:
-    width, named_width = header.places.width, header.places.named_width
+def _read_with_python(file: Unpacked, body: _Body, header: Header, quote: str) -> Records:
+    width, named_width = header.layout.width, header.layout.named_width
     blanks, padding = body.trailing_blanks, [""] * width
-    needed_width = max(header.places.used, default=0) + 1
+    needed_width = max(header.layout.used, default=0) + 1
     first_short, short_rows = dict[int, int](), Counter[int]()  # by their width
 
     def records(lines: Iterable[str]) -> Iterator[Sequence[object]]:
         nonlocal blanks
-        for line, cells in _walk(file, lines, header, quote):
+        for line, cells in _parse_rows(file, lines, header, quote):
             if len(cells) == width:
                 yield [line, "", "", "", *cells]
             elif not "".join(cells).strip(" \t\xa0\x1a"):
@@ -195,43 +195,43 @@ def _flaw(cells: list[str], header: Header) -> str:
     advice = (
         f"Quote any cell that holds {header.delimiter!r},"
         " or say where each column is with `columns`"
-        if len(cells) > header.places.width
+        if len(cells) > header.layout.width
         else "Complete the row or remove it"
     )
-    return f"the row has {len(cells)} cells, not {header.places.named_width}. {advice}."
+    return f"the row has {len(cells)} cells, not {header.layout.named_width}. {advice}."
 
 
-def _walk(
+def _parse_rows(
     file: Unpacked, lines: Iterable[str], header: Header, quote: str
 ) -> Iterator[tuple[int, list[str]]]:
     """Yield each row with the number of the line on which it starts."""
     delimiter, q = re.escape(header.delimiter), re.escape(quote or '"')
     quoted_cell = re.compile(rf"(^|{delimiter}) *({q}(?:[^{q}]|{q}{q})*+{q}?) *(?={delimiter}|$)")
     tidies, before, after = bool(quote and header.delimiter.strip(" ")), f" {quote}", f"{quote} "
-    start, of_the_row = header.skipped_lines + 1, list[str]()
+    start, row_lines = header.skipped_lines + 1, list[str]()
 
-    def without_spaces_round_quotes(line: str) -> str:
-        of_the_row.append(line)
-        spaced = tidies and len(of_the_row) == 1 and (before in line or after in line)
+    def strip_around_quotes(line: str) -> str:
+        row_lines.append(line)
+        spaced = tidies and len(row_lines) == 1 and (before in line or after in line)
         return quoted_cell.sub(r"\1\2", line) if spaced else line
 
     try:
-        tidied = map(without_spaces_round_quotes, lines)
+        tidied = map(strip_around_quotes, lines)
         for cells in _Reader(tidied, header.delimiter, quote, strict=True):
-            if len(of_the_row) == 1:
+            if len(row_lines) == 1:
                 yield start, cells
-            elif file.wanted.source.quote or not _are_rows(of_the_row, header, file.wanted):
+            elif file.wanted.source.quote or not _are_rows(row_lines, header, file.wanted):
                 yield start, [cell.replace("\n", "\t") for cell in cells]
             else:
                 raise UserError(
                     f"{file.label}, line {start}: a quote opens a cell that runs on to line"
-                    f" {start + len(of_the_row) - 1}, over lines that read as whole rows. Say which"
+                    f" {start + len(row_lines) - 1}, over lines that read as whole rows. Say which"
                     " they are, with one of these in the table's settings:\n"
                     "  quote: none  # rows: a quote is a character like any other\n"
                     "  quote: '\"'   # one cell"
                 )
-            start += len(of_the_row)
-            of_the_row.clear()
+            start += len(row_lines)
+            row_lines.clear()
     except csv.Error:
         raise UserError(
             f"{file.label}, line {start}: a quote opens a cell and does not close at its end. Close"
@@ -243,10 +243,10 @@ def _walk(
 def _are_rows(lines: list[str], header: Header, wanted: Wanted) -> bool:
     """Return whether the lines of one record would be whole rows if quotes were plain text."""
     first, *rest = (line.rstrip("\n").split(header.delimiter) for line in lines if line.strip())
-    whole = sum(_is_whole(cells, header.places, wanted) for cells in rest)
-    return len(first) >= header.places.named_width and 2 * whole > len(rest)
+    whole = sum(_is_whole(cells, header.layout, wanted) for cells in rest)
+    return len(first) >= header.layout.named_width and 2 * whole > len(rest)
 
 
-def _is_whole(cells: list[str], places: Places, wanted: Wanted) -> bool:
-    has_width = len(cells) >= places.named_width and not "".join(cells[places.width :]).strip()
-    return has_width and fits_the_types(cells, places, wanted) is not False
+def _is_whole(cells: list[str], layout: FileLayout, wanted: Wanted) -> bool:
+    has_width = len(cells) >= layout.named_width and not "".join(cells[layout.width :]).strip()
+    return has_width and matches_types(cells, layout, wanted) is not False

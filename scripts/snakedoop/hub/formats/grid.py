@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.hub.formats.columns.wanted import Places, Wanted
+from snakedoop.hub.formats.columns.wanted import FileLayout, Wanted
 from snakedoop.model.receipt import Account
 
 # The metadata columns of a record. Each is empty for a well-formed row of a text file.
 #   flaw        why the row is bad, whatever its cells
 #   flawed_row  such a row as one line of CSV
 #   numbers     the positions of cells that the file stores as numbers, as in ",0,3,"
-_MARKS = ("flaw", "flawed_row", "numbers")
-NO_MARKS = ", ".join(f"null::varchar as {mark}" for mark in _MARKS)
+_METADATA = ("flaw", "flawed_row", "numbers")
+NULL_METADATA = ", ".join(f"null::varchar as {mark}" for mark in _METADATA)
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Records:
     query: str
     numbered_query: str  # the same, with a `line` column
     blanks: int = 0  # blank rows that the relation omits
-    promised_rows: int | None = None  # a fast reader that finds another count is not trusted
+    expected_rows: int | None = None  # a fast reader that finds another count is not trusted
     plain_csv: tuple[Path, int] | None = None  # a CSV copy with our header, and its rows' bytes
     short_rows: int = 0  # rows that lack only unused cells, and are padded
     file: Path | None = None  # the rows as text, whose last lines are searched for a total
@@ -42,7 +42,7 @@ class Records:
 @dataclass(frozen=True)
 class Grid:
     label: str
-    places: Places
+    layout: FileLayout
     readings: Iterable[Records]  # the fastest reader first; the last one always works
     account: Account = field(default_factory=Account)
     stores_numbers: bool = False  # typed numbers have a decimal point, whatever text cells use
@@ -61,7 +61,7 @@ def number_positions(positions: Iterable[int]) -> str:
 def written(records: Iterable[Sequence[object]], width: int, scratch: Path) -> Records:
     """Write records that Python parsed to a CSV for DuckDB. Each is (line, *metadata, *cells)."""
     target = scratch / "records.csv"
-    columns = {"line": "bigint"} | dict.fromkeys((*_MARKS, *cell_names(width)), "varchar")
+    columns = {"line": "bigint"} | dict.fromkeys((*_METADATA, *cell_names(width)), "varchar")
     with target.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(columns)

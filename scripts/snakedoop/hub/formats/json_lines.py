@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from snakedoop.hub.convert.cells.text import on_one_line
-from snakedoop.hub.formats.columns.wanted import Places, loose, too_wide
+from snakedoop.hub.formats.columns.wanted import FileLayout, loose, too_wide
 from snakedoop.hub.formats.grid import (
     Grid,
     Records,
@@ -18,7 +18,7 @@ from snakedoop.hub.formats.grid import (
 from snakedoop.hub.formats.text import TextFile
 from snakedoop.model.tables import MAX_COLUMNS
 
-_NO_TEXT = re.compile("[\0\ud800-\udfff]")
+_INVALID_CHARS = re.compile("[\0\ud800-\udfff]")
 
 
 class _Number(str):
@@ -48,21 +48,21 @@ def read(file: Unpacked, text: TextFile) -> Grid:
             header.setdefault(_column(key), key)
         if len(header) > MAX_COLUMNS:
             raise too_wide(file.label, number)
-    places = file.wanted.places(file.label, list(header.values()), len(header))
-    used = {column: at for at, column in enumerate(header) if at in places.used}
+    layout = file.wanted.layout(file.label, list(header.values()), len(header))
+    used = {column: at for at, column in enumerate(header) if at in layout.used}
     blanks = 0
 
     def records() -> Iterator[Sequence[object]]:
         nonlocal blanks
         for number, line in _lines(text):
             if line.strip():
-                yield [number, *_record(line, places, used)]
+                yield [number, *_record(line, layout, used)]
             else:
                 blanks += 1
 
-    rows = written(records(), places.width, file.scratch)
+    rows = written(records(), layout.width, file.scratch)
     readings = [Records(rows.query, rows.query, blanks)]
-    return Grid(file.label, places, readings, stores_numbers=True, has_stray_rows=False)
+    return Grid(file.label, layout, readings, stores_numbers=True, has_stray_rows=False)
 
 
 def _lines(text: TextFile) -> Iterator[tuple[int, str]]:
@@ -86,19 +86,19 @@ def _flattened(pairs: _Object, outer: str) -> Iterator[tuple[str, Any]]:
             yield outer + key, value
 
 
-def _record(line: str, places: Places, used: dict[str, int]) -> list[str]:
+def _record(line: str, layout: FileLayout, used: dict[str, int]) -> list[str]:
     """Return a line's metadata and cells. The line itself is included in case the row is bad."""
-    cells, numbers, seen, pairs = [""] * places.width, [], set(), _pairs(line)
+    cells, numbers, seen, pairs = [""] * layout.width, [], set(), _pairs(line)
     flaw = "" if pairs is not None else "the line is not one whole JSON object. Correct it."
     for key, value in pairs or ():
         if (at := used.get(_column(key))) is None:
-            flaw = flaw or _hides_a_column(key, used)
+            flaw = flaw or _nested_object_flaw(key, used)
             continue
         cell = on_one_line(value) if isinstance(value, str) else _as_json(value)
         if at in seen:
-            flaw = f"the object has the key {places.header[at]} twice. Keep one."
-        elif _NO_TEXT.search(cell):
-            flaw = f"{places.header[at]} holds a NUL or half a character. Take it out."
+            flaw = f"the object has the key {layout.header[at]} twice. Keep one."
+        elif _INVALID_CHARS.search(cell):
+            flaw = f"{layout.header[at]} holds a NUL or half a character. Take it out."
         else:
             cells[at] = cell
         seen.add(at)
@@ -106,11 +106,11 @@ def _record(line: str, places: Places, used: dict[str, int]) -> list[str]:
     return [flaw, line, number_positions(numbers), *cells]
 
 
-def _hides_a_column(key: str, used: dict[str, int]) -> str:
+def _nested_object_flaw(key: str, used: dict[str, int]) -> str:
     outer = key.rpartition(".")[0]
     if outer and _column(outer) in used:
-        return f"{_NO_TEXT.sub('', outer)} is an object here, and not a value. Correct it."
-    return _hides_a_column(outer, used) if outer else ""
+        return f"{_INVALID_CHARS.sub('', outer)} is an object here, and not a value. Correct it."
+    return _nested_object_flaw(outer, used) if outer else ""
 
 
 def _as_json(value: Any, inner: bool = False) -> str:

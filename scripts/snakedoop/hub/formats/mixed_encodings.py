@@ -12,9 +12,9 @@ from pathlib import Path
 
 from snakedoop.errors import UserError, shown
 
-_LINES_BYTES = 1 << 20
+_BLOCK_BYTES = 1 << 20
 # The regex starts with the two bytes that all alternatives share, which Python searches quickly.
-_SIGNS = re.compile(
+_UTF8_HINTS = re.compile(
     rb"""[\xc3-\xef][\x80-\xbf] (?:
           (?<=[\xc3-\xc5].) (?: (?<=[A-Za-z]..) | (?=[A-Za-z]) )  # an accent beside an ASCII letter
         | (?<=[\xd0\xd1].) (?:[\xd0\xd1][\x80-\xbf]){2}  # three Cyrillic letters
@@ -29,7 +29,7 @@ _SIGNS = re.compile(
 )
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+")
 _LINE = re.compile(rb"[^\r\n]+")
-_REACH = 1000  # searched on each side of a match
+_WINDOW = 1000  # searched on each side of a match
 # In these code pages nearly any letter looks like part of a UTF-8 character. So a whole line must
 # be valid UTF-8, and must contain non-Latin letters.
 _OFTEN_VALID_BY_CHANCE = ("big5", "cp866", "cp874", "cp932", "cp949", "euc_jp", "gb18030")
@@ -51,7 +51,7 @@ def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
     """Yield blocks of whole lines, each with the number of lines above it."""
     above = 0
     with path.open("rb") as file:
-        while block := file.read(_LINES_BYTES) + file.readline(_LINES_BYTES):
+        while block := file.read(_BLOCK_BYTES) + file.readline(_BLOCK_BYTES):
             yield above, block
             above += block.count(b"\n") or block.count(b"\r")
 
@@ -59,12 +59,12 @@ def _blocks(path: Path) -> Iterator[tuple[int, bytes]]:
 def _first_utf8(block: bytes, code_page: str) -> tuple[int, str] | None:
     # The guessed code page is unreliable for a file that is mostly UTF-8.
     by_chance = code_page in _OFTEN_VALID_BY_CHANCE and not _is_mostly_utf8(block)
-    fewest_not_latin = (4 if code_page == "cp866" else 2) if by_chance else 0
-    for at in (sign.start() for sign in _SIGNS.finditer(block)):
-        near = (_LINE if by_chance else _WORD).finditer(block, max(0, at - _REACH), at + _REACH)
+    min_non_latin = (4 if code_page == "cp866" else 2) if by_chance else 0
+    for at in (hint.start() for hint in _UTF8_HINTS.finditer(block)):
+        near = (_LINE if by_chance else _WORD).finditer(block, max(0, at - _WINDOW), at + _WINDOW)
         with suppress(UnicodeDecodeError):
             text = next(found[0] for found in near if found.end() > at).decode()
-            if sum(character > "\u036f" for character in text) >= fewest_not_latin:
+            if sum(character > "\u036f" for character in text) >= min_non_latin:
                 return at, text
     return None
 

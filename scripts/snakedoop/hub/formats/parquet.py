@@ -17,23 +17,23 @@ def read(file: Unpacked) -> Grid:
     try:
         relation = file.db.sql(f"from {scan}")
         kinds = [kind.id for kind in relation.types]
-        places = file.wanted.places(file.label, relation.columns, len(kinds))
+        layout = file.wanted.layout(file.label, relation.columns, len(kinds))
         # Load it now, so that a damaged page is reported here and no later query decodes it again.
-        cells = [_text(at, kind) if at in places.used else "null" for at, kind in enumerate(kinds)]
+        cells = [_text(at, kind) if at in layout.used else "null" for at, kind in enumerate(kinds)]
         named = ", ".join(f"({cell})::varchar as c{at}" for at, cell in enumerate(cells))
         file.db.execute(f"create or replace temp table parquet as select {named} from {scan}")
     except duckdb.Error as error:
         cause = sql.error_cause(error).replace(str(link), file.label)
         raise UserError(f"{file.label} cannot be read as Parquet: {cause}") from None
     numbers = number_positions(at for at, kind in enumerate(kinds) if kind in _NUMBERS)
-    with_nul = " or ".join(f"contains(c{at}, chr(0))" for at in places.used) or "false"
+    with_nul = " or ".join(f"contains(c{at}, chr(0))" for at in layout.used) or "false"
     marks = (
         f"case when {with_nul} then 'a cell holds a NUL character. Take it out.' end as flaw,"
         f" null::varchar as flawed_row, '{numbers}' as numbers"
     )
     query = f"select rowid + 1 as line, *, {marks} from parquet"
     return Grid(
-        file.label, places, [Records(query, query)], stores_numbers=True, has_stray_rows=False
+        file.label, layout, [Records(query, query)], stores_numbers=True, has_stray_rows=False
     )
 
 

@@ -20,7 +20,7 @@ BUILTIN_FORMATS.update(dict.fromkeys((*range(27, 37), *range(50, 59), *range(71,
 _SIGNIFICANT_DIGITS = 15  # all that a spreadsheet shows of a number
 # A token of a number format: quoted text, an escaped character, an invisible part, or a character.
 _FORMAT_PART = re.compile(r'"([^"]*)"|\\(.)|\[[^]]*]|[_*].|(.)')
-_PLAIN_IN_A_FORMAT = " -+():/$"
+_FORMAT_LITERALS = " -+():/$"
 
 
 def is_number(cell: Any) -> bool:
@@ -39,7 +39,7 @@ def currency_of(number_format: str) -> str:
     return next(iter(re.findall(CURRENCY, shown)), "")
 
 
-def cell_text(cell: Any, measured: bool = False) -> str:
+def cell_text(cell: Any, keep_fraction: bool = False) -> str:
     """Return a cell's text. Times are rounded as the sheet shows them, unless `keep_fraction`."""
     value = cell.value
     if value is None:
@@ -55,7 +55,7 @@ def cell_text(cell: Any, measured: bool = False) -> str:
         seconds = round(abs(value.total_seconds()))
         sign = "-" if value < datetime.timedelta() else ""
         return f"{sign}{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
-    if isinstance(value, datetime.datetime | datetime.time) and not measured:
+    if isinstance(value, datetime.datetime | datetime.time) and not keep_fraction:
         value = shown_time(value, cell.number_format)
     if isinstance(value, datetime.datetime):
         shows_time = is_datetime(cell.number_format.lower()) != "date"
@@ -90,7 +90,7 @@ def _mask(number_format: str, number: int) -> list[tuple[bool, str]] | None:
     for quoted, escaped, plain in _FORMAT_PART.findall(
         other if limit and number > int(limit[1]) else section
     ):
-        if plain and plain not in f"0#{_PLAIN_IN_A_FORMAT}":
+        if plain and plain not in f"0#{_FORMAT_LITERALS}":
             return None
         mask.append((plain in ("0", "#"), quoted or escaped or plain))
     return mask

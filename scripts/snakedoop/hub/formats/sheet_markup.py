@@ -10,7 +10,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.worksheet.cell_range import CellRange
 
 _BLOCK = 1 << 20
-_OF_INTEREST = re.compile(rb"[<:](f[ />]|mergeCell )")
+_FORMULA_OR_MERGE = re.compile(rb"[<:](f[ />]|mergeCell )")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Markup:
 def markup_of(archive: ZipFile, part: str, workbook_part: str) -> Markup:
     markup = Markup()
     with archive.open(part) as xml:
-        if not _has_any(xml):
+        if not _has_formula_or_merge(xml):
             return markup
     # XlsxWriter stores 0 for every formula, and asks the spreadsheet to recalculate on load.
     zero_is_none = bool(re.search(rb'fullCalcOnLoad="(1|true)"', archive.read(workbook_part)))
@@ -45,11 +45,11 @@ def markup_of(archive: ZipFile, part: str, workbook_part: str) -> Markup:
     return markup
 
 
-def _has_any(xml: IO[bytes]) -> bool:
+def _has_formula_or_merge(xml: IO[bytes]) -> bool:
     """Search the raw XML for a formula or a merged cell, which is far faster than parsing it."""
     end = b""
     while block := xml.read(_BLOCK):
-        if _OF_INTEREST.search(end + block):
+        if _FORMULA_OR_MERGE.search(end + block):
             return True
         end = block[-16:]
     return False

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-_MOST_DRIFT_MICROSECONDS = 20_000
+_MAX_DRIFT_MICROS = 20_000
 
 
 def shown_time(value: datetime | time, number_format: str) -> datetime | time:
@@ -26,7 +26,7 @@ def shown_time(value: datetime | time, number_format: str) -> datetime | time:
     return value + step if datetime.max - value >= step else value
 
 
-def measured_columns(rows: Iterable[list[Any]]) -> set[int]:
+def fractional_columns(rows: Iterable[list[Any]]) -> set[int]:
     """Return the positions of the columns whose fractions of a second are data, as in a log."""
     balance = Counter[int]()
     for cells in rows:
@@ -38,7 +38,5 @@ def measured_columns(rows: Iterable[list[Any]]) -> set[int]:
 
 def _has_drifted(value: datetime | time) -> bool:
     """Return whether the time is very close to a whole second, or rounds to a whole minute."""
-    near_a_second = (
-        min(value.microsecond, 1_000_000 - value.microsecond) <= _MOST_DRIFT_MICROSECONDS
-    )
+    near_a_second = min(value.microsecond, 1_000_000 - value.microsecond) <= _MAX_DRIFT_MICROS
     return near_a_second or round(value.second + value.microsecond / 1e6) % 60 == 0

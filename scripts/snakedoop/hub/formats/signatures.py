@@ -11,7 +11,7 @@ _FROM_SPARK = "Write it out as Parquet or CSV, with Spark, Hive or pandas."
 _UNPACK = "Unpack it, and give the file or the folder."
 
 # (signature, description, advice)
-_NEVER_READ = (
+_UNSUPPORTED = (
     (rb"\xd0\xcf\x11\xe0", "an xls workbook, or another old or password-protected Office file",
      "Save it as xlsx or CSV, without a password."),
     (rb"%PDF-\d", "a PDF", _AS_TEXT),
@@ -46,7 +46,7 @@ def is_parquet(start: bytes) -> bool:
 
 
 def refuse_unread_kinds(start: bytes, label: str) -> None:
-    for signature, kind, advice in _NEVER_READ:
+    for signature, kind, advice in _UNSUPPORTED:
         if re.match(signature, start, re.DOTALL):
             raise not_read(label, kind, advice)
     if label.endswith((".snappy", ".deflate")) and not is_parquet(start):

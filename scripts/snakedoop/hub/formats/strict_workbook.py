@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 _STRICT = rb'(?<==["\'])http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument)/'
-_USUAL = rb"http://schemas.openxmlformats.org/\1/2006/"
+_TRANSITIONAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 _START_BYTES = 1 << 12  # a part declares its namespaces at its start
 
 
@@ -15,12 +15,12 @@ def is_strict(archive: zipfile.ZipFile) -> bool:
     return has_links and bool(re.search(_STRICT, archive.read("_rels/.rels")))
 
 
-def write_usual_copy(archive: zipfile.ZipFile, target: Path) -> Path:
+def write_plain_xlsx(archive: zipfile.ZipFile, target: Path) -> Path:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as usual:
         for name in archive.namelist():
             with archive.open(name) as part, usual.open(name, "w", force_zip64=True) as copy:
                 # The workbook part and the relationship parts use namespaces throughout.
                 whole = re.search(r"(\.rels|workbook\.xml)$", name)
-                copy.write(re.sub(_STRICT, _USUAL, part.read(-1 if whole else _START_BYTES)))
+                copy.write(re.sub(_STRICT, _TRANSITIONAL, part.read(-1 if whole else _START_BYTES)))
                 shutil.copyfileobj(part, copy)
     return target

@@ -21,13 +21,13 @@ from snakedoop.hub.formats.compression import size_limit, too_large
 from snakedoop.hub.formats.grid import Grid, Unpacked, number_positions, written
 from snakedoop.hub.formats.sheet_cells import cell_text, currency_of, is_number, number_text
 from snakedoop.hub.formats.sheet_markup import Markup, markup_of
-from snakedoop.hub.formats.sheet_times import measured_columns
+from snakedoop.hub.formats.sheet_times import fractional_columns
 from snakedoop.hub.formats.signatures import not_read
-from snakedoop.hub.formats.strict_workbook import is_strict, write_usual_copy
+from snakedoop.hub.formats.strict_workbook import is_strict, write_plain_xlsx
 from snakedoop.model.tables import MAX_COLUMNS, NUMBERS
 
-_FAULTS = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, TypeError, OSError)
-_ROWS_THAT_SHOW_FRACTIONS = 1000
+_ERRORS = (zipfile.BadZipFile, zlib.error, ParseError, LookupError, ValueError, TypeError, OSError)
+_FRACTION_SAMPLE_ROWS = 1000
 # Other zip-based documents, keyed by a member that only they contain.
 _OTHER_DOCUMENTS = {
     "mimetype": "an OpenDocument file, such as ods",
@@ -42,7 +42,7 @@ def read(file: Unpacked) -> Grid:
         with zipfile.ZipFile(path := file.path) as archive:
             _refuse_others(file, archive)
             if is_strict(archive):
-                path = write_usual_copy(archive, file.scratch / "usual.xlsx")
+                path = write_plain_xlsx(archive, file.scratch / "usual.xlsx")
         with path.open("rb") as content, warnings.catch_warnings(action="ignore"):
             reader = ExcelReader(content, read_only=True, data_only=True)
             reader.read()
@@ -50,7 +50,7 @@ def read(file: Unpacked) -> Grid:
             parts = {found.name: link.target for found, link in reader.parser.find_sheets()}
             markup = markup_of(reader.archive, parts[sheet.title], reader.parser.workbook_part_name)
             return _read_sheet(file, sheet, markup)
-    except _FAULTS as error:
+    except _ERRORS as error:
         raise UserError(
             f"{file.label} cannot be read as an xlsx workbook ({error})."
             " Open it in a spreadsheet, and save it as xlsx or CSV."
@@ -134,27 +134,27 @@ def _read_sheet(file: Unpacked, sheet: Any, markup: Markup) -> Grid:
     if file.wanted.source.has_header and not any(rows):
         raise UserError(f"{label} is empty. It needs at least a header line.")
     # A sheet omits a row's trailing empty cells, so no row counts as too short.
-    width = max([file.wanted.least_width, *map(len, rows)])
+    width = max([file.wanted.min_width, *map(len, rows)])
 
     def row_at(line: int, delimiter: str) -> Row:
         return Row(delimiter, rows[line] + [""] * (width - len(rows[line])), line, line + 1)
 
     header = find_header(Head(label, range(len(rows)), [","], row_at), file.wanted)
-    header = _with_its_lower_rows(header, markup)
+    header = _extend_merged_header(header, markup)
     _refuse_unsaved_formulas(label, markup, header)
-    records = written(_records(file, sheet, markup, header), header.places.width, file.scratch)
-    return Grid(label, header.places, [records], header.account, stores_numbers=True)
+    records = written(_records(file, sheet, markup, header), header.layout.width, file.scratch)
+    return Grid(label, header.layout, [records], header.account, stores_numbers=True)
 
 
-def _with_its_lower_rows(header: Header, markup: Markup) -> Header:
+def _extend_merged_header(header: Header, markup: Markup) -> Header:
     """Extend the header over the rows into which its cells are merged, as in a two-row header."""
     merges = markup.merges.get(header.skipped_lines, [])
-    ends = (merge.max_row for merge in merges if merge.min_col - 1 in header.places.used)
+    ends = (merge.max_row for merge in merges if merge.min_col - 1 in header.layout.used)
     return replace(header, skipped_lines=max(ends, default=header.skipped_lines))
 
 
 def _refuse_unsaved_formulas(label: str, markup: Markup, header: Header) -> None:
-    used = header.places.used
+    used = header.layout.used
     for row, columns in markup.unsaved.items():
         for column in columns:
             if row > header.skipped_lines and column - 1 in used:
@@ -168,19 +168,19 @@ def _refuse_unsaved_formulas(label: str, markup: Markup, header: Header) -> None
 def _records(
     file: Unpacked, sheet: Any, markup: Markup, header: Header
 ) -> Iterator[Sequence[object]]:
-    places, columns = header.places, file.wanted.table.columns
+    layout, columns = header.layout, file.wanted.table.columns
     numeric = (c.name for c in columns if c.type in NUMBERS)
     by_value = [
-        at for name in numeric for at in places.positions.get(name, []) if at < places.width
+        at for name in numeric for at in layout.positions.get(name, []) if at < layout.width
     ]
     # The `values` setting matches a stored number without the currency that its format shows.
-    mapped = {at for name in file.wanted.source.values for at in places.positions.get(name, [])}
+    mapped = {at for name in file.wanted.source.values for at in layout.positions.get(name, [])}
     rows = islice(_rows(sheet, markup), header.skipped_lines, None)
-    first = list(islice(rows, _ROWS_THAT_SHOW_FRACTIONS))
-    measured = measured_columns(first) if file.wanted.table.exact_times else set()
+    first = list(islice(rows, _FRACTION_SAMPLE_ROWS))
+    fractional = fractional_columns(first) if file.wanted.table.exact_times else set()
     for line, stored in zip(count(header.skipped_lines + 1), chain(first, rows)):
-        cells = list(islice(chain(stored, repeat(EMPTY_CELL)), places.width))
-        texts = [cell_text(cell, at in measured) for at, cell in enumerate(cells)]
+        cells = list(islice(chain(stored, repeat(EMPTY_CELL)), layout.width))
+        texts = [cell_text(cell, at in fractional) for at, cell in enumerate(cells)]
         numbers = [at for at in by_value if is_number(cells[at])]
         for at in numbers:
             currency = "" if at in mapped else currency_of(cells[at].number_format)

@@ -8,7 +8,7 @@ from snakedoop import sql
 from snakedoop.errors import UserError, counted, shown
 from snakedoop.files import replacing
 from snakedoop.formulas import guarded_in_sql
-from snakedoop.hub.convert.cells.numbers import TWO_WAYS
+from snakedoop.hub.convert.cells.numbers import AMBIGUITY
 from snakedoop.hub.convert.cells.text import as_header
 from snakedoop.hub.convert.counted_file import CountedFile
 from snakedoop.hub.formats.columns.wanted import loose
@@ -19,7 +19,7 @@ _SHOWN_ROWS = 8
 
 def original_row(file: CountedFile) -> str:
     """Return SQL for a row with all of its original cells, as one line of CSV."""
-    cells = [sql.csv_cell(f"c{n}") for n in range(file.queries.grid.places.width)]
+    cells = [sql.csv_cell(f"c{n}") for n in range(file.queries.grid.layout.width)]
     return f"replace(coalesce(flawed_row, {sql.csv_line(cells)}), chr(9), ' ')"
 
 
@@ -42,20 +42,20 @@ class BadRows:
 
     def _refuse_second_header(self, file: CountedFile) -> None:
         """Raise UserError for a second, different header: the rows below have other columns."""
-        places = file.queries.grid.places
-        header = [loose(cell) for cell in places.header[: places.named_width]]
-        names = {header[at] for at in places.used if header and header[at]}
-        least = max(2, len(names) // 2 + 1)
-        if len(names) < least or not file.queries.grid.has_stray_rows:
+        layout = file.queries.grid.layout
+        header = [loose(cell) for cell in layout.header[: layout.named_width]]
+        names = {header[at] for at in layout.used if header and header[at]}
+        minimum = max(2, len(names) // 2 + 1)
+        if len(names) < minimum or not file.queries.grid.has_stray_rows:
             return
         found = " + ".join(f"contains({as_header('row')}, {sql.text(n)})::int" for n in names)
         suspects = f"""
-            select line, row from bad where file = {len(self._labels)} and {found} >= {least}
+            select line, row from bad where file = {len(self._labels)} and {found} >= {minimum}
             order by line"""
         for line, row in sql.stream(self._db, suspects):
             cells = [loose(cell) for cell in next(csv.reader([row]))]
             words = {loose(word) for word in re.split(r'[,;|"\x01]', row)} | {*cells}
-            if len(words & names) >= least and "\0".join(cells).rstrip("\0") != "\0".join(header):
+            if len(words & names) >= minimum and "\0".join(cells).rstrip("\0") != "\0".join(header):
                 raise UserError(
                     f"{file.label}, line {line}: this is a second header, and not like the first"
                     f" ({shown(row, 120)}). Save each table as a file of its own, and list both."
@@ -73,12 +73,12 @@ class BadRows:
         Raise UserError if there is no target, if no row is left, or if a number is ambiguous.
         """
         count = account.rejected
-        unclear = f"ends_with(reason, {sql.text(TWO_WAYS)})"
+        is_ambiguous = f"ends_with(reason, {sql.text(AMBIGUITY)})"
         if not account.kept:
             raise self._refusal("true", count, "No row is left.")
-        ambiguous = sql.one(self._db, f"select count(*) from bad where {unclear}")
+        ambiguous = sql.one(self._db, f"select count(*) from bad where {is_ambiguous}")
         if ambiguous and (target or ambiguous >= count):
-            raise self._refusal(unclear, ambiguous, "Such a row is not set aside.")
+            raise self._refusal(is_ambiguous, ambiguous, "Such a row is not set aside.")
         if target is None:
             advice = "To set bad rows aside and go on, use `on_bad_rows: quarantine`."
             raise self._refusal("true", count, advice)

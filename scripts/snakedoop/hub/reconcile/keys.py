@@ -21,7 +21,7 @@ class KeyedRows:
             f" from ({counted_file.good_rows(numbered=True)})"
         )
 
-    def settle(self, bad: BadRows, account: Account) -> str:
+    def deduplicate(self, bad: BadRows, account: Account) -> str:
         """Remove duplicates and conflicts, and return a query for the remaining rows."""
         db, key = self._db, self._key
         db.execute(f"""

@@ -23,7 +23,7 @@ def merge(
     table: InputTable, receipts: list[Receipt], budget: Budget, hub: Path, conflicts: Path
 ) -> None:
     with sql.connect(budget) as db:
-        _find_losers(db, table, receipts)
+        _find_duplicates(db, table, receipts)
         with replacing(hub) as draft:
             kept = (
                 "from merged anti join losers on merged.rowid = losers.place order by merged.rowid"
@@ -51,7 +51,7 @@ def join_conflicts(lists: list[Path], target: Path) -> None:
             append_csv(path, draft)
 
 
-def _find_losers(db: sql.Database, table: Table, receipts: list[Receipt]) -> None:
+def _find_duplicates(db: sql.Database, table: Table, receipts: list[Receipt]) -> None:
     columns = ", ".join(f"{sql.name(name)} varchar" for name in [*table.names, "date"])
     db.execute(f"create temp table merged (source integer, {columns})")
     for number, source in enumerate(receipts, 1):
@@ -113,5 +113,5 @@ def _account(db: sql.Database, merged: int, rejected: int) -> Account:
         f"dropped {counted(lost, 'row')} that lost to a different row with the same key": lost,
         f"keeps {counted(shared, 'row')} with an incomplete key that two sources share": shared,
     }
-    told = [note for note, rows in notes.items() if rows]
-    return Account(merged + rejected, merged - dropped, rejected, repeated=dropped, notes=told)
+    reported = [note for note, rows in notes.items() if rows]
+    return Account(merged + rejected, merged - dropped, rejected, repeated=dropped, notes=reported)

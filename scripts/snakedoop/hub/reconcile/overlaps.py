@@ -10,11 +10,11 @@ from snakedoop.model.receipt import Account
 from snakedoop.model.tables import Table
 
 
-def drop_overlaps(db: sql.Database, table: Table, hub: Path, rows_of_files: list[int]) -> Account:
+def drop_overlaps(db: sql.Database, table: Table, hub: Path, file_rows: list[int]) -> Account:
     """Drop rows that repeat an earlier file's, from the hub file and from the table `dates`."""
     key, cells = ", ".join(dates_alone.key_cells(table)), sql.names([*table.names, "date"])
     whole = " and ".join(f"{cell} is not null" for cell in dates_alone.key_cells(table))
-    starts = list(accumulate(rows_of_files, initial=1))[:-1]
+    starts = list(accumulate(file_rows, initial=1))[:-1]
     dates = "from dates" if sql.one(db, "select count(*) from dates") else None
     db.execute(f"""
         create temp table gathered as {dates_alone.numbered(table, hub, dates)};
@@ -27,7 +27,7 @@ def drop_overlaps(db: sql.Database, table: Table, hub: Path, rows_of_files: list
         create temp table repeats as
         select row from shared qualify row > min(row) over (partition by {cells}, occurrence)""")
     repeated = sql.one(db, "select count(*) from repeats")
-    at_odds = sql.one(
+    differ = sql.one(
         db,
         f"""select count(*) from (
             from shared anti join repeats using (row)
@@ -42,6 +42,6 @@ def drop_overlaps(db: sql.Database, table: Table, hub: Path, rows_of_files: list
             qualify date is not null""")
     notes = {
         f"drops {counted(repeated, 'row')} that an earlier file has too": repeated,
-        f"keeps {counted(at_odds, 'row')} whose key an earlier file has with other cells": at_odds,
+        f"keeps {counted(differ, 'row')} whose key an earlier file has with other cells": differ,
     }
     return Account(kept=-repeated, repeated=repeated, notes=[n for n in notes if notes[n]])

@@ -12,10 +12,10 @@ from snakedoop import sql
 from snakedoop.errors import UserError, counted, listed, shown
 from snakedoop.files import append_csv
 from snakedoop.freshness.digests import sha256
-from snakedoop.hub.convert.ambiguities import ask_what_is_unclear
+from snakedoop.hub.convert.ambiguities import refuse_ambiguities
 from snakedoop.hub.convert.cells.date_format import DateFormat
 from snakedoop.hub.convert.counted_file import CountedFile, canonical_cells, count_file
-from snakedoop.hub.convert.small_files import count_as_one
+from snakedoop.hub.convert.small_files import count_joined
 from snakedoop.hub.formats.columns.wanted import folder_cells
 from snakedoop.hub.reconcile import dates_alone
 from snakedoop.hub.reconcile.bad_rows import BadRows
@@ -41,9 +41,9 @@ def write_table(
     account, bad, evidence, kept = Account(), BadRows(db), [], dict[SourceFile, int]()
     keyed = KeyedRows(db, table) if table.unique else None
     db.execute("create temp table dates (row bigint, date varchar)")
-    for counted_file, rows_by_file, scratch in _counted(db, _with_content(files), source, table):
+    for counted_file, rows_by_file, scratch in _count_all(db, _non_empty(files), source, table):
         if counted_file.totals["dates_alone"]:
-            _note_dates(db, counted_file, account.kept)
+            _record_dates(db, counted_file, account.kept)
         account.add(counted_file.account())
         evidence.append(counted_file.evidence(db))
         kept |= {file: rows for file, rows in rows_by_file if rows}
@@ -52,8 +52,8 @@ def write_table(
             keyed.add_file(number, counted_file)
         elif rejected or not account.rejected:
             _append(_canonical_part(db, counted_file, table, scratch), target)
-    ask_what_is_unclear(evidence, source, table)
-    unique_rows = keyed.settle(bad, account) if keyed else None
+    refuse_ambiguities(evidence, source, table)
+    unique_rows = keyed.deduplicate(bad, account) if keyed else None
     if account.rejected:
         bad.set_aside(account, rejected)
     if unique_rows:
@@ -61,16 +61,16 @@ def write_table(
     elif table.key and len(kept) > 1:
         account.add(drop_overlaps(db, table, target, list(kept.values())))
     dates_alone.write(db, "from dates", dates)
-    account.notes += _notes(account) + ([] if table.key else _copies(list(kept)))
+    account.notes += _notes(account) + ([] if table.key else _duplicate_notes(list(kept)))
     return account
 
 
-def _counted(
+def _count_all(
     db: sql.Database, files: Sequence[SourceFile], source: Source, table: Table
 ) -> Iterator[tuple[CountedFile, Iterable[tuple[SourceFile, int]], Path]]:
     """Yield each counted file, the good-row counts of its source files, and its scratch folder."""
     with scratch_folder() as scratch:
-        if joined := count_as_one(db, files, source, table, scratch):
+        if joined := count_joined(db, files, source, table, scratch):
             yield joined[0], zip(files, joined[1], strict=True), scratch
             return
     for file in files:
@@ -79,14 +79,14 @@ def _counted(
             yield counted_file, [(file, counted_file.totals["kept"])], scratch
 
 
-def _with_content(files: Sequence[SourceFile]) -> Sequence[SourceFile]:
+def _non_empty(files: Sequence[SourceFile]) -> Sequence[SourceFile]:
     """Drop empty part files: a Hadoop or Spark task with no rows writes no header either."""
     parts = (f for f in files if re.match(r"part-|\d{6}_\d", f.path.name))
     empty = {part.path for part in parts if part.path.stat().st_size == 0}
     return [file for file in files if file.path not in empty] or files
 
 
-def _note_dates(db: sql.Database, file: CountedFile, rows_before: int) -> None:
+def _record_dates(db: sql.Database, file: CountedFile, rows_before: int) -> None:
     db.execute(f"""
         insert into dates
         select {rows_before} + row_number() over (), date_alone from ({file.good_rows(False)})
@@ -106,7 +106,7 @@ def _notes(account: Account) -> list[str]:
     return [note for note, rows in notes.items() if rows]
 
 
-def _copies(files: list[SourceFile]) -> list[str]:
+def _duplicate_notes(files: list[SourceFile]) -> list[str]:
     """Return notes on identical files. With no key, repeated rows may be real, so they are kept."""
     alike = defaultdict(list)
     for file in files if len(files) > 1 else ():
@@ -117,7 +117,7 @@ def _copies(files: list[SourceFile]) -> list[str]:
 
 def _check_settings(db: sql.Database, source: Source) -> None:
     probes = {}
-    if source.date_format and not (given := DateFormat(source.date_format)).is_a_count:
+    if source.date_format and not (given := DateFormat(source.date_format)).is_unix_time:
         probes["date_format"] = f"try_strptime('', {sql.text(given.codes)})"
     if source.zone:
         probes["timezone"] = f"timezone({sql.text(source.zone)}, now())::varchar"

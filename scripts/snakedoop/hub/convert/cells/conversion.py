@@ -23,7 +23,7 @@ class Conversion:
     """SQL that converts a cleaned cell to canonical text, or to null if the cell is invalid."""
 
     value: str
-    complaint: str = "null"  # why the cell is invalid, and how to fix it
+    error_text: str = "null"  # why the cell is invalid, and how to fix it
     helpers: list[dict[str, str]] = field(default_factory=list)  # computed first, layer by layer
     offset: str = "null::integer"  # a time's UTC offset in minutes
     short_year: str = "false"  # whether a date was parsed as ending in a two-digit year

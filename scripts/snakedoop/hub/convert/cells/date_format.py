@@ -10,7 +10,7 @@ _SHORTHANDS = {"%F": "%Y-%m-%d", "%T": "%H:%M:%S", "%R": "%H:%M", "%D": "%m/%d/%
 _TIME_CODE = "%-?[HIMSfgnpXzZ]"
 _ZONE = r" ?(%z|%Z|(?<!%)Z$)"
 # Codes for Unix time in seconds and in milliseconds, each with the microseconds in its unit.
-_COUNTS = {"%s": 1_000_000, "%Q": 1_000}
+_MICROS = {"%s": 1_000_000, "%Q": 1_000}
 # A run: numeric fields with no separator between them, as in %H%M.
 _RUN = r"((?:%[YymdHIMS]){2,})"
 
@@ -24,8 +24,8 @@ class DateFormat:
         return re.sub("%.", lambda code: _SHORTHANDS.get(code[0], code[0]), self.given)
 
     @property
-    def is_a_count(self) -> bool:
-        return self.given in _COUNTS
+    def is_unix_time(self) -> bool:
+        return self.given in _MICROS
 
     @property
     def _fields(self) -> str:
@@ -58,39 +58,39 @@ class DateFormat:
     def reading(self, cell: str) -> str:
         """Return SQL for the timestamp, or null on a mismatch. Never default to midnight."""
         codes = self.codes
-        if self.is_a_count:
-            micros = f"try_cast(try_cast({cell} as decimal(24, 6)) * {_COUNTS[codes]} as bigint)"
+        if self.is_unix_time:
+            micros = f"try_cast(try_cast({cell} as decimal(24, 6)) * {_MICROS[codes]} as bigint)"
             return f"case when abs({micros}) < 1e17 then make_timestamp({micros}) end"
         if not re.search("%[yY]", codes):
             return "null::timestamp"
         if re.search("%-?[HI]", codes):
-            return _by_codes(cell, codes)
-        with_times = (_by_codes(cell, codes + time) for time in (" %H:%M:%S", " %H:%M"))
+            return _parse(cell, codes)
+        with_times = (_parse(cell, codes + time) for time in (" %H:%M:%S", " %H:%M"))
         return f"coalesce({', '.join(with_times)})"
 
 
-def _by_codes(cell: str, codes: str) -> str:
-    text, late = _with_full_runs(cell, codes) if re.search(_RUN, codes) else (cell, "false")
-    parsed = f"(try_strptime({text}, {sql.text(codes)})::timestamp + to_days(({late})::integer))"
+def _parse(cell: str, codes: str) -> str:
+    text, is_2400 = _pad_runs(cell, codes) if re.search(_RUN, codes) else (cell, "false")
+    parsed = f"(try_strptime({text}, {sql.text(codes)})::timestamp + to_days(({is_2400})::integer))"
     # DuckDB accepts two digits for %Y, and words such as `epoch` under any format.
     return f"case when year({parsed}) between 100 and 9999 and {cell} != 'epoch' then {parsed} end"
 
 
-def _with_full_runs(cell: str, codes: str) -> tuple[str, str]:
+def _pad_runs(cell: str, codes: str) -> tuple[str, str]:
     """Return SQL for the cell with runs zero-padded (930 -> 0930), and for "the time is 2400"."""
     pieces = re.split(_RUN, codes)
     pattern = "".join(_run_pattern(p) if n % 2 else _other_pattern(p) for n, p in enumerate(pieces))
     names = [f"p{n}" for n in range(len(pieces))]
     found = f"regexp_extract({cell}, {sql.text(f'(?i)^{pattern}$')}, {names})"
-    texts, late = [f"{found}.{name}" for name in names], "false"
+    texts, is_2400 = [f"{found}.{name}" for name in names], "false"
     for n in range(1, len(pieces), 2):
         run, before = pieces[n], pieces[n].partition("%H")[0]
         texts[n] = f"lpad({texts[n]}, {_width(run)}, '0')"
         if re.search("%H%M(%S)?$", run):
             hour = rf"^(\d{{{_width(before)}}})24(0+)$"
-            late = f"regexp_matches({texts[n]}, '{hour}')"
+            is_2400 = f"regexp_matches({texts[n]}, '{hour}')"
             texts[n] = rf"regexp_replace({texts[n]}, '{hour}', '\100\2')"
-    return f"case when {found}.p1 != '' then {' || '.join(texts)} end", late
+    return f"case when {found}.p1 != '' then {' || '.join(texts)} end", is_2400
 
 
 def _width(run: str) -> int:
@@ -99,9 +99,9 @@ def _width(run: str) -> int:
 
 def _run_pattern(run: str) -> str:
     """Build a run's regex. Midnight may be `0`; a date loses at most one zero; pandas adds `.0`."""
-    most = _width(run)
-    least = most if run.startswith("%Y") else most - 1 if re.search("[Yymd]", run) else 1
-    return rf"(\d{{{least},{most}}})(?:\.0)??"
+    longest = _width(run)
+    shortest = longest if run.startswith("%Y") else longest - 1 if re.search("[Yymd]", run) else 1
+    return rf"(\d{{{shortest},{longest}}})(?:\.0)??"
 
 
 def _other_pattern(codes: str) -> str:

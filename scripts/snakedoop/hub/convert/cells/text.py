@@ -17,8 +17,8 @@ def tidy(cell: str, usual: tuple[str, ...] = (), for_spreadsheets: bool = False)
     With `for_spreadsheets`, unwrap `="017"`, which exports write to preserve leading zeros.
     """
     inner = f"""replace(regexp_extract({cell}, '{TEXT_FORMULA}', 1), '""', '"')"""
-    meant = f"if({matches(cell, TEXT_FORMULA)}, {inner}, {cell})" if for_spreadsheets else cell
-    trimmed = f"regexp_replace({meant}, '^{_MARGIN}|{_MARGIN}$', '', 'g')"
+    target = f"if({matches(cell, TEXT_FORMULA)}, {inner}, {cell})" if for_spreadsheets else cell
+    trimmed = f"regexp_replace({target}, '^{_MARGIN}|{_MARGIN}$', '', 'g')"
     repaired = f"nullif(nfc_normalize(replace({trimmed}, chr(9), ' ')), '')"
     known = f"when {cell} in ({', '.join(map(sql.text, usual))}) then {cell}" if usual else ""
     plain = matches(cell, "[!-<>-~]([ -~]*[!-~])?")
@@ -54,14 +54,14 @@ def mapped(cell: str, values: dict[str, str | None]) -> str:
     if not values:
         return cell
     pairs = [
-        (f"coalesce({tidy(literal(given))}, '')", tidy(literal(meant or "")))
-        for given, meant in values.items()
+        (f"coalesce({tidy(literal(given))}, '')", tidy(literal(target or "")))
+        for given, target in values.items()
     ]
     exactly = " ".join(
-        f"when coalesce({cell}, '') = {given} then {meant}" for given, meant in pairs
+        f"when coalesce({cell}, '') = {given} then {target}" for given, target in pairs
     )
     loosely = " ".join(
-        f"when {_loose(cell)} = {_loose(given)} then {meant}" for given, meant in pairs
+        f"when {_loose(cell)} = {_loose(given)} then {target}" for given, target in pairs
     )
     return f"case {exactly} {loosely} else {cell} end"
 
@@ -100,11 +100,11 @@ def convert_text(column: Column, cell: str) -> Conversion:
     loosely = " ".join(f"when {_loose(cell)} = {_loose(word)} then {word}" for word in words)
     otherwise = cell if column.other_words else "null"
     advice = f"is not one of {', '.join(column.words)}. Say what it means, as in `values: "
-    complaint = (
+    error_text = (
         f"{sql.text(advice + '{' + column.name + ': {')} || to_json(left({cell}, 80))::varchar"
         " || ': Other}}`.'"
     )
     return Conversion(
         f"case when {cell} in ({', '.join(words)}) then {cell} {loosely} else {otherwise} end",
-        complaint,
+        error_text,
     )

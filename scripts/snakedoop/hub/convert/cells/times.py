@@ -66,9 +66,9 @@ def convert_time(cell: str, source: Source, conventions: Conventions, table: Tab
     extended = f"regexp_replace({extended}, ':($|[z+-])', '\\1')"
     pattern = sql.text(f"^{_DATE}{_BETWEEN}{_TIME}(?:{_ZONE})?$")
     general = not (given and given.has_day_before_month_after_year)
-    reading = _clock(parts, conventions.date_order) if general else "null::timestamp"
+    reading = _timestamp(parts, conventions.date_order) if general else "null::timestamp"
     zone, shortcuts = f"{parts}.zone", []
-    if given and given.is_a_count:
+    if given and given.is_unix_time:
         reading, zone, general = given.reading(cell), "'z'", False
     elif given and given.zone_ending is not None:
         found = sql.text(f"(?i){_ZONE}{given.zone_ending}")
@@ -93,10 +93,10 @@ def convert_time(cell: str, source: Source, conventions: Conventions, table: Tab
     in_range = f"case when year({local}) between 1 and 9999 then {_canonical(local, table)} end"
     return Conversion(
         f"coalesce({quick}, {in_range})",
-        _complaint(spaced, source),
+        _error_text(spaced, source),
         helpers,
         offset=f"""case when {clock} is not null then case when {zone} != '' then {offset} end
-            {_offset_of_a_shortcut(cell, quick) if table.exact_times else ""} end""",
+            {_shortcut_offset(cell, quick) if table.exact_times else ""} end""",
         short_year=f"({clock} is not null and {matches(f'{parts}.a', '[0-9]{1,2}')}"
         f" and strlen({parts}.c) = 2)",
     )
@@ -111,11 +111,11 @@ def at_midnight(date: str) -> str:
 def convert_date(cell: str, source: Source, conventions: Conventions, table: Table) -> Conversion:
     """Convert a date cell to which `at_midnight` has been applied."""
     given = DateFormat(source.date_format or "")
-    date_format = None if given.is_a_count else given.without_time().given or None
+    date_format = None if given.is_unix_time else given.without_time().given or None
     time = convert_time(cell, replace(source, date_format=date_format), conventions, table)
-    complaint = "is not a real date with no time. Correct it, or give its `date_format`."
+    error_text = "is not a real date with no time. Correct it, or give its `date_format`."
     return Conversion(
-        f"left({time.value}, 10)", sql.text(complaint), time.helpers, short_year=time.short_year
+        f"left({time.value}, 10)", sql.text(error_text), time.helpers, short_year=time.short_year
     )
 
 
@@ -130,8 +130,8 @@ def _in_seconds(timestamp: str) -> str:
 def _iso_shortcuts(cell: str, source: Source, table: Table) -> list[str]:
     exact, loose = _ISO.replace("{}", "T"), _ISO.replace("{}", "[T ]") + r"(\.\d+)?"
     if not source.zone:  # where UTC must be detected, it is left to the general regex
-        away = r"[+-](0[1-9]|1[01]):[0-5]\d"
-        loose += f"({away})?" if table.local_clock else rf"(Z|\+00:00|{away})?"
+        non_utc = r"[+-](0[1-9]|1[01]):[0-5]\d"
+        loose += f"({non_utc})?" if table.local_clock else rf"(Z|\+00:00|{non_utc})?"
     clock = f"left({cell}, 10) || 'T' || {cell}[12:19]"
     if table.exact_times:
         clock = rf"regexp_extract({cell}, '^.{{19}}(\.\d{{1,6}})?')"
@@ -143,7 +143,7 @@ def _iso_shortcuts(cell: str, source: Source, table: Table) -> list[str]:
     ]
 
 
-def _offset_of_a_shortcut(cell: str, quick: str) -> str:
+def _shortcut_offset(cell: str, quick: str) -> str:
     ending = matches(cell, _ISO.replace("{}", "[T ]") + r"[.\d]*(Z|[+-]\d\d:\d\d)")
     return f"""when strlen({cell}) < 20 or {quick} is null then null
         when {ending} then {_offset_minutes(f"right({cell}, 6)")}"""
@@ -183,7 +183,7 @@ def _year_first(a: str, b: str, c: str) -> str:
     return f"{_year(a)} || '-' || {_month(b)} || '-' || {c}"
 
 
-def _clock(parts: str, order: DateOrder | None) -> str:
+def _timestamp(parts: str, order: DateOrder | None) -> str:
     a, b, c, hour, minute, second, fraction, half, _ = (f"{parts}.{part}" for part in _PARTS)
     year = _year(c)
     numeric = {
@@ -199,7 +199,7 @@ def _clock(parts: str, order: DateOrder | None) -> str:
         else {year} || '-' || ({numeric}) end"""
     hours, minutes = f"try_cast({hour} as integer)", f"try_cast('0' || {minute} as integer)"
     seconds = f"try_cast('0' || {second} as integer)"
-    of_day = f"""case
+    hour_24 = f"""case
         when {minutes} > 59 or {seconds} > 59 then null
         when {half} != ''
             then case when {hours} <= 12 then {hours} % 12 + if({half} = 'p', 12, 0) end
@@ -207,7 +207,7 @@ def _clock(parts: str, order: DateOrder | None) -> str:
         then {hours} end"""
     return (
         f"try_strptime({date}, '%Y-%m-%d')"
-        f" + to_seconds(({of_day}) * 3600 + {minutes} * 60 + {seconds})"
+        f" + to_seconds(({hour_24}) * 3600 + {minutes} * 60 + {seconds})"
         f" + to_microseconds(rpad({fraction}, 6, '0')::integer)"
     )
 
@@ -218,7 +218,7 @@ def _offset_minutes(zone: str) -> str:
     return f"(if({found}.sign = '-', -1, 1) * {size})"
 
 
-def _complaint(spaced: str, source: Source) -> str:
+def _error_text(spaced: str, source: Source) -> str:
     join = "If they are in two columns, join them, as in `columns: {COLUMN: [Date, Time]}`."
     serial = "is not a real date and time. If a spreadsheet wrote it, format that column as one."
     count = 'is not a date and time. If it counts from 1970, say `date_format: "{}"`.'

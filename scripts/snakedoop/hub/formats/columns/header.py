@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from snakedoop.errors import UserError, shown
-from snakedoop.hub.formats.columns.likeness import fits_the_types, is_of_type, reads_as_row
+from snakedoop.hub.formats.columns.likeness import is_of_type, looks_like_data, matches_types
 from snakedoop.hub.formats.columns.wanted import (
+    FileLayout,
     MissingColumnsError,
-    Places,
     Wanted,
     headers_matched,
     too_wide,
@@ -18,7 +18,7 @@ from snakedoop.model.source import Source
 from snakedoop.model.tables import MAX_COLUMNS
 
 _HEAD_LINES = 200
-_ROWS_OF_A_TABLE = 3
+_MIN_TABLE_ROWS = 3
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Head:
 class Header:
     delimiter: str
     skipped_lines: int  # the header and all lines above it
-    places: Places
+    layout: FileLayout
     account: Account
 
 
@@ -55,17 +55,17 @@ def find_header(head: Head, wanted: Wanted) -> Header:
     source = wanted.source
     if source.header_line and source.header_line - 1 not in head.lines:
         raise UserError(f"{head.label} has no line {source.header_line}, which `header` names.")
-    row = _by_names(head, wanted) if wanted.headers else None
+    row = _find_by_names(head, wanted) if wanted.headers else None
     named = row is not None and headers_matched(row.cells, wanted.headers) > 0
     if row is None or not (named or wanted.needed_headers):
-        row = _by_widths(head, wanted)
+        row = _find_by_widths(head, wanted)
     if len(row.cells) > MAX_COLUMNS:
         raise too_wide(head.label, row.end)
     if not source.has_header:
-        places = wanted.places(head.label, [], len(row.cells))
-        return Header(row.delimiter, head.lines.start, places, Account())
+        layout = wanted.layout(head.label, [], len(row.cells))
+        return Header(row.delimiter, head.lines.start, layout, Account())
     try:
-        places = wanted.places(head.label, row.cells, len(row.cells))
+        layout = wanted.layout(head.label, row.cells, len(row.cells))
     except MissingColumnsError as error:
         advice = "If the file has no header line, say `header: false`."
         if len(row.cells) == 1:
@@ -73,13 +73,13 @@ def find_header(head: Head, wanted: Wanted) -> Header:
         raise MissingColumnsError(f"{error}\n{advice}") from None
     account = Account(title_rows=row.start - head.lines.start)
     if not source.header_line:
-        _refuse_rows_above(head, row, places, wanted)
+        _refuse_rows_above(head, row, layout, wanted)
         if not named:
-            _ask_unless_a_header(head, row, places, wanted)
-    return Header(row.delimiter, row.end, places, account)
+            _require_header(head, row, layout, wanted)
+    return Header(row.delimiter, row.end, layout, account)
 
 
-def _by_names(head: Head, wanted: Wanted) -> Row:
+def _find_by_names(head: Head, wanted: Wanted) -> Row:
     """Return the first row with the most wanted names or, if none has any, the first widest row."""
     given = wanted.source.header_line
     best, best_score = Row(head.delimiters[-1], [], head.lines.start, head.lines.start), (0, 0)
@@ -95,9 +95,9 @@ def _by_names(head: Head, wanted: Wanted) -> Row:
     return best
 
 
-def _by_widths(head: Head, wanted: Wanted) -> Row:
+def _find_by_widths(head: Head, wanted: Wanted) -> Row:
     """Find the header without names, by the delimiter that gives the most rows the same width."""
-    source, least, usual = wanted.source, wanted.least_width, head.delimiters[-1]
+    source, least, usual = wanted.source, wanted.min_width, head.delimiters[-1]
     lines = range(source.header_line - 1, head.lines.stop) if source.header_line else head.lines
     best, best_count = Row(usual, [""] * least, lines.start, lines.start + 1), 0
     for delimiter in head.delimiters if least > 1 or any(source.columns.values()) else [usual]:
@@ -124,28 +124,28 @@ def _first_full_row(rows: list[Row], typical: list[Row]) -> Row:
     return next(full, typical[0])
 
 
-def _ask_unless_a_header(head: Head, row: Row, places: Places, wanted: Wanted) -> None:
+def _require_header(head: Head, row: Row, layout: FileLayout, wanted: Wanted) -> None:
     """Raise UserError if the row may be data. Columns go by position, so only its cells tell."""
-    fits = fits_the_types(row.cells, places, wanted)
-    has_the_names = headers_matched(row.cells, places.positions) == len(places.positions)
+    fits = matches_types(row.cells, layout, wanted)
+    has_the_names = headers_matched(row.cells, layout.positions) == len(layout.positions)
     if fits or (fits is None and not (has_the_names or wanted.source.header)):
-        doubt = "reads as data, not as a header" if fits else "may be a header or data"
+        issue = "reads as data, not as a header" if fits else "may be a header or data"
         raise UserError(
-            f"{head.label}, line {row.start + 1}: this {doubt} ({shown(', '.join(row.cells), 60)})."
+            f"{head.label}, line {row.start + 1}: this {issue} ({shown(', '.join(row.cells), 60)})."
             f" Say `header: false` if there is none, or `header: {row.start + 1}` if this is it."
         )
 
 
-def _refuse_rows_above(head: Head, header: Row, places: Places, wanted: Wanted) -> None:
+def _refuse_rows_above(head: Head, header: Row, layout: FileLayout, wanted: Wanted) -> None:
     above = range(head.lines.start, header.start)
     rows = [head.row_at(line, delimiter) for line in above for delimiter in head.delimiters]
     alike = (
         row
         for row in rows
-        if (row.delimiter == header.delimiter and reads_as_row(row.cells, places, wanted))
+        if (row.delimiter == header.delimiter and looks_like_data(row.cells, layout, wanted))
         or headers_matched(row.cells, wanted.headers) >= max(2, len(wanted.needed_headers))
     )
-    if row := next(alike, None) or _of_another_table(rows, places, wanted):
+    if row := next(alike, None) or _other_table_row(rows, layout, wanted):
         raise UserError(
             f"{head.label}, line {header.start + 1}: this is the header, but the rows above it read"
             f" as data, from line {row.start + 1} ({shown(', '.join(row.cells), 60)}). Save each"
@@ -154,10 +154,10 @@ def _refuse_rows_above(head: Head, header: Row, places: Places, wanted: Wanted) 
         )
 
 
-def _of_another_table(rows: list[Row], places: Places, wanted: Wanted) -> Row | None:
+def _other_table_row(rows: list[Row], layout: FileLayout, wanted: Wanted) -> Row | None:
     """Return the first of several rows of equal width that resemble data in any column order."""
     times = [
-        c for c in wanted.table.columns if c.type == "timestamp" and c.name in places.positions
+        c for c in wanted.table.columns if c.type == "timestamp" and c.name in layout.positions
     ]
     full = [
         row
@@ -166,4 +166,4 @@ def _of_another_table(rows: list[Row], places: Places, wanted: Wanted) -> Row | 
         and (not times or any(is_of_type(cell.strip(), times[0]) for cell in row.cells))
     ]
     shapes = Counter((row.delimiter, len(row.cells)) for row in full)
-    return next((r for r in full if shapes[r.delimiter, len(r.cells)] >= _ROWS_OF_A_TABLE), None)
+    return next((r for r in full if shapes[r.delimiter, len(r.cells)] >= _MIN_TABLE_ROWS), None)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from snakedoop.hub.convert.cells.money import CURRENCY
 from snakedoop.hub.convert.cells.text import FALSE, MISSING_MARKS, TRUE
-from snakedoop.hub.formats.columns.wanted import Places, Wanted, loose
+from snakedoop.hub.formats.columns.wanted import FileLayout, Wanted, loose
 from snakedoop.model.tables import Column
 
 _DAY_OR_MONTH = "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -27,27 +27,27 @@ def is_of_type(cell: str, column: Column) -> bool | None:
     return None if column.other_words or not column.words else False
 
 
-def _signs(cells: list[str], places: Places, wanted: Wanted) -> Iterator[bool]:
+def _type_matches(cells: list[str], layout: FileLayout, wanted: Wanted) -> Iterator[bool]:
     for column in wanted.table.columns:
-        own = (at for at in places.positions.get(column.name, []) if at < places.width)
+        own = (at for at in layout.positions.get(column.name, []) if at < layout.width)
         parts = [cells[at].strip() if at < len(cells) else "" for at in own]
         if parts and all(part and part.upper() not in MISSING_MARKS for part in parts):
             cell, meanings = " ".join(parts), wanted.source.values.get(column.name, {})
-            sign = loose(cell) in map(loose, meanings) or is_of_type(cell, column)
-            yield from [] if sign is None else [sign]
+            vote = loose(cell) in map(loose, meanings) or is_of_type(cell, column)
+            yield from [] if vote is None else [vote]
 
 
-def fits_the_types(cells: list[str], places: Places, wanted: Wanted) -> bool | None:
+def matches_types(cells: list[str], layout: FileLayout, wanted: Wanted) -> bool | None:
     """Return whether most times, numbers and listed words fit their columns, or None if none."""
-    signs = list(_signs(cells, places, wanted))
-    return 2 * sum(signs) > len(signs) if signs else None
+    votes = list(_type_matches(cells, layout, wanted))
+    return 2 * sum(votes) > len(votes) if votes else None
 
 
-def reads_as_row(cells: list[str], places: Places, wanted: Wanted) -> bool:
+def looks_like_data(cells: list[str], layout: FileLayout, wanted: Wanted) -> bool:
     filled = {at: cell.strip() for at, cell in enumerate(cells) if cell.strip()}
-    fits, used = fits_the_types(cells, places, wanted), places.used
-    if fits is False or len(filled) < min(2, places.named_width):
+    fits, used = matches_types(cells, layout, wanted), layout.used
+    if fits is False or len(filled) < min(2, layout.named_width):
         return False
-    if 2 * len(filled) > places.named_width:
+    if 2 * len(filled) > layout.named_width:
         return True
     return bool(fits) and len(used) > 1 and 2 * len(filled.keys() & used) > len(used)

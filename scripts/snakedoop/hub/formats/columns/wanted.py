@@ -16,7 +16,7 @@ _EMPTY_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 @dataclass(frozen=True)
-class Places:
+class FileLayout:
     """Where a file has each column, counting from 0. Partition values follow the file's cells."""
 
     header: list[str]  # empty if there is none
@@ -93,18 +93,18 @@ class Wanted:
             for pick in self.picks(column):
                 if isinstance(pick, str):
                     wanted[pick] = wanted.get(pick, False) or self._is_needed(column)
-        return {name: must for name, must in wanted.items() if loose(name) not in self.folders}
+        return {name: needed for name, needed in wanted.items() if loose(name) not in self.folders}
 
     @property
     def needed_headers(self) -> list[str]:
-        return [name for name, must in self.headers.items() if must]
+        return [name for name, needed in self.headers.items() if needed]
 
     @property
-    def least_width(self) -> int:
+    def min_width(self) -> int:
         picks = (pick for column in self.table.columns for pick in self.picks(column))
         return max((pick for pick in picks if isinstance(pick, int)), default=1)
 
-    def places(self, label: str, header: list[str], width: int) -> Places:
+    def layout(self, label: str, header: list[str], width: int) -> FileLayout:
         header = [" ".join(cell.split()) for cell in header]
         positions = self._positions(label, header, width)
         only: dict[int, list[str | None]] = {
@@ -117,7 +117,7 @@ class Wanted:
         last_named = max((n for n, cell in enumerate(header) if cell), default=width - 1)
         named_width = max([last_named, *(at for at in used if at < width)]) + 1
         supplied = {at: cell for at, cell in enumerate(self.folders.values(), width) if at in used}
-        return Places(header, width, named_width, positions, only, supplied)
+        return FileLayout(header, width, named_width, positions, only, supplied)
 
     def _positions(self, label: str, header: list[str], width: int) -> dict[str, list[int]]:
         positions, missing = {}, {}
@@ -129,8 +129,8 @@ class Wanted:
             elif self._is_needed(column):
                 missing[column] = [p for p, at in zip(picks, found, strict=True) if at is None]
         if not positions:
-            unsaid = (c for c in self.table.columns if c.name not in self.source.columns)
-            missing = missing or {column: [] for column in unsaid}
+            unlisted = (c for c in self.table.columns if c.name not in self.source.columns)
+            missing = missing or {column: [] for column in unlisted}
         if missing:
             raise _missing_columns(label, missing, header)
         return positions
@@ -141,7 +141,7 @@ class Wanted:
             return int(name) - 1
         if at is None:
             raise MissingColumnsError(
-                f"{label} has no column {shown(name)}, which `only` names.{_found(header)}"
+                f"{label} has no column {shown(name)}, which `only` names.{_headers_note(header)}"
             )
         return at
 
@@ -162,7 +162,7 @@ class Wanted:
         return matches[0] if matches else None
 
 
-def _found(header: list[str]) -> str:
+def _headers_note(header: list[str]) -> str:
     found = ", ".join(shown(cell, 40) for cell in header[:60] if cell)
     return f" The headers found are: {found}." if header else ""
 
@@ -174,6 +174,6 @@ def _missing_columns(label: str, missing: dict[Column, list[Pick]], header: list
     ]
     example = ", ".join(f"{c.name}: {'ITS HEADER' if header else 'ITS POSITION'}" for c in missing)
     return MissingColumnsError(
-        f"{label} has no column for {', '.join(names)}.{_found(header)}"
+        f"{label} has no column for {', '.join(names)}.{_headers_note(header)}"
         f"\nSay where each is, or `null` if the file lacks it:\n  columns: {{{example}}}"
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from snakedoop import sql
 from snakedoop.model.job import Chart
 
-_MOST_POINTS = 500
+_MAX_POINTS = 500
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def figure(db: sql.Database, chart: Chart) -> Figure | None:
     """Run the chart's query on the table `result`. Return None if it gives no value."""
     found = db.execute(chart.query)
     columns = [column[0] for column in found.description]
-    rows = [dict(zip(columns, row, strict=True)) for row in found.fetchmany(_MOST_POINTS)]
+    rows = [dict(zip(columns, row, strict=True)) for row in found.fetchmany(_MAX_POINTS)]
     values = {
         (str(row["label"]), str(row.get("series", ""))): float(row["value"])
         for row in rows

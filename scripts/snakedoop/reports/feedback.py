@@ -9,7 +9,7 @@ from snakedoop.files import write_json
 from snakedoop.grading.scores import KINDS, Score, named, scored, title_of
 from snakedoop.model.grading import AssignmentBrief, Fault, Mark
 from snakedoop.proof.differences import sentence
-from snakedoop.reports.grades import WORDS
+from snakedoop.reports.grades import HELPERS
 from snakedoop.reports.html import write_html
 
 _HIDDEN = "The rows of this dataset are hidden, and so is all that the program made of them."
@@ -20,12 +20,12 @@ def write_feedback(mark: Mark, brief: AssignmentBrief, page: Path, results: Path
     faults = {part: fault.for_its_student() for part, fault in mark.faults.items()}
     score = scored(replace(mark, faults=faults), brief.points)
     write_html(
-        page, "feedback.html", score=score, brief=brief, veil=_HIDDEN, need_all=_NEED_ALL, **WORDS
+        page, "feedback.html", score=score, brief=brief, veil=_HIDDEN, need_all=_NEED_ALL, **HELPERS
     )
     write_json(results, _for_gradescope(score))
 
 
-def _unreached(score: Score) -> str:
+def _why_no_points(score: Score) -> str:
     """Explain why a part without a fault earned no points."""
     return "Nothing could be run." if score.mark.obstacle else _NEED_ALL
 
@@ -40,14 +40,14 @@ def _for_gradescope(score: Score) -> dict[str, object]:
             "max_score": float(part.out_of),
             "status": "passed" if part.right else "failed",
             "output": "\n".join(
-                _in_words(part.fault)
+                _describe(part.fault)
                 if part.fault
-                else ["Right." if part.right else _unreached(score)]
+                else ["Right." if part.right else _why_no_points(score)]
             ),
         }
         for part in score.parts
     ]
-    obstacle = _in_words(mark.obstacle) if mark.obstacle else ()
+    obstacle = _describe(mark.obstacle) if mark.obstacle else ()
     return {
         "score": float(score.total),
         "output": "\n".join([*graded, *mark.remarks, *obstacle]),
@@ -57,7 +57,7 @@ def _for_gradescope(score: Score) -> dict[str, object]:
     }
 
 
-def _in_words(fault: Fault) -> Iterator[str]:
+def _describe(fault: Fault) -> Iterator[str]:
     yield f"{named(fault).capitalize()}."
     yield from fault.lines
     yield from (sentence(*row) for row in fault.differences)

@@ -9,8 +9,8 @@ from snakedoop.model.finding import Finding
 from snakedoop.model.trace import RoundTrace
 from snakedoop.trials.explanation import grouped, read_by, rounds_to_show, written_by
 
-_LETTER, _LINE, _PADDING, _GAP, _BETWEEN_COLUMNS = 7.3, 17, 8, 8, 40
-_MOST_LETTERS, _MOST_LINES, _MOST_BOXES = 26, 10, 16
+_CHAR_WIDTH, _LINE_HEIGHT, _PADDING, _GAP, _COLUMN_GAP = 7.3, 17, 8, 8, 40
+_MAX_CHARS, _MAX_LINES, _MAX_BOXES = 26, 10, 16
 
 Line = tuple[str, str]  # (text, CSS class)
 
@@ -25,7 +25,7 @@ class Box:
 
     @property
     def height(self) -> int:
-        return len(self.lines) * _LINE + _PADDING + 2
+        return len(self.lines) * _LINE_HEIGHT + _PADDING + 2
 
     @property
     def middle(self) -> int:
@@ -39,7 +39,7 @@ class Flow:
     arrows: list[tuple[Box, Box]] = field(default_factory=list)
     width: int = 0
     height: int = 0
-    line_height: int = _LINE
+    line_height: int = _LINE_HEIGHT
 
 
 def flows(finding: Finding) -> list[Flow]:
@@ -53,14 +53,14 @@ def flows(finding: Finding) -> list[Flow]:
 
 def _flow(title: str, round_: RoundTrace, finding: Finding) -> Flow:
     flow, rows, mappers = Flow(title), [], {}
-    for mapper in list(round_.read)[:_MOST_BOXES]:
+    for mapper in list(round_.read)[:_MAX_BOXES]:
         lines: list[Line] = []
         for combined in (c for c in round_.combinations if c.mapper == mapper):
             if combined.before != combined.after:
                 lines += [("combines", "title"), *_plain(grouped(combined.before))]
                 lines += [("into", "title"), *_plain(grouped(combined.after))]
         mappers[mapper] = _box(f"Mapper {mapper + 1}", lines)
-        for record in read_by(round_, mapper, finding.headers)[:_MOST_BOXES]:
+        for record in read_by(round_, mapper, finding.headers)[:_MAX_BOXES]:
             rows.append(_box("", [(record, "title" if record == "the header" else "")]))
             flow.arrows.append((rows[-1], mappers[mapper]))
     last = round_ is finding.wrong.rounds[-1]
@@ -74,14 +74,14 @@ def _flow(title: str, round_: RoundTrace, finding: Finding) -> Flow:
     flow.arrows += [(start, end) for start, end in sent if start and end]
     columns = [rows, [*mappers.values()], [*reducers.values()]]
     if last:
-        ending, before = _ending(finding), [*(reducers or mappers).values()]
+        ending, before = _output_box(finding), [*(reducers or mappers).values()]
         flow.arrows += [(box, ending) for box in (before[-1:] if finding.wrong.crashed else before)]
         columns.append([ending])
-    _place(flow, [column for column in columns if column])
+    _position_boxes(flow, [column for column in columns if column])
     return flow
 
 
-def _ending(finding: Finding) -> Box:
+def _output_box(finding: Finding) -> Box:
     wrong = finding.wrong
     if wrong.crashed:
         return _box("It fails", [(line, "bad") for line in wrong.errors[0].splitlines()], True)
@@ -109,23 +109,23 @@ def _box(title: str, lines: list[Line], wrong: bool = False) -> Box:
     wrapped = [
         (part, kind)
         for text, kind in lines
-        for part in textwrap.wrap(shown(text, 200), _MOST_LETTERS, subsequent_indent="  ") or [""]
+        for part in textwrap.wrap(shown(text, 200), _MAX_CHARS, subsequent_indent="  ") or [""]
     ]
-    if len(wrapped) > _MOST_LINES + 1:
-        wrapped[_MOST_LINES:] = [("…", "")]
+    if len(wrapped) > _MAX_LINES + 1:
+        wrapped[_MAX_LINES:] = [("…", "")]
     return Box([(title, "title")] * bool(title) + wrapped, wrong)
 
 
-def _place(flow: Flow, columns: list[list[Box]]) -> None:
+def _position_boxes(flow: Flow, columns: list[list[Box]]) -> None:
     """Position the boxes, centring each column vertically on the tallest one."""
     heights = [sum(box.height + _GAP for box in column) - _GAP for column in columns]
     x, flow.height = 1, max(heights, default=0) + 2
     for column, height in zip(columns, heights, strict=True):
         letters = max(len(text) for box in column for text, _ in box.lines)
-        y, width = (flow.height - height) // 2, round(letters * _LETTER) + 2 * _PADDING
+        y, width = (flow.height - height) // 2, round(letters * _CHAR_WIDTH) + 2 * _PADDING
         for box in column:
             box.x, box.y, box.width = x, y, width
             y += box.height + _GAP
         flow.boxes += column
-        x += width + _BETWEEN_COLUMNS
-    flow.width = x - _BETWEEN_COLUMNS + 1
+        x += width + _COLUMN_GAP
+    flow.width = x - _COLUMN_GAP + 1

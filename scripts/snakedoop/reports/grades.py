@@ -12,7 +12,7 @@ from snakedoop.reports.flow import flows
 from snakedoop.reports.html import write_html
 
 # Shared by the templates of the class page and the feedback page.
-WORDS = {"kinds": KINDS, "named": named, "plain": plain, "title_of": title_of, "flows": flows}
+HELPERS = {"kinds": KINDS, "named": named, "plain": plain, "title_of": title_of, "flows": flows}
 
 
 def write_grades(target: Path, parts: list[str], scores: Mapping[str, Score]) -> None:
@@ -44,5 +44,5 @@ def write_class_page(
         scores=scores,
         median=median(score.total for score in scores.values()),
         commonest=sorted(having.items(), key=lambda found: -len(found[1])),
-        **WORDS,
+        **HELPERS,
     )

@@ -23,8 +23,8 @@ from snakedoop.reports.flow import Flow, flows
 from snakedoop.reports.html import write_html
 
 _FIRST_ROWS = 8
-_MOST_UNFOLDED = 6  # applies separately to failures and to the user's own passing checks
-_OURS = ("real", "full", layout.MASTER, "exact")  # in display order
+_MAX_EXPANDED = 6  # applies separately to failures and to the user's own passing checks
+_BUILT_IN = ("real", "full", layout.MASTER, "exact")  # in display order
 
 
 @dataclass
@@ -40,7 +40,7 @@ class _Section:
 
     @property
     def is_own(self) -> bool:
-        return self.verdict.dataset not in _OURS or self.job.folder.parent != layout.EXAMPLES
+        return self.verdict.dataset not in _BUILT_IN or self.job.folder.parent != layout.EXAMPLES
 
     def path(self, pattern: str) -> Path:
         return Path(Check(self.verdict.dataset, self.verdict.job).path(pattern))
@@ -71,7 +71,7 @@ def write_page(
         groups=_groups(sections),
         engines=sorted({check.engine for check in report.checks} - {GIVEN}),
         rejected=sum(set_aside.values()),
-        ours=_OURS,
+        ours=_BUILT_IN,
         no_rows=NO_ROWS,
         command=layout.COMMAND,
         profiles=sorted(profiles, key=lambda profile: _rank(profile.dataset)),
@@ -81,7 +81,7 @@ def write_page(
 
 
 def _rank(dataset: str) -> int:
-    return _OURS.index(dataset) if dataset in _OURS else -1
+    return _BUILT_IN.index(dataset) if dataset in _BUILT_IN else -1
 
 
 def _groups(sections: list[_Section]) -> list[tuple[str, list[_Section], int]]:
@@ -91,8 +91,8 @@ def _groups(sections: list[_Section]) -> list[tuple[str, list[_Section], int]]:
     own = [section for section in sections if section.verdict.passed and section.is_own]
     rest = [section for section in sections if section.verdict.passed and not section.is_own]
     groups = [
-        ("What failed", failed, _MOST_UNFOLDED),
-        ("Your results", own, _MOST_UNFOLDED),
+        ("What failed", failed, _MAX_EXPANDED),
+        ("Your results", own, _MAX_EXPANDED),
         ("The built-in examples", rest, 0 if failed or own else 1),
     ]
     return [group for group in groups if group[1]]

@@ -17,8 +17,8 @@ from snakedoop.model.receipt import Receipt
 from snakedoop.model.tables import Column, Table
 from snakedoop.scratch import scratch_folder
 
-_COMMONEST = 5
-_LONGEST_VALUE = 200
+_TOP_N = 5
+_MAX_VALUE_CHARS = 200
 
 
 def profile_table(
@@ -77,7 +77,7 @@ def _orphans(db: sql.Database, reference: ForeignKey, scratch: Path) -> Orphans:
     return Orphans(reference.column, parent.name, int(count), reference.file is not None)
 
 
-def _looks_like(column: Column) -> str:
+def _apparent_type(column: Column) -> str:
     if column.type == "decimal":
         return "if(value = trunc(value), 'integer', 'decimal')"
     if column.type != "text":
@@ -92,14 +92,14 @@ def _looks_like(column: Column) -> str:
 
 def _column(db: sql.Database, column: Column, rows: int, changed: int) -> ColumnProfile:
     def shown(value: str) -> str:
-        return f"left({sql.printed(column, value)}, {_LONGEST_VALUE})"
+        return f"left({sql.printed(column, value)}, {_MAX_VALUE_CHARS})"
 
-    kinds = f"select {_looks_like(column)} as kind, n from counts"
+    kinds = f"select {_apparent_type(column)} as kind, n from counts"
     by_kind = f"select kind, sum(n)::bigint from ({kinds}) group by kind order by kind"
     value_types = dict(db.execute(by_kind).fetchall())
     extent = f"select count(*), {shown('min(value)')}, {shown('max(value)')} from counts"
     distinct, least, most = db.execute(extent).fetchall()[0]
-    top = f"select {shown('value')}, n from (from counts order by n desc, value limit {_COMMONEST})"
+    top = f"select {shown('value')}, n from (from counts order by n desc, value limit {_TOP_N})"
     commonest = [ValueCount(*row) for row in db.execute(top).fetchall()]
     empty = rows - sum(value_types.values())
     return ColumnProfile(

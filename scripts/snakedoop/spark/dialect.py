@@ -8,7 +8,7 @@ from snakedoop.model.tables import Column
 from snakedoop.proof import canonical_cells
 from snakedoop.proof.canonical_cells import DATE, FINE, NO_NUMBER, NUMBER, TIME
 
-_OWN_TYPES = {"varchar": "string", "timestamp": "timestamp_ntz"}
+_SPARK_TYPES = {"varchar": "string", "timestamp": "timestamp_ntz"}
 
 
 def text(value: str) -> str:
@@ -31,7 +31,7 @@ def table_of(rows: Sequence[Mapping[str, object]], types: str) -> str:
 
 
 def spark_type(column: Column) -> str:
-    return _OWN_TYPES.get(kind := sql.sql_type(column), kind)
+    return _SPARK_TYPES.get(kind := sql.sql_type(column), kind)
 
 
 def fits(cell: str, pattern: str) -> str:
@@ -66,8 +66,8 @@ def canonical(column: Column, cell: str) -> str:
     if column.type == "date":
         return f"if({fits(cell, DATE)}, cast(try_cast(left({cell}, 10) as date) as string), null)"
     if column.type == "double":
-        is_one = fits(cell, f"{NUMBER}|({NO_NUMBER})")
-        return f"if({is_one}, {double_text(f'try_cast({cell} as double)')}, null)"
+        is_double = fits(cell, f"{NUMBER}|({NO_NUMBER})")
+        return f"if({is_double}, {double_text(f'try_cast({cell} as double)')}, null)"
     if column.type == "timestamp":
         time = f"if({fits(cell, TIME)}, try_cast({cell} as timestamp_ntz), null)"
         printed = f"date_format({time}, " + text("yyyy-MM-dd'T'HH:mm:ss.SSSSSS") + ")"

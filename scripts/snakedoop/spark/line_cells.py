@@ -6,7 +6,7 @@ from snakedoop.model.tables import Table
 from snakedoop.proof.output_rows import TAB_IN_A_CELL
 from snakedoop.spark.dialect import text
 
-_SPELT = {r"\Z": r"\z", "{,": "{0,"}  # Python's regex syntax -> Java's
+_TO_JAVA = {r"\Z": r"\z", "{,": "{0,"}  # Python's regex syntax -> Java's
 _JSON_TEXT = r'"[^"\\]*+(?:\\.[^"\\]*+)*+"'
 _JSON_VALUE_OR_KEY = rf'{_JSON_TEXT}(?:\s*:)?|[^\s\[\]{{}},:"]+'
 
@@ -42,12 +42,12 @@ def _split(line: str, table: Table) -> str:
         cells = (f"regexp_extract({line}, {pattern}, {groups[name]})" for name in table.names)
         return f"if({line} rlike {pattern}, array({', '.join(cells)}), null)"
     if read.json:
-        cells_of = f"flatten(transform(split({line}, '\\t'), part -> {_of_json('part')}))"
+        cells_of = f"flatten(transform(split({line}, '\\t'), part -> {_json_values('part')}))"
         keyless = f"startswith({line}, 'null\\t') and size(own) > {len(table.names)}"
         without_key = f"if({keyless}, slice(own, 2, size(own)), own)"
         return f"transform(array({cells_of}), own -> {without_key})[0]"
     if read.quote:
-        return _unquoted(line, read.separator, read.quote)
+        return _split_quoted(line, read.separator, read.quote)
     return f"split({line}, {text(escaped(read.separator))})"
 
 
@@ -64,14 +64,16 @@ def _for_java(pattern: str) -> str:
         if found["named"]:
             return "("
         return (
-            f"(?:\\{groups[found['again']]})" if found["again"] else _SPELT.get(found[0], found[0])
+            f"(?:\\{groups[found['again']]})"
+            if found["again"]
+            else _TO_JAVA.get(found[0], found[0])
         )
 
     parts = r"\\.|\{,|\(\?P<(?P<named>\w+)>|\(\?P=(?P<again>\w+)\)"
     return rf"(?Ud)\A(?:{re.sub(parts, translated, pattern)})\z"
 
 
-def _of_json(part: str) -> str:
+def _json_values(part: str) -> str:
     """Return SQL for the values in a JSON text. Invalid JSON is taken as one raw cell."""
     tokens = f"regexp_extract_all({part}, {text(_JSON_VALUE_OR_KEY)}, 0)"
     value = """case when token = 'null' then '' when not startswith(token, '"') then token
@@ -83,7 +85,7 @@ def _of_json(part: str) -> str:
     return f"if(size({listed}) = 1, {values}, array({part}))"
 
 
-def _unquoted(line: str, separator: str, quote: str) -> str:
+def _split_quoted(line: str, separator: str, quote: str) -> str:
     """Return SQL to split a line like Python's csv: text after a closing quote joins the cell."""
     s, q = escaped(separator), escaped(quote)
     within = f"[^{q}]*+(?:{q}{q}[^{q}]*+)*+"

@@ -2,7 +2,7 @@
 
 import re
 
-_SPELT = {r"\s": r"[\t\n\f\r ]", r"\S": r"[^\t\n\f\r ]"}
+_TO_JAVA = {r"\s": r"[\t\n\f\r ]", r"\S": r"[^\t\n\f\r ]"}
 _ESCAPE = r"\\(?:[pP]\{[A-Z][a-z]?\}|x[0-9a-fA-F]{2}|[dDwWsStnrAz]|[^0-9A-Za-z])"
 _CLASS = rf"\[\^?(?:{_ESCAPE}|(?!&&)[^][\\])+\]"
 _PIECE = rf"{_ESCAPE}|{_CLASS}|\(\?[:i]|\((?!\?)|\{{\d+(?:,\d*)?\}}|[^\\[({{]"
@@ -19,7 +19,7 @@ def for_java(pattern: str, may_be_empty: bool = True) -> str:
     plain = re.sub(r"\\[pP]\{\w+\}|\(\?i\)", "x", pattern).replace(r"\z", "$")
     if not may_be_empty and re.search(plain, ""):
         raise UntranslatableError(f"the pattern '{pattern}' can match an empty text")
-    return "(?du)" + re.sub(r"\\.", lambda found: _SPELT.get(found[0], found[0]), pattern)
+    return "(?du)" + re.sub(r"\\.", lambda found: _TO_JAVA.get(found[0], found[0]), pattern)
 
 
 def replacement_for_java(replacement: str) -> str:

@@ -21,11 +21,11 @@ from snakedoop.spark import line_cells
 from snakedoop.spark.dialect import as_text, canonical, name, table_of
 from snakedoop.spark.driver import Spark
 
-_FACTS = "path:string,file:string,place:bigint,marked:boolean,supplied:array<string>"
-_ROWS_A_FILE = 1 << 40
+_METADATA = "path:string,file:string,place:bigint,marked:boolean,supplied:array<string>"
+_ROWS_PER_FILE = 1 << 40
 
 
-def _with_facts(view: str, facts: Sequence[Mapping[str, object]], columns: str) -> str:
+def _add_metadata(view: str, metadata: Sequence[Mapping[str, object]], columns: str) -> str:
     """Return a subquery that adds to each row its file's metadata and its `number` in that file."""
     encoded = "regexp_replace(_metadata.file_path, '^[^:/]+:(//[^/]*)?', '')"
     unknown = "raise_error('Spark has read a file that was not listed: ' || own.path)"
@@ -37,7 +37,7 @@ def _with_facts(view: str, facts: Sequence[Mapping[str, object]], columns: str) 
             select {columns} as cells, url_decode(replace({encoded}, '+', '%2B')) as path,
                 _metadata.file_block_start as block, monotonically_increasing_id() as id
             from {name(view)}
-        ) as own left join ({table_of(facts, _FACTS)}) as facts on own.path = facts.path)"""
+        ) as own left join ({table_of(metadata, _METADATA)}) as facts on own.path = facts.path)"""
 
 
 def _read(
@@ -54,8 +54,8 @@ def view_lines(spark: Spark, view: str, files: Sequence[RemoteFile]) -> None:
     for file in files:
         refuse_vendors_codec(file.name)
     _read(spark, "snakedoop_files", "text", files)
-    facts = [{"path": split_uri(f.uri)[1], "file": name_in_table(f.name)} for f in files]
-    lines = _with_facts("snakedoop_files", facts, "value")
+    metadata = [{"path": split_uri(f.uri)[1], "file": name_in_table(f.name)} for f in files]
+    lines = _add_metadata("snakedoop_files", metadata, "value")
     spark.view(name(view), f"select file, number, make_valid_utf8(cells) as line from {lines}")
 
 
@@ -68,7 +68,7 @@ def view_output(
 ) -> list[str]:
     """Create a view like the table of `output_rows.load_output`, with `rowid`. Return errors."""
     errors: dict[str, str] = {}
-    of_text: dict[RemoteFile, dict[str, object]] = {}
+    texts: dict[RemoteFile, dict[str, object]] = {}
     parquet: dict[RemoteFile, dict[str, object]] = {}
     for place, (file, readable) in enumerate(files.items()):
         try:
@@ -78,7 +78,7 @@ def view_output(
             errors[file.name] = str(error)
             continue
         supplied = supplied_cells(file.name, table)
-        (parquet if is_parquet(start) else of_text)[file] = {
+        (parquet if is_parquet(start) else texts)[file] = {
             "path": split_uri(file.uri)[1],
             "file": file.name,
             "place": place,
@@ -86,9 +86,9 @@ def view_output(
             "supplied": [supplied.get(loose(column)) for column in table.names],
         }
     parts = ["select array('') as cells, '' as line, '' as file, 0L as place, 0L as number limit 0"]
-    parts += [_of_text(spark, table, of_text, errors)] if of_text else []
+    parts += [_text_rows(spark, table, texts, errors)] if texts else []
     try:
-        parts += [_of_parquet(spark, table, parquet)] if parquet else []
+        parts += [_parquet_rows(spark, table, parquet)] if parquet else []
     except UserError as error:
         errors[next(iter(parquet)).name] = str(error)
     rows = " union all ".join(f"({part})" for part in parts)
@@ -96,21 +96,21 @@ def view_output(
     return [errors[file.name] for file in files if file.name in errors]
 
 
-def _of_text(
+def _text_rows(
     spark: Spark,
     table: Table,
-    facts: Mapping[RemoteFile, Mapping[str, object]],
+    metadata: Mapping[RemoteFile, Mapping[str, object]],
     errors: dict[str, str],
 ) -> str:
     read = table.read
-    _read(spark, "snakedoop_parts", "text", list(facts), lineSep="\n")
+    _read(spark, "snakedoop_parts", "text", list(metadata), lineSep="\n")
     # Spark strips a byte-order mark, but it is part of what the job wrote.
     line = "if(marked and number = 1, decode(x'efbbbf', 'utf-8'), '') || cells"
     general = "true" if read != Reading(read.files, read.separator) else "false"
     lines = f"""
         select {line} as line, {general} or exists(supplied, s -> s is not null) as general,
             file, place, supplied, number
-        from {_with_facts("snakedoop_parts", list(facts.values()), "value")}
+        from {_add_metadata("snakedoop_parts", list(metadata.values()), "value")}
         where number > {int(read.header)}"""
     spark.view("snakedoop_lines", lines, stored=True)
     odd = "not is_valid_utf8(line) or not general and contains(line, '\\r')"
@@ -118,18 +118,18 @@ def _of_text(
     first = "min(number), min_by(hex(substring(cast(line as binary), 1, 1000)), number)"
     found = spark.rows(f"select file, {first} {unread} order by place limit {MAX_ERRORS}")
     errors |= {file: not_text(file, [(n, bytes.fromhex(content))]) for file, n, content in found}
-    sound = f"where place not in (select place {unread})" if found else ""
+    readable_only = f"where place not in (select place {unread})" if found else ""
     return f"""
         select cells, line, file, place, number
-        from ({line_cells.with_cells(table, f"(select * from snakedoop_lines {sound})")})"""
+        from ({line_cells.with_cells(table, f"(select * from snakedoop_lines {readable_only})")})"""
 
 
-def _of_parquet(
-    spark: Spark, table: Table, facts: Mapping[RemoteFile, Mapping[str, object]]
+def _parquet_rows(
+    spark: Spark, table: Table, metadata: Mapping[RemoteFile, Mapping[str, object]]
 ) -> str:
     """Return a query for the rows of Parquet files, matching columns by name."""
-    columns = _read(spark, "snakedoop_parquet", "parquet", list(facts), mergeSchema="true")
-    for file in facts:
+    columns = _read(spark, "snakedoop_parquet", "parquet", list(metadata), mergeSchema="true")
+    for file in metadata:
         require_columns(file.name, table, columns, supplied_cells(file.name, table))
     types = spark.view("snakedoop_types", "select * from snakedoop_parquet")
     own = {loose(column): as_text(name(column), types[column]) for column in columns}
@@ -137,7 +137,7 @@ def _of_parquet(
         f"coalesce({own[loose(column)]}, '')" if loose(column) in own else "cast(null as string)"
         for column in table.names
     )
-    rows = _with_facts("snakedoop_parquet", list(facts.values()), f"array({', '.join(cells)})")
+    rows = _add_metadata("snakedoop_parquet", list(metadata.values()), f"array({', '.join(cells)})")
     return f"""
         select zip_with(cells, supplied, (own, given) -> coalesce(own, given)) as cells,
             '' as line, file, place, number
@@ -152,8 +152,8 @@ def _as_rows(table: Table, rows: str, as_written: bool) -> str:
         values.append(f"{value} as {name(column.name)}")
     # Hadoop writes its separator before an empty value, so a line may end in one.
     spare = "false" if as_written else f"size(cells) = {width + 1} and get(cells, {width}) = ''"
-    misshapen = f"size(cells) != {width} and not ({spare})"
+    malformed = f"size(cells) != {width} and not ({spare})"
     return f"""
-        select {", ".join(values)}, file as `#file`, if({misshapen}, size(cells), null) as `#cells`,
-            if({misshapen}, line, null) as `#line`, place * {_ROWS_A_FILE} + number as rowid
+        select {", ".join(values)}, file as `#file`, if({malformed}, size(cells), null) as `#cells`,
+            if({malformed}, line, null) as `#line`, place * {_ROWS_PER_FILE} + number as rowid
         from ({rows})"""

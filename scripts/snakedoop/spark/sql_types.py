@@ -10,7 +10,7 @@ from snakedoop import sql
 from snakedoop.model.task import Values
 
 _TEXTS = "array<varchar>"
-_ALWAYS: dict[Any, str] = {
+_FIXED_TYPES: dict[Any, str] = {
     **dict.fromkeys((exp.Div, exp.Avg), "double"),
     **dict.fromkeys((exp.SplitPart, exp.RegexpExtract, exp.RegexpReplace, exp.Replace), "varchar"),
     **dict.fromkeys((exp.Left, exp.Right, exp.TimeToStr, exp.GroupConcat), "varchar"),
@@ -21,44 +21,44 @@ _ALWAYS: dict[Any, str] = {
 }
 
 
-def _as_its_first_part(annotator: Any, node: exp.Expr) -> None:
+def _type_as_argument(annotator: Any, node: exp.Expr) -> None:
     part = node.this.this if isinstance(node.this, exp.Order) else node.this
     node.type = part.type
 
 
-def _of_an_element(annotator: Any, node: exp.Expr) -> None:
+def _type_as_element(annotator: Any, node: exp.Expr) -> None:
     inner = node.this.type.expressions if node.this.type else []
     node.type = inner[0] if inner else exp.DataType.build("unknown")
 
 
-def _of_a_whole(annotator: Any, node: exp.Expr) -> None:
+def _type_floor_or_ceil(annotator: Any, node: exp.Expr) -> None:
     is_decimal = node.this.is_type("decimal")
     node.type = node.this.type if is_decimal else exp.DataType.build("double")
 
 
-def _of_a_difference(annotator: Any, node: exp.Sub) -> None:
+def _type_subtraction(annotator: Any, node: exp.Sub) -> None:
     if node.left.is_type("date") and node.right.is_type("date"):
         node.type = exp.DataType.build("bigint")
     else:
-        _USUAL[exp.Sub]["annotator"](annotator, node)
+        _DEFAULTS[exp.Sub]["annotator"](annotator, node)
 
 
-def _of_an_unknown_function(annotator: Any, node: exp.Expr) -> None:
+def _type_unknown_function(annotator: Any, node: exp.Expr) -> None:
     node.type = exp.DataType.build("bigint" if node.name.lower() == "list_position" else "unknown")
 
 
-_USUAL: dict[Any, Any] = sqlglot.Dialect.get_or_raise("duckdb").EXPRESSION_METADATA
-_BY_ITS_PARTS: dict[Any, Any] = {
-    **dict.fromkeys((exp.Round, exp.ArgMax, exp.ArgMin, exp.First), _as_its_first_part),
-    **dict.fromkeys((exp.Explode, exp.Bracket), _of_an_element),
-    **dict.fromkeys((exp.Floor, exp.Ceil), _of_a_whole),
-    exp.Sub: _of_a_difference,
-    exp.Anonymous: _of_an_unknown_function,
+_DEFAULTS: dict[Any, Any] = sqlglot.Dialect.get_or_raise("duckdb").EXPRESSION_METADATA
+_ANNOTATORS: dict[Any, Any] = {
+    **dict.fromkeys((exp.Round, exp.ArgMax, exp.ArgMin, exp.First), _type_as_argument),
+    **dict.fromkeys((exp.Explode, exp.Bracket), _type_as_element),
+    **dict.fromkeys((exp.Floor, exp.Ceil), _type_floor_or_ceil),
+    exp.Sub: _type_subtraction,
+    exp.Anonymous: _type_unknown_function,
 }
 TYPES = (
-    _USUAL
-    | {kind: {"returns": exp.DataType.build(name)} for kind, name in _ALWAYS.items()}
-    | {kind: {"annotator": annotator} for kind, annotator in _BY_ITS_PARTS.items()}
+    _DEFAULTS
+    | {kind: {"returns": exp.DataType.build(name)} for kind, name in _FIXED_TYPES.items()}
+    | {kind: {"annotator": annotator} for kind, annotator in _ANNOTATORS.items()}
 )
 
 

@@ -22,10 +22,10 @@ from snakedoop.store.schema import create_indexes, create_table, key_of
 FORMAT_VERSION = 1
 _DOUBLE_DIGITS = 15
 # SQLite cache sizes. A primary key causes random writes; an index sorts faster in small runs.
-_KB_TO_LOAD, _KB_TO_SORT = 131_072, 4096
+_LOAD_CACHE_KB, _SORT_CACHE_KB = 131_072, 4096
 
 
-class _Survey(NamedTuple):
+class _Schema(NamedTuple):
     """The parts of a table's schema that depend on its rows."""
 
     types: dict[str, str]
@@ -82,28 +82,28 @@ def write_database(
         sources += [(CHECKS, _check_rows(verdicts))] if verdicts else []
         # Load tables that need no uniqueness check first, so that the others are checked meanwhile.
         sources.sort(key=lambda source: bool(source[0].key) and not source[0].unique)
-        with _surveys(db, sources, prefix, ahead=budget.threads > 1) as surveys:
-            for (table, rows), survey in zip(sources, surveys, strict=True):
-                _store(db, sqlite, table, rows, survey, tables, prefix)
+        with _infer_schemas(db, sources, prefix, ahead=budget.threads > 1) as schemas:
+            for (table, rows), schema in zip(sources, schemas, strict=True):
+                _store(db, sqlite, table, rows, schema, tables, prefix)
 
 
 @contextmanager
-def _surveys(
+def _infer_schemas(
     db: sql.Database, sources: list[tuple[Table, str]], prefix: list[str], ahead: bool
-) -> Iterator[Iterator[_Survey]]:
+) -> Iterator[Iterator[_Schema]]:
     """Yield each table's schema. With `ahead`, infer them on a second thread while SQLite loads."""
     with db.cursor() as other, ThreadPoolExecutor(1) as pool:
         other.execute("set enable_progress_bar = false")
         mapped = pool.map if ahead else map
         try:
-            yield mapped(lambda source: _survey(other, prefix, *source), sources)
+            yield mapped(lambda source: _infer_schema(other, prefix, *source), sources)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
             other.interrupt()
 
 
-def _survey(db: sql.Database, prefix: list[str], table: Table, rows: str) -> _Survey:
-    return _Survey(
+def _infer_schema(db: sql.Database, prefix: list[str], table: Table, rows: str) -> _Schema:
+    return _Schema(
         {column.name: _sqlite_type(db, column, rows) for column in table.columns},
         table.unique or _is_unique(db, key_of(table, prefix), rows),
     )
@@ -146,19 +146,19 @@ def _store(
     sqlite: _Sqlite,
     table: Table,
     rows: str,
-    survey: _Survey,
+    schema: _Schema,
     tables: dict[str, Table],
     prefix: list[str],
 ) -> None:
-    types, unique = survey
+    types, unique = schema
     sqlite.execute(create_table(table, types, prefix, unique, tables))
     cells = [
         f"{_cell(column, types[column.name])} as {sql.name(column.name)}"
         for column in table.columns
     ]
-    sqlite.execute(f"pragma cache_size = -{_KB_TO_LOAD}")
+    sqlite.execute(f"pragma cache_size = -{_LOAD_CACHE_KB}")
     sqlite.append(table.name, db, f"select {', '.join([*prefix, *cells])} from ({rows})")
-    sqlite.execute(f"pragma cache_size = -{_KB_TO_SORT}")
+    sqlite.execute(f"pragma cache_size = -{_SORT_CACHE_KB}")
     for statement in create_indexes(table, prefix, unique, tables):
         sqlite.execute(statement)
 

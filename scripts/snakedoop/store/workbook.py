@@ -19,9 +19,9 @@ from snakedoop.model.budget import Budget
 from snakedoop.model.tables import Column, Table
 
 MAX_ROWS = 1_048_575  # below the header
-_MOST_CHARACTERS = 32_767
-_MOST_DIGITS = 15
-_LONGEST_TITLE = 31
+_MAX_CHARACTERS = 32_767
+_MAX_DIGITS = 15
+_MAX_TITLE_LENGTH = 31
 _FIRST_DAY = datetime.datetime(1900, 3, 1)  # spreadsheets disagree on earlier dates
 
 
@@ -31,7 +31,7 @@ def write_workbook(tables: list[Table], results: list[Path], target: Path) -> No
         scans = [sql.scan_parquet(file) for file in results]
         widths = [_widths(db, table, scan) for table, scan in zip(tables, scans, strict=True)]
         for number, (table, scan) in enumerate(zip(tables, scans, strict=True)):
-            fits = len(table.name) <= _LONGEST_TITLE
+            fits = len(table.name) <= _MAX_TITLE_LENGTH
             sheet = book.create_sheet(table.name if fits else f"{table.name[:27]}~{number + 1}")
             sheet.freeze_panes = "A2"
             for place, width in enumerate(widths[number], 1):
@@ -56,7 +56,7 @@ def _widths(db: sql.Database, table: Table, scan: str) -> list[int]:
     advice = f"Ask for results/export/{table.name}.csv instead."
     if rows > MAX_ROWS:
         raise UserError(f"{table.name} has {rows:,} rows, and a sheet holds {MAX_ROWS:,}. {advice}")
-    if max(widths) > _MOST_CHARACTERS:
+    if max(widths) > _MAX_CHARACTERS:
         raise UserError(
             f"{table.name} has a cell over a sheet's limit of 32,767 characters. {advice}"
         )
@@ -88,7 +88,7 @@ def _cell(sheet: Any, column: Column, value: str | float | Decimal | datetime.da
         return value if value >= _FIRST_DAY.date() else _text(sheet, value.isoformat())
     if isinstance(value, float):
         return value if math.isfinite(value) else _text(sheet, str(value))
-    if value is not None and len(Decimal(value).normalize().as_tuple().digits) > _MOST_DIGITS:
+    if value is not None and len(Decimal(value).normalize().as_tuple().digits) > _MAX_DIGITS:
         return _text(sheet, f"{Decimal(value):f}")
     if value is None or not column.places:
         return value

@@ -9,7 +9,7 @@ from sqlglot import exp
 from snakedoop.spark.constructs import aggregates, lists, numbers, texts, times  # noqa: F401
 from snakedoop.spark.constructs.rewriting import REWRITES, refuse
 
-_SAME = """
+_UNCHANGED = """
     Select From Where Group Having Qualify Order Ordered Limit Offset With CTE Subquery Table
     TableAlias Alias Column Identifier Star Values Tuple Join Union Intersect Except Distinct Exists
     Paren Literal Null Boolean Array DataType DataTypeParam Var Window WindowSpec
@@ -30,6 +30,6 @@ def in_spark(node: exp.Expr) -> exp.Expr:
     if kind in REWRITES:
         return REWRITES[kind](node)
     distinct_on = isinstance(node, exp.Distinct) and node.args.get("on")
-    if kind not in _SAME.split() or distinct_on or any(map(node.args.get, _VARIANTS)):
+    if kind not in _UNCHANGED.split() or distinct_on or any(map(node.args.get, _VARIANTS)):
         refuse(node)
     return node

@@ -6,7 +6,7 @@ from snakedoop.spark.constructs.rewriting import from_template, kind_of, refuse,
 
 
 @rewrites("ArgMax", "ArgMin")
-def _at_the_extreme(node: exp.ArgMax | exp.ArgMin) -> exp.Expr:
+def _arg_min_max(node: exp.ArgMax | exp.ArgMin) -> exp.Expr:
     if node.args.get("count") or isinstance(node.this, exp.Distinct):
         refuse(node)
     extreme = "max_by" if isinstance(node, exp.ArgMax) else "min_by"
@@ -30,7 +30,7 @@ def _first(node: exp.First) -> exp.Expr:
 
 
 @rewrites("GroupConcat")
-def _joined(node: exp.GroupConcat) -> exp.Expr:
+def _string_agg(node: exp.GroupConcat) -> exp.Expr:
     """Accept `string_agg` only with `order by`: without it, neither engine defines the order."""
     if not isinstance(node.this, exp.Order):
         refuse(node)
@@ -42,6 +42,6 @@ def _joined(node: exp.GroupConcat) -> exp.Expr:
 
 
 @rewrites("Min", "Max")
-def _extreme(node: exp.Min | exp.Max) -> exp.Expr:
+def _min_max(node: exp.Min | exp.Max) -> exp.Expr:
     """Refuse `min(x, n)` and `max(x, n)`, which return a list of n values in DuckDB."""
     return refuse(node) if node.expressions else node

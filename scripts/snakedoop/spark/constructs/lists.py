@@ -6,28 +6,28 @@ from snakedoop.spark.constructs.rewriting import (
     from_template,
     kind_of,
     literal_in,
+    raise_if,
     refuse,
     rewrites,
-    stopping_if,
 )
 
 
 @rewrites("Bracket")
 def _element(node: exp.Bracket) -> exp.Expr:
     kind_of(node.this, node, "list")
-    place = int(literal_in(node.expressions[0], node))
-    return from_template(f"try_element_at(a, {place})", a=node.this)
+    index = int(literal_in(node.expressions[0], node))
+    return from_template(f"try_element_at(a, {index})", a=node.this)
 
 
 @rewrites("ArrayContains")
-def _holds(node: exp.ArrayContains) -> exp.Expr:
+def _contains(node: exp.ArrayContains) -> exp.Expr:
     return from_template("array_contains(array_compact(a), b)", a=node.this, b=node.expression)
 
 
 @rewrites("list_position")
 def _position(node: exp.Anonymous) -> exp.Expr:
     found = "nullif(array_position(a, b), 0)"
-    guarded = stopping_if("b is null and size(array_compact(a)) < size(a)", found, "NULL in a list")
+    guarded = raise_if("b is null and size(array_compact(a)) < size(a)", found, "NULL in a list")
     return from_template(guarded, a=node.expressions[0], b=node.expressions[1])
 
 
@@ -42,7 +42,7 @@ def _unnest(node: exp.Explode) -> exp.Expr:
 
 
 @rewrites("Unnest")
-def _joined_elements(node: exp.Unnest) -> exp.Expr:
+def _unnest_in_join(node: exp.Unnest) -> exp.Expr:
     join = node.parent
     plain = isinstance(join, exp.Join) and not (join.side or join.args.get("on"))
     return (

@@ -8,16 +8,16 @@ from snakedoop.spark.constructs.rewriting import (
     from_template,
     kind_of,
     literal_in,
+    raise_if,
     refuse,
     rewrites,
-    stopping_if,
     text_of,
 )
 from snakedoop.spark.dialect import fits
 
 
 @rewrites("Add", "Sub")
-def _sum(node: exp.Add | exp.Sub) -> exp.Expr:
+def _add_or_subtract(node: exp.Add | exp.Sub) -> exp.Expr:
     kinds = {kind_of(part, node, *NUMBERS, "date") for part in (node.left, node.right)}
     if kinds == {"date"}:
         return from_template("datediff(a, b)", a=node.left, b=node.right)
@@ -30,7 +30,7 @@ def _quotient(node: exp.Div) -> exp.Expr:
 
 
 @rewrites("IntDiv")
-def _whole_quotient(node: exp.IntDiv) -> exp.Expr:
+def _integer_quotient(node: exp.IntDiv) -> exp.Expr:
     for part in (node.left, node.right):
         kind_of(part, node, "integer")
     return node
@@ -65,11 +65,11 @@ def _round(node: exp.Round) -> exp.Expr:
 
 
 @rewrites("Floor", "Ceil")
-def _whole(node: exp.Floor | exp.Ceil) -> exp.Expr:
+def _floor_or_ceil(node: exp.Floor | exp.Ceil) -> exp.Expr:
     if kind_of(node.this, node, *NUMBERS) == "decimal":
         return node
     return from_template(
-        stopping_if("not abs(a) < 9e18", "cast(b as double)", "so large a number"),
+        raise_if("not abs(a) < 9e18", "cast(b as double)", "so large a number"),
         a=node.this,
         b=node,
     )
@@ -94,12 +94,10 @@ def _cast(node: exp.Cast) -> exp.Expr:
         unusual = fits(
             "trim(a)", r"\s.*|.*\s|[-+]?(0[xXbB].+|[\d.]*\d(_\d.*|[dDfF]|[eE][-+]?)|[.])"
         )
-        value = stopping_if(
-            f"not {usual} and {unusual}", value, "a number that is written this way"
-        )
+        value = raise_if(f"not {usual} and {unusual}", value, "a number that is written this way")
     elif given == "text":
         unusual = (
             f"not {fits('a', TIME)} and a rlike '(?i)[0-9]|inf|epoch|now|today|tomorrow|yester'"
         )
-        value = stopping_if(unusual, value, "a date that is not written as in 2024-12-31")
+        value = raise_if(unusual, value, "a date that is not written as in 2024-12-31")
     return from_template(value, a=node.this)

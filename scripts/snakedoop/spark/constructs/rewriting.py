@@ -65,7 +65,7 @@ def literal_in(part: exp.Expr | None, node: exp.Expr) -> str:
     return str(part.name) if isinstance(part, exp.Literal) and part.name else refuse(node)
 
 
-def stopping_if(condition: str, value: str, what: str) -> str:
+def raise_if(condition: str, value: str, what: str) -> str:
     """Return SQL that raises an error on `condition`, where Spark would differ from DuckDB."""
     return f"if({condition}, raise_error('Spark differs from DuckDB on {what}'), {value})"
 

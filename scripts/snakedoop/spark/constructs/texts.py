@@ -6,9 +6,9 @@ from snakedoop.spark.constructs.rewriting import (
     from_template,
     kind_of,
     literal_in,
+    raise_if,
     refuse,
     rewrites,
-    stopping_if,
     text_of,
 )
 from snakedoop.spark.dialect import fits, text
@@ -19,7 +19,7 @@ _SPACES = " \xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200
 
 
 @rewrites("DPipe")
-def _piped(node: exp.DPipe) -> exp.Expr:
+def _concat_operator(node: exp.DPipe) -> exp.Expr:
     return from_template("concat(a, b)", a=text_of(node.left, node), b=text_of(node.right, node))
 
 
@@ -41,7 +41,7 @@ def _lower(node: exp.Lower) -> exp.Expr:
 def _upper(node: exp.Upper) -> exp.Expr:
     upper = "upper(replace(a, 'ß', 'ẞ'))"
     return from_template(
-        stopping_if(f"length({upper}) != length(a)", upper, "a ligature"), a=node.this
+        raise_if(f"length({upper}) != length(a)", upper, "a ligature"), a=node.this
     )
 
 
@@ -52,17 +52,17 @@ def _trim(node: exp.Trim) -> exp.Expr:
 
 
 @rewrites("Length", "Contains")
-def _of_text_or_list(node: exp.Length | exp.Contains) -> exp.Expr:
+def _length_or_contains(node: exp.Length | exp.Contains) -> exp.Expr:
     if kind_of(node.this, node, "text", *["list"] * isinstance(node, exp.Length)) == "list":
         return from_template("cast(size(a) as bigint)", a=node.this)
     return from_template("cast(a as bigint)", a=node) if isinstance(node, exp.Length) else node
 
 
 @rewrites("Substring", "Left", "Right")
-def _part_of_text(node: exp.Func) -> exp.Expr:
+def _substring(node: exp.Func) -> exp.Expr:
     one = exp.Literal.number(1)
     start, length = node.args.get("start") or one, node.args.get("length") or node.expression or one
-    guarded = stopping_if("s < 1 or n < 0", "a", "a place before the start of a text")
+    guarded = raise_if("s < 1 or n < 0", "a", "a place before the start of a text")
     return from_template(guarded, a=node, s=start, n=length)
 
 

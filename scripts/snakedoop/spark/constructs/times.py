@@ -20,19 +20,19 @@ def _field(node: exp.Extract) -> exp.Expr:
 
 
 @rewrites("TimestampTrunc")
-def _start_of(node: exp.TimestampTrunc) -> exp.Expr:
+def _date_trunc(node: exp.TimestampTrunc) -> exp.Expr:
     return from_template(f"cast(date_trunc('{_unit(node)}', a) as timestamp_ntz)", a=node.this)
 
 
 @rewrites("DateDiff")
-def _boundaries_between(node: exp.DateDiff) -> exp.Expr:
+def _date_diff(node: exp.DateDiff) -> exp.Expr:
     unit = _unit(node, "millisecond") if node.args.get("date_part_boundary") else refuse(node)
     start, end = (f"date_trunc('{unit}', {part})" for part in "ab")
     return from_template(f"timestampdiff({unit}, {start}, {end})", a=node.expression, b=node.this)
 
 
 @rewrites("TimeToStr")
-def _written(node: exp.TimeToStr) -> exp.Expr:
+def _strftime(node: exp.TimeToStr) -> exp.Expr:
     first, *rest = literal_in(node.args.get("format"), node).split("%")
     if any(piece[:1] not in _TIME_CODES for piece in rest):
         refuse(node)

@@ -56,7 +56,7 @@ class Benchmark:
         fresh = partial(Snakedoop, self.root / "work", sources)
         ours = fresh()
         stages = self.medians(cold=lambda: fresh().run(REPORT), rest=partial(ours.run, "all"))
-        cold, of_duckdb = stages["cold"], 0.0
+        cold, duckdb_s = stages["cold"], 0.0
         peers = ["duckdb", *(["spark"] if importlib.util.find_spec("pyspark") else [])]
         baseline, ratios = 0.0, []
         for job in JOBS:
@@ -71,7 +71,7 @@ class Benchmark:
             ratios.append(times["textbook"] / times["ours"])
             figures = "{ours:.2f} s; textbook {textbook:.2f}, DuckDB {duckdb:.2f}".format(**times)
             report(f"{job}: speed over the textbook job's", figures, ratios[-1], "at least 4")
-            of_duckdb += times["duckdb"]
+            duckdb_s += times["duckdb"]
             limit = f"at most {OVER_DUCKDB[job]}"
             report(f"{job}: time over DuckDB's", "", times["ours"] / times["duckdb"], limit)
             if "spark" in times:
@@ -86,8 +86,8 @@ class Benchmark:
         figures = f"{cold:.1f} s; the three textbook jobs {baseline:.1f}"
         report("files to report, cold, over the textbook's", figures, cold / baseline, "at most 1")
         for what, stage, most in (("files to report", "cold", 5), ("the rest of all", "rest", 8)):
-            figures = f"{stages[stage]:.1f} s; its three queries {of_duckdb:.1f}"
-            report(f"{what}, over DuckDB's", figures, stages[stage] / of_duckdb, f"at most {most}")
+            figures = f"{stages[stage]:.1f} s; its three queries {duckdb_s:.1f}"
+            report(f"{what}, over DuckDB's", figures, stages[stage] / duckdb_s, f"at most {most}")
         peak_mb, step = ours.hungriest_step()
         report("peak memory of any step", step, peak_mb / 1024, "at most 1.5", "GB")
 
@@ -120,10 +120,10 @@ class Benchmark:
         whole = inputs.tables(self.root, 10_000, ("attendance",)) / "attendance.csv"
         sources = {"one": whole, "many": inputs.scattered(whole, 1000)}
 
-        def to_the_hub(name: str) -> float:
+        def time_ingest(name: str) -> float:
             return Snakedoop(self.root / name, {"attendance": sources[name]}).run("hub")
 
-        times = self.medians(**{name: partial(to_the_hub, name) for name in sources})
+        times = self.medians(**{name: partial(time_ingest, name) for name in sources})
         one, many = (self.root / name / "data/hub/mine/attendance.csv" for name in sources)
         require(filecmp.cmp(one, many, shallow=False), "the hub's table of many files")
         figures = "{many:.2f} s; in one file {one:.2f}".format(**times)
@@ -161,7 +161,7 @@ class Benchmark:
         job.prove()
         times = self.medians(
             proving=job.prove,
-            finding=job.find_a_fault,
+            finding=job.find_fault,
             bare=partial(job.compile_and_run, self.textbook),
         )
         for what, name, limit in (
@@ -207,8 +207,8 @@ class Benchmark:
         bare = partial(SmallJob(self.root / "bare", sample).compile_and_run, self.textbook)
         for where, trusted in (("in containers", False), ("trusted", True)):
             before = self.medians(bare=bare)["bare"]
-            seconds, as_due = small_class.grade(self.root / "class", sample, final, trusted)
-            require(as_due, f"the scores {where}")
+            seconds, correct = small_class.grade(self.root / "class", sample, final, trusted)
+            require(correct, f"the scores {where}")
             one = (before + self.medians(bare=bare)["bare"]) / 2
             figures = f"{seconds:.0f} s; javac and java {one:.2f}"
             report(

@@ -27,12 +27,12 @@ def grade(folder: Path, sample: Path, final: Path, trusted: bool) -> tuple[float
         grade={"job": "mean", "submissions": "handins", "hidden": ["final"], "trusted": trusted},
     )
     write_task(folder / "mean")
-    due = {}
+    wanted = {}
     for number in range(STUDENTS):
         old, new, score = _FAULTS[number // 3 % 4] if number % 3 == 2 else ("", "", "3")
         (own := folder / "handins" / f"student {number:02}").mkdir(parents=True)
         (own / SOURCE.name).write_text(f"// {own.name}\n{SOURCE.read_text().replace(old, new)}")
-        due[own.name] = score
+        wanted[own.name] = score
     seconds = ours.run("grade")
     with (folder / GRADES).open(encoding="utf-8") as file:
-        return seconds, due == {row["submission"]: row["score"] for row in csv.DictReader(file)}
+        return seconds, wanted == {row["submission"]: row["score"] for row in csv.DictReader(file)}

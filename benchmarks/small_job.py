@@ -40,7 +40,7 @@ class SmallJob:
         assert self._check()["trials"] >= 12
         return seconds
 
-    def find_a_fault(self) -> float:
+    def find_fault(self) -> float:
         self._edit("job.setCombinerClass(Mean.class);")
         seconds = self.ours.run("validate", status=1)
         assert self._check()["counterexample"]["rows"] == 3

@@ -14,7 +14,7 @@ AIRLINES = [
     ("QF", "Qantas", "Australia", "Sydney"),
     ("EK", "Emirates", "United Arab Emirates", "Dubai"),
 ]
-EDGES: list[Row] = [("NA", "An airline whose code reads as missing", "", "")]
+EDGE_CASES: list[Row] = [("NA", "An airline whose code reads as missing", "", "")]
 
 
 def exact() -> list[Row]:

@@ -18,7 +18,7 @@ AIRPORTS = [
     ("SYD", "Kingsford Smith", "Australia", "Sydney", -33.9, 151.2),
     ("ZRH", "Zürich", "Switzerland", "Zürich", 47.5, 8.5),
 ]
-EDGES: list[Row] = [("WDH", "Hosea Kutako", "NA", "Windhoek")]
+EDGE_CASES: list[Row] = [("WDH", "Hosea Kutako", "NA", "Windhoek")]
 
 
 def exact() -> list[Row]:

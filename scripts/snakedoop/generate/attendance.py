@@ -10,7 +10,7 @@ _STATUSES = {"Present": 0.84, "Absent": 0.09, "Half-Day": 0.06, "Other": 0.01}
 # Employee and status of the records in `exact` that have no check-in.
 EXACT_UNTIMED = [(0, "Absent"), (0, "Absent"), (1, "Absent"), (3, "Other"), (4, "Present")]
 
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     *(
         ("E-1", f"2024-02-29T{clock}", "", "Present", "Operations")
         for hour in (0, 6, 12, 18)

@@ -5,7 +5,7 @@ import numpy as np
 from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, Texts, as_rows, identifiers
 
 EXACT_COUNT = 24
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     ("01", "Anonymous, the Elder"),
     ("1", "Anonymous, the Elder"),
     ("NA", "Ανώνυμος"),

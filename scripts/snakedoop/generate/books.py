@@ -3,7 +3,7 @@
 from snakedoop.generate import authors
 from snakedoop.generate.chunk import Chunk, Columns, Row, identifiers
 
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     ("01", -58, 'The "Same" Book, Again'),
     ("01", -58, 'The "Same" Book, Again'),
     ("1", -58, 'The "Same" Book, Again'),

@@ -7,7 +7,7 @@ _STATUSES = {"Hit": 0.68, "Miss": 0.22, "Expired": 0.09, "Other": 0.01}
 # The flights that `exact` looks up: all that exist, a few that do not, and the empty id.
 EXACT_IDS = ["", *(f"FL-{number}" for number in range(1, flights.EXACT_COUNT + 6))]
 
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     ("C-E1", "FL-LEAP", "2024-02-29T00:00:00", "Hit"),
     ("C-E2", "007", "2024-12-31T23:59:59", "Miss"),
     ("C-E3", "7", "", "Expired"),

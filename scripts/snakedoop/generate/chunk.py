@@ -51,7 +51,7 @@ class Chunk:
 class Entity(Protocol):
     """A module that generates one table. Rows and columns are in the table's order."""
 
-    EDGES: Sequence[Row]  # the edge cases that end the dataset `real`
+    EDGE_CASES: Sequence[Row]  # the edge cases that end the dataset `real`
 
     def exact(self) -> list[Row]: ...
 

@@ -33,7 +33,7 @@ class Draw(Struct, frozen=True):
 
 
 @dataclass(frozen=True)
-class _Order:
+class _ChunkSpec:
     """A picklable description of one chunk, for a worker process to generate."""
 
     dataset: str
@@ -65,12 +65,12 @@ def _as_csv(rows: Iterable[Row]) -> str:
     return text.getvalue()
 
 
-def _make(order: _Order) -> str:
-    stream = zlib.crc32(f"{order.dataset}/{order.table}".encode())
-    rng = np.random.default_rng([order.draw.seed, stream, order.rows.start])
-    index = np.arange(order.rows.start, order.rows.stop, dtype=np.int64)
-    chunk = Chunk(index, order.draw.scale, FIRST_ID[order.dataset], rng)
-    return _as_csv(as_rows(_entity(order.table).rows(chunk)))
+def _make_csv(spec: _ChunkSpec) -> str:
+    stream = zlib.crc32(f"{spec.dataset}/{spec.table}".encode())
+    rng = np.random.default_rng([spec.draw.seed, stream, spec.rows.start])
+    index = np.arange(spec.rows.start, spec.rows.stop, dtype=np.int64)
+    chunk = Chunk(index, spec.draw.scale, FIRST_ID[spec.dataset], rng)
+    return _as_csv(as_rows(_entity(spec.table).rows(chunk)))
 
 
 def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iterator[str]:
@@ -78,25 +78,25 @@ def _chunks(dataset: str, table: Table, draw: Draw | None, threads: int) -> Iter
     if draw is None:
         yield _as_csv(entity.exact())
         return
-    edges = entity.EDGES if dataset == "real" else ()
+    edges = entity.EDGE_CASES if dataset == "real" else ()
     # Other tables may refer to any key of a unique table, so there the edge cases are extra rows.
     size = entity.size(draw.scale) - (0 if table.unique else len(edges))
-    orders = [
-        _Order(dataset, table.name, draw, range(start, min(start + CHUNK_ROWS, size)))
+    specs = [
+        _ChunkSpec(dataset, table.name, draw, range(start, min(start + CHUNK_ROWS, size)))
         for start in range(0, size, CHUNK_ROWS)
     ]
     yield from (
-        _in_parallel(orders, threads) if min(threads, len(orders)) > 1 else map(_make, orders)
+        _in_parallel(specs, threads) if min(threads, len(specs)) > 1 else map(_make_csv, specs)
     )
     yield _as_csv(edges)
 
 
-def _in_parallel(orders: list[_Order], threads: int) -> Iterator[str]:
+def _in_parallel(specs: list[_ChunkSpec], threads: int) -> Iterator[str]:
     """Yield the chunks in order, with only a few of them in memory at a time."""
     with ProcessPoolExecutor(threads, multiprocessing.get_context("spawn")) as pool:
         pending: deque[Future[str]] = deque()
-        for order in orders:
-            pending.append(pool.submit(_make, order))
+        for spec in specs:
+            pending.append(pool.submit(_make_csv, spec))
             if len(pending) > threads:
                 yield pending.popleft().result()
         while pending:

@@ -8,8 +8,8 @@ from snakedoop.generate.chunk import Chunk, Columns, Row
 
 _COMMON = ["the", "of", "to", "and", "a", "in", "flight", "data", "map", "reduce", "café", "gate"]
 _SYLLABLES = ["ka", "lo", "mi", "ren", "tu", "sha", "vé", "do", "ni", "por", "ex", "qui", "bal"]
-_WORDS_A_LINE = 10
-_LINES_A_DOCUMENT = 200
+_WORDS_PER_LINE = 10
+_LINES_PER_DOCUMENT = 200
 
 EXACT_DOCUMENTS = ("first.txt", "second.txt", "more/third, last.txt")
 # Each word of `exact` as jobs report it, with its spellings in the text.
@@ -29,7 +29,7 @@ EXACT_WORDS = {
 }
 _SEPARATORS = (" ", ", ", '" ', "_", "—", "'", "² ")
 
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     ("edge cases.txt", 'TITLE title Title. "Quoted, with a comma'),
     ("edge cases.txt", ""),
     ("edge cases.txt", "Don't stop_me\tnow: x², NA, null"),
@@ -59,7 +59,7 @@ def rows(chunk: Chunk) -> Columns:
     rare = ["".join(parts) for length in (2, 3, 4) for parts in product(_SYLLABLES, repeat=length)]
     vocabulary = np.array(_COMMON + rare, dtype=object)
     # Zipf's law: the logarithm of a word's rank is uniform.
-    ranks = len(vocabulary) ** chunk.rng.random((len(chunk), _WORDS_A_LINE))
+    ranks = len(vocabulary) ** chunk.rng.random((len(chunk), _WORDS_PER_LINE))
     lines = [" ".join(words).capitalize() + "." for words in vocabulary[ranks.astype(int) - 1]]
-    documents = [f"text_{number:05}.txt" for number in chunk.index // _LINES_A_DOCUMENT]
+    documents = [f"text_{number:05}.txt" for number in chunk.index // _LINES_PER_DOCUMENT]
     return (np.array(documents), np.array(lines))

@@ -7,7 +7,7 @@ from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, Texts, as_row
 
 DEPARTMENTS = ("Operations", "Cabin Crew", "Engineering", "Sales, East", "Qualité", "Finance")
 EXACT_COUNT = 60
-EDGES: list[Row] = [("007", "NA", "WDH", ""), ("7", "", "", 1999)]
+EDGE_CASES: list[Row] = [("007", "NA", "WDH", ""), ("7", "", "", 1999)]
 
 
 def employee_ids(employee: Numbers) -> Texts:

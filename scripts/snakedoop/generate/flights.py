@@ -16,10 +16,10 @@ from snakedoop.generate.chunk import (
 
 EXACT_COUNT = 120
 _STATUSES = {"Scheduled": 0.78, "Delayed": 0.19, "Cancelled": 0.03}
-_SECONDS_A_KM = 4
+_SECONDS_PER_KM = 4
 
 _LEAP_DAY = ("FL-LEAP", "BA", "LHR", "JFK", "2024-02-28T23:59:59", "2024-02-29T07:00:00", "Delayed")
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     _LEAP_DAY,
     _LEAP_DAY,  # an exact repeat, which the hub drops
     ("007", "NA", "WDH", "LHR", "2024-12-31T00:00:00", "", "Diverted"),
@@ -35,7 +35,7 @@ def flight_ids(numbers: Numbers) -> Texts:
 
 
 def _flights(numbers: Numbers, route: Numbers, departure: Numbers, status: Texts) -> Columns:
-    arrival = times(departure + 1800 + routes.distances_km(route) * _SECONDS_A_KM)
+    arrival = times(departure + 1800 + routes.distances_km(route) * _SECONDS_PER_KM)
     arrival[status == "Cancelled"] = ""
     return (flight_ids(numbers), *routes.codes(route), times(departure), arrival, status)
 

@@ -7,7 +7,7 @@ from snakedoop.generate.airports import AIRPORTS
 from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, Texts, as_rows, identifiers
 
 COUNT = 3 * len(AIRLINES) * len(AIRPORTS)
-EDGES: list[Row] = [("RT-0", "NA", "WDH", "LHR", "")]
+EDGE_CASES: list[Row] = [("RT-0", "NA", "WDH", "LHR", "")]
 _EARTH_RADIUS_KM = 6371
 
 

@@ -16,7 +16,7 @@ PRODUCTS = [
 ]
 EXACT_DATES = ("2024-02-28", "2024-02-29", "2024-03-01")
 
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     ("2024-02-29T00:00:00", "Toys", 'The "Tie"'),
     ("2024-02-29T23:59:59", "Toys", 'The "Tie"'),
     ("2024-12-31T23:59:59", "", "NA"),

@@ -5,7 +5,7 @@ import numpy as np
 from snakedoop.generate import employees, routes
 from snakedoop.generate.chunk import Chunk, Columns, Numbers, Row, as_rows, identifiers
 
-EDGES: list[Row] = [("SC-0", "RT-0", "007", 7, 0)]
+EDGE_CASES: list[Row] = [("SC-0", "RT-0", "007", 7, 0)]
 
 
 def _schedules(first_id: int, index: Numbers, employee: Numbers, hour: Numbers) -> Columns:

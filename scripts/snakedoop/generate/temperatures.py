@@ -20,7 +20,7 @@ EXACT_READINGS = [
     ]
 ]
 
-EDGES: list[Row] = [
+EDGE_CASES: list[Row] = [
     (1900, 1, "-0.0000004", "1"),  # rounds to a zero that must have no sign
     (1900, 2, "-1.0000005", "0.25"),  # a rounding tie, at the lowest quality that counts
     (1900, 3, "", "1"),

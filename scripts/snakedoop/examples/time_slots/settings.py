@@ -17,14 +17,14 @@ def _three_shifts() -> list[Slot]:
     return [Slot("Morning", "06:00"), Slot("Afternoon", "12:00"), Slot("Night", "18:00")]
 
 
-def _wrong(fault: str) -> UserError:
+def _error(fault: str) -> UserError:
     return UserError(f"Configuration: `jobs.time_slots.slots` {fault}")
 
 
 def _minute(start: str) -> int:
     clock = re.fullmatch(r"([01]?[0-9]|2[0-3]):([0-5][0-9])(?::00)?", start.strip())
     if not clock:
-        raise _wrong(f"has `from: {start}`. Give a time from 00:00 to 23:59, as HH:MM.")
+        raise _error(f"has `from: {start}`. Give a time from 00:00 to 23:59, as HH:MM.")
     return int(clock[1]) * 60 + int(clock[2])
 
 
@@ -38,11 +38,11 @@ class Settings(Struct, forbid_unknown_fields=True):
         starts = [_minute(slot.start) for slot in self.slots]
         for slot, name, start in zip(self.slots, names, starts, strict=True):
             if not name or any(unicodedata.category(c) in ("Cc", "Cs", "Cn") for c in name):
-                raise _wrong(f"has the name {slot.name!r}. Give each slot a name in plain text.")
+                raise _error(f"has the name {slot.name!r}. Give each slot a name in plain text.")
             if name == "Unknown":
-                raise _wrong("has the name Unknown, which is for an empty check_in. Rename it.")
+                raise _error("has the name Unknown, which is for an empty check_in. Rename it.")
             if names.count(name) > 1:
-                raise _wrong(f"has two slots named {name}. Rename one.")
+                raise _error(f"has two slots named {name}. Rename one.")
             if starts.count(start) > 1:
-                raise _wrong(f"has two slots from {slot.start}. Move or remove one.")
+                raise _error(f"has two slots from {slot.start}. Move or remove one.")
         return {"slot_names": [*names], "slot_starts": [*starts]}

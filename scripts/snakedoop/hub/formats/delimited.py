@@ -171,14 +171,13 @@ def _read_with_python(file: Unpacked, body: _Body, header: Header, quote: str) -
                 yield [line, "", "", "", *(cells + padding)[:width]]
             elif len(cells) > MAX_COLUMNS:
                 raise too_wide(file.label, line)
+            elif needed_width <= len(cells) < width:
+                short_rows[len(cells)] += 1
+                is_first = first_short.setdefault(len(cells), line) == line
+                marks = _flaw_metadata(cells, header) if is_first else ["", "", ""]
+                yield [line, *marks, *(cells + padding)[:width]]
             else:
-                marks = [_flaw(cells, header), ",".join(map(csv_quoted, cells)), ""]
-                if needed_width <= len(cells) < width:
-                    short_rows[len(cells)] += 1
-                    is_first = first_short.setdefault(len(cells), line) == line
-                    yield [line, *(marks if is_first else [""] * 3), *(cells + padding)[:width]]
-                else:
-                    yield [line, *marks, *padding]
+                yield [line, *_flaw_metadata(cells, header), *padding]
 
     with body.path.open(encoding="utf-8", newline="\n") as lines:
         next(lines)
@@ -191,14 +190,15 @@ def _read_with_python(file: Unpacked, body: _Body, header: Header, quote: str) -
     return Records(query, query, blanks, short_rows=sum(usual.values()), file=body.path)
 
 
-def _flaw(cells: list[str], header: Header) -> str:
+def _flaw_metadata(cells: list[str], header: Header) -> list[str]:
     advice = (
         f"Quote any cell that holds {header.delimiter!r},"
         " or say where each column is with `columns`"
         if len(cells) > header.layout.width
         else "Complete the row or remove it"
     )
-    return f"the row has {len(cells)} cells, not {header.layout.named_width}. {advice}."
+    flaw = f"the row has {len(cells)} cells, not {header.layout.named_width}. {advice}."
+    return [flaw, ",".join(map(csv_quoted, cells)), ""]
 
 
 def _parse_rows(

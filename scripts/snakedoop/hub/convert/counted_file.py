@@ -89,11 +89,8 @@ class CountedFile:
         """Return the CSV copy if it is canonical: no cell changed, and it has the minimal size."""
         if not self.records.plain_csv:
             return None
-        (copy, size), totals, width = (
-            self.records.plain_csv,
-            self.totals,
-            self.queries.grid.layout.width,
-        )
+        copy, size = self.records.plain_csv
+        totals, width = self.totals, self.queries.grid.layout.width
         picked = [self.queries.picked(column) for column in self.queries.table.columns]
         canonical = (
             picked == [[cell] for cell in cell_names(width)]

@@ -8,13 +8,7 @@ from typing import Any
 
 from snakedoop.hub.convert.cells.text import on_one_line
 from snakedoop.hub.formats.columns.wanted import FileLayout, loose, too_wide
-from snakedoop.hub.formats.grid import (
-    Grid,
-    Records,
-    Unpacked,
-    number_positions,
-    written,
-)
+from snakedoop.hub.formats.grid import Grid, Records, Unpacked, number_positions, written
 from snakedoop.hub.formats.text import TextFile
 from snakedoop.model.tables import MAX_COLUMNS
 

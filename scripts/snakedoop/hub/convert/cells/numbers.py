@@ -6,27 +6,25 @@ from snakedoop.model.tables import Column
 
 CANONICAL_INTEGER = r"0|-?[1-9]\d{0,17}"
 CANONICAL_DECIMAL = CANONICAL_INTEGER + r"|-?(0|[1-9]\d{0,17})\.\d{0,8}[1-9]"
-_OTHER_SEPARATORS = r" '’\x{a0}\x{202f}"
+_OTHER = {".": ",", ",": "."}  # decimal mark -> thousands separator
+_SEPARATORS = r" '’\x{a0}\x{202f}"
 # 1,234 is 1234 in some locales and 1.234 in others.
 _AMBIGUOUS = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
 AMBIGUITY = 'can be read in two ways. Give the table `decimal_mark: "."` or `decimal_mark: ","`.'
 
 
 def _pattern(mark: str) -> str:
-    separator = "," if mark == "." else "."
-    whole = rf"\d+|[1-9]\d{{0,2}}([{separator}{_OTHER_SEPARATORS}]\d{{3}})+"
+    whole = rf"\d+|[1-9]\d{{0,2}}([{_OTHER[mark]}{_SEPARATORS}]\d{{3}})+"
     return rf"[-+−]?(({whole})([{mark}]\d*)?|[{mark}]\d+)([eE][-+]?\d{{1,3}})?"
 
 
 def shows_mark(cell: str, mark: str) -> str:
     """Return SQL that tests whether a cell is a valid number only with this decimal mark."""
-    other = "," if mark == "." else "."
-    return f"({matches(cell, _pattern(mark))} and not {matches(cell, _pattern(other))})"
+    return f"({matches(cell, _pattern(mark))} and not {matches(cell, _pattern(_OTHER[mark]))})"
 
 
 def _with_point(cell: str, mark: str) -> str:
-    separator = "," if mark == "." else "."
-    separators = sql.text(f"[{separator}{_OTHER_SEPARATORS}]")
+    separators = sql.text(f"[{_OTHER[mark]}{_SEPARATORS}]")
     plain = f"replace(replace(regexp_replace({cell}, {separators}, '', 'g'), ',', '.'), '−', '-')"
     return f"when {matches(cell, _pattern(mark))} then {plain}"
 

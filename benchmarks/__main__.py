@@ -88,7 +88,7 @@ class Benchmark:
         for what, stage, most in (("files to report", "cold", 5), ("the rest of all", "rest", 8)):
             figures = f"{stages[stage]:.1f} s; its three queries {duckdb_s:.1f}"
             report(f"{what}, over DuckDB's", figures, stages[stage] / duckdb_s, f"at most {most}")
-        peak_mb, step = ours.hungriest_step()
+        peak_mb, step = ours.peak_memory_step()
         report("peak memory of any step", step, peak_mb / 1024, "at most 1.5", "GB")
 
     def ingest(self) -> None:
@@ -229,7 +229,7 @@ class Benchmark:
             seconds[1] / seconds[0],
             "at most 12",
         )
-        peak_mb, step = ours.hungriest_step()
+        peak_mb, step = ours.peak_memory_step()
         report("peak memory of any of its steps", step, peak_mb / 1024, "at most 3", "GB")
 
     def cluster(self) -> None:

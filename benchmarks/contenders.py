@@ -58,7 +58,7 @@ class Snakedoop:
     def output(self, job: str) -> Path:
         return self.folder / "results/output/mine" / job
 
-    def hungriest_step(self) -> tuple[int, str]:
+    def peak_memory_step(self) -> tuple[int, str]:
         seals = (self.folder / STEPS).rglob("seal.json")
         return max(
             (json.loads(seal.read_bytes())["peak_mb"], str(seal.parent).partition(f"{STEPS}/")[2])

@@ -30,7 +30,7 @@ def replay(folder: Path) -> tuple[bool, list[str]]:
         job.run_settings(RunSettings(wrong.reducers, wrong.properties)),
         only_schedules=[wrong, *filter(None, [stored.right])],
     )
-    inputs = [_input(table, folder / ROWS, origin.lone) for table in job.task.inputs]
+    inputs = [_input(table, folder / ROWS, origin.single_files) for table in job.task.inputs]
     if found := prove(job.task, job.program, inputs, settings).counterexample:
         headline, *story = found.story
         return False, [f"FAIL  {job.name}  {headline}", *(f"        {line}" for line in story)]
@@ -41,4 +41,4 @@ def _input(table: InputTable, rows: Path, lone: dict[str, str]) -> Input:
     file = rows / Path(table.hub_pattern).name.format(table=table.name)
     if not (file.exists() or table.in_folder):
         raise UserError(f"The job now reads {table.name}, of which {rows} has no rows.")
-    return Input(table, file, lone=lone.get(table.name))
+    return Input(table, file, single_file=lone.get(table.name))

@@ -22,7 +22,7 @@ from snakedoop.config.submissions import find_submissions
 from snakedoop.errors import UserError
 from snakedoop.grading.assignment import Assignment
 from snakedoop.grading.program_search import find_program
-from snakedoop.grading.stopping import deadline, heeding_the_user
+from snakedoop.grading.stopping import deadline, honouring_interrupts
 from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import LimitError, Limits
@@ -234,7 +234,11 @@ def test_a_source_that_takes_for_ever_to_read_is_given_up(here):
 
 
 def test_ctrl_c_is_not_lost_in_what_catches_a_submissions_faults():
-    with pytest.raises(KeyboardInterrupt), heeding_the_user(), contextlib.suppress(BaseException):
+    with (
+        pytest.raises(KeyboardInterrupt),
+        honouring_interrupts(),
+        contextlib.suppress(BaseException),
+    ):
         signal.raise_signal(signal.SIGTERM)
 
 

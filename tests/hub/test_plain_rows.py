@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 
 from snakedoop import sql
 from snakedoop.hub.convert.conventions import find_conventions
-from snakedoop.hub.convert.counted_file import count_by, count_file
+from snakedoop.hub.convert.counted_file import count_file, count_rows
 from snakedoop.hub.convert.plain_rows import DATE, bytes_if_plain
 from snakedoop.hub.convert.row_queries import RowQueries
-from snakedoop.hub.formats.columns.wanted import Wanted
+from snakedoop.hub.formats.columns.wanted import ColumnRequest
 from snakedoop.hub.formats.opening import open_grid
 from snakedoop.inputs.builtin import TABLES
 from snakedoop.inputs.rows import RowsInput
@@ -56,7 +56,7 @@ def by_the_shortcut(db, folder, table, rows):
     file = Path(folder, "rows.csv")
     file.write_text("".join(f"{','.join(row)}\n" for row in [table.names, *rows]), "utf-8")
     given, source = SourceFile(file, file.name), Source("")
-    queries = RowQueries(table, source, open_grid(db, given, Wanted(table, source), folder))
+    queries = RowQueries(table, source, open_grid(db, given, ColumnRequest(table, source), folder))
     if bytes_if_plain(db, queries, next(iter(queries.grid.readings))) is None:
         return None
     return count_file(db, given, source, table, folder)
@@ -68,7 +68,7 @@ def plain_cells(column):
 
 def assert_as_in_full(db, quick):
     conventions = find_conventions(db, quick.queries, quick.records, whole=False)
-    full = count_by(db, quick.queries, quick.records, conventions)
+    full = count_rows(db, quick.queries, quick.records, conventions)
     assert (quick.account(), quick.evidence(db)) == (full.account(), full.evidence(db))
     assert quick.canonical_copy() == full.canonical_copy()
     values = ", ".join(f"v{n}" for n in range(len(quick.queries.table.columns)))

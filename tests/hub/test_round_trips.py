@@ -116,7 +116,7 @@ def test_duckdb_alone_reads_what_the_strict_reader_does(body):
     content = f"name,moment,size,n\nfirst,,,0\n{body},,,3\n"
     quickly = outcome(content)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "_by_duckdb", lambda *_: None)
+        patch.setattr(delimited, "_read_with_duckdb", lambda *_: None)
         assert outcome(content) == quickly
 
 

@@ -37,7 +37,7 @@ def outcome(files, fewest):
     for number, lines in enumerate(files):
         Path(f"folder/{number}.csv").write_bytes("".join([HEADER, *lines]).encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(small_files, "FEWEST_FILES", fewest)
+        patch.setattr(small_files, "MIN_FILES", fewest)
         try:
             done = ingest(None, TABLE, "quarantine", path="folder")
         except UserError as error:

@@ -58,7 +58,7 @@ def test_hadoops_own_library_raises_no_alarm(java, parts):
 )
 def test_the_worker_outlives_a_task_and_says_where_it_was(here, java, monkeypatch, variant, words):
     if variant == "endless":  # on a busy machine the others may need longer to fail
-        monkeypatch.setattr(search, "_LEAST_PATIENCE_SECONDS", 1)
+        monkeypatch.setattr(search, "_MIN_TIMEOUT_SECONDS", 1)
     write_rows(here, days=1)
     finding = java("Misbehaving", variant).finding
     assert (finding.causes, finding.rows) == (["reducers"], 1)

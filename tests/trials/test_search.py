@@ -13,7 +13,7 @@ from snakedoop.model.tables import Column
 from snakedoop.model.trace import RoundTrace
 from snakedoop.trials.rounding import differ_only_by_rounding
 from snakedoop.trials.sampling import sample
-from snakedoop.trials.schedules import PARTS_OF, differences, trial_schedules
+from snakedoop.trials.schedules import FIELDS_BY_CAUSE, differences, trial_schedules
 from snakedoop.trials.shrinking import fewest
 
 
@@ -34,7 +34,7 @@ def test_shrinking_drops_rows_that_can_only_go_in_pairs():
 def test_the_schedules_cover_every_pair_of_causes():
     schedules = list(trial_schedules(TrialSchedule(), [RoundTrace(1, 1, True)], 100))
     covered = {pair for s in schedules for pair in combinations(differences(s, TrialSchedule()), 2)}
-    assert covered == set(combinations(PARTS_OF, 2))
+    assert covered == set(combinations(FIELDS_BY_CAUSE, 2))
 
 
 @given(st.lists(st.integers(0, 10**9), max_size=60), st.integers(4, 40))

@@ -121,4 +121,4 @@ def test_steps_run_on_their_own_where_there_can_be_no_socket(project, tmp_path):
     project.supply(attendance=ATTENDANCE)
     project.passes()
     assert project.table("time_slots") == TIME_SLOTS
-    assert "Standby" not in project.log("run.mine.time_slots")
+    assert "SharedJvm" not in project.log("run.mine.time_slots")

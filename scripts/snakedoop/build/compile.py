@@ -64,10 +64,10 @@ def make_jar(
         raise UserError("There is no .java file in `java.sources`.")
     sources = [read_java(file) for file in recipe.java]
     libraries = maven.libraries(recipe.maven) if recipe.maven else []
-    if not engine.has_usual_libraries and any(
+    if not engine.has_hadoop_classpath and any(
         map(_OF_USUAL_LIBRARIES.search, _code(recipe, sources))
     ):
-        libraries += maven.usual_libraries()
+        libraries += maven.hadoop_classpath_libraries()
     # They are searched in the order of their names, after any that the JAR has already.
     inner = {f"lib/~{number:03}-{jar.name}": jar for number, jar in enumerate(libraries)}
     entries = {name: file.read_bytes() for name, file in (recipe.files | inner).items()}
@@ -163,7 +163,7 @@ def _compile_in(
     options += ["-d", "classes", "-cp", os.pathsep.join([*classpath, *libjars])]
     if release and space.jdk.version != 8:  # which lacks the option
         options += ["--release", str(release)]
-    with space.quick_start("javac") as archive:
+    with space.class_archive_options("javac") as archive:
         compiled = space.javac(
             ["-Duser.language=en", *SHORT_LIVED_JVM, *archive], [*options, *names]
         )

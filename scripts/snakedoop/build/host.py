@@ -12,7 +12,7 @@ class JavaHost(Engine, frozen=True):
     release: ClassVar[int | None] = None  # the Java to compile for, unless a program names one
 
     @property
-    def has_usual_libraries(self) -> bool:
+    def has_hadoop_classpath(self) -> bool:
         """Whether it has the libraries of `hadoop classpath`. Maven's Hadoop client lacks them."""
         return False
 

@@ -60,7 +60,7 @@ def libraries(coordinates: Sequence[str]) -> list[Path]:
     return _resolved(coordinates, _OF_THE_CLIENT, ", ".join(coordinates))
 
 
-def usual_libraries() -> list[Path]:
+def hadoop_classpath_libraries() -> list[Path]:
     """Those of `hadoop classpath`, such as Guava. The client that Maven serves hides its own."""
     common = f"org.apache.hadoop:hadoop-common:{hadoop_versions()['HADOOP_VERSION']}"
     return _resolved([common], (*_OF_THE_CLIENT, *_OF_SERVERS), "the libraries that Hadoop uses")

@@ -28,7 +28,7 @@ def planned_course(plan: Plan, grade: Grade) -> Course:
 def _datasets(plan: Plan, grade: Grade) -> list[str]:
     job, datasets = plan.jobs[grade.job], []
     for dataset in plan.selected:
-        if not (lacking := plan.lacking_inputs(dataset, job)):
+        if not (lacking := plan.missing_inputs(dataset, job)):
             datasets.append(dataset)
         elif dataset in (*grade.points, *grade.hidden) or len(lacking) < len(job.tables):
             raise UserError(f"Configuration: to be graded on, {dataset} needs {listed(lacking)}.")

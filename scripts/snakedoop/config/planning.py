@@ -54,7 +54,7 @@ def make_plan(config: Config) -> Plan:
         if isinstance(found, list):
             plan.backups[place] = skipped_backups(sources[place.dataset][place.table].paths, found)
     for check in given:
-        if lacking := plan.lacking(check.dataset, jobs[check.job]):
+        if lacking := plan.missing_for(check.dataset, jobs[check.job]):
             raise UserError(
                 f"Configuration: `datasets.{check.dataset}` needs {lacking[0]} to tell whether that"
                 f" output of {check.job} is right."

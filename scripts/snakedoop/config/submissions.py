@@ -12,7 +12,7 @@ from snakedoop.model.grading import Submission
 MAX_FILES = 10_000
 _CLUTTER = r"\._.*|\.DS_Store|\.git\w*|\.ipynb_checkpoints|__MACOSX|Thumbs\.db|desktop\.ini"
 # Within a submission, what its tools have left is clutter too.
-NO_PART_OF_A_PROGRAM = re.compile(
+IGNORED_IN_SUBMISSIONS = re.compile(
     rf"(?s){_CLUTTER}|\..*|__pycache__|node_modules|site-packages|venv"
 )
 # Canvas has no folders. It gives student, LATE, the student's and the file's numbers, and the file.
@@ -66,7 +66,7 @@ def _listed(name: str, entries: dict[str, Path], most_mb: int) -> Submission:
             if path.is_symlink():
                 links.append(shown(inner))
             elif path.is_dir():
-                names = (n for n in os.listdir(path) if not NO_PART_OF_A_PROGRAM.fullmatch(n))
+                names = (n for n in os.listdir(path) if not IGNORED_IN_SUBMISSIONS.fullmatch(n))
                 waiting += [(os.path.join(inner, n), path / n) for n in names]
             elif path.is_file():
                 files[inner], size = path, size + path.stat().st_size

@@ -28,7 +28,7 @@ class Cluster(Yarn, frozen=True):
     client: str | None = None  # the cluster's own `hadoop`
 
     @property
-    def has_usual_libraries(self) -> bool:
+    def has_hadoop_classpath(self) -> bool:
         return bool(self.client)
 
     @contextmanager

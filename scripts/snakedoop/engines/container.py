@@ -35,7 +35,7 @@ class Container(Yarn, frozen=True):
     publish_ui: bool = False
 
     @property
-    def has_usual_libraries(self) -> bool:
+    def has_hadoop_classpath(self) -> bool:
         return True
 
     @contextlib.contextmanager

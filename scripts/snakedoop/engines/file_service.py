@@ -76,7 +76,7 @@ class FileService:
             common = posixpath.commonpath(paths.values())
             once = [replace(f, name=posixpath.relpath(path, common)) for f, path in paths.items()]
         lone = len(found) == 1 and not found[0].is_folder
-        return replace(listing, files=once, lone=lone, backups=backups)
+        return replace(listing, files=once, is_single_file=lone, backups=backups)
 
     def require_unchanged(self, listing: Listing) -> None:
         then, now = listing.stamps, self.listed(listing).stamps

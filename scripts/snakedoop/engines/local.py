@@ -59,7 +59,7 @@ class Local(Hadoop, frozen=True):
 class LocalWorkspace(Workspace):
     runs_the_tasks = True
 
-    def quick_start(
+    def class_archive_options(
         self, program: str, classpath: Sequence[str] = ()
     ) -> AbstractContextManager[list[str]]:
         return class_archive(self.jdk.program("java"), program, classpath, self.folder)
@@ -73,7 +73,7 @@ class _SharedWorkspace(LocalWorkspace):
         self._jvm = jvm
 
     def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
-        return [*super().launch("Standby", classpath, options), main]
+        return [*super().launch("SharedJvm", classpath, options), main]
 
     def javac(self, jvm_options: Sequence[str], arguments: Sequence[str]) -> ProcessResult:
         return self.run([*self.launch("javac", [], jvm_options), *arguments])
@@ -85,7 +85,7 @@ class _SharedWorkspace(LocalWorkspace):
         watch: Callable[[str], None] = lambda line: None,
         timeout: float | None = None,
     ) -> ProcessResult:
-        end = command.index("snakedoop.launch.Standby") + 1
+        end = command.index("snakedoop.launch.SharedJvm") + 1
         return self._jvm.run(command[:end], command[end:], self._environment(), watch, timeout)
 
 

@@ -21,7 +21,7 @@ from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
 from snakedoop.model.jar import JarCall, Jars, filled
-from snakedoop.model.listing import Listing, literally, split_uri
+from snakedoop.model.listing import Listing, escape_glob, split_uri
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.settings import RunSettings
 from snakedoop.processes.imports import noted_imports
@@ -46,7 +46,7 @@ def job_properties(call: JarCall, settings: RunSettings) -> str:
     return format_properties({**settings.properties, **reducers, **call.properties})
 
 
-def lay_out(space: Workspace, program: JarJob, properties: Mapping[str, str]) -> None:
+def stage_launcher_files(space: Workspace, program: JarJob, properties: Mapping[str, str]) -> None:
     """The files that the launcher looks for."""
     (space.folder / "lib").mkdir()
     libjars = {f"lib/{number}.jar": file for number, file in enumerate(program.call.libjars)}
@@ -82,7 +82,7 @@ def _file_systems(inputs: Sequence[Input], settings: RunSettings) -> str:
 
 def _has_folders(given: Input) -> bool:
     if given.remote:
-        return not given.remote.lone  # its listing does not show an empty folder
+        return not given.remote.is_single_file  # its listing does not show an empty folder
     return given.file.is_dir() and any(map(Path.is_dir, given.file.iterdir()))
 
 
@@ -93,7 +93,7 @@ def arguments(
     values = {**call.settings, "output": output}
     values |= {given.table.name: str(given.remote) for given in inputs if given.remote}
     for given, path in zip(_of_this_machine(inputs), staged, strict=True):
-        values[given.table.name] = f"{path}/{given.lone}" if given.lone else path
+        values[given.table.name] = f"{path}/{given.single_file}" if given.single_file else path
     return [call.main, *(filled(argument, values) for argument in call.args)]
 
 
@@ -114,11 +114,13 @@ def submit(
         tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
         sources = {"snakedoop.source.filesystems": _file_systems(inputs, settings)}
         fitted = format_properties({**tuning.properties, **input_properties(inputs), **sources})
-        lay_out(space, program, {"engine": fitted, "job": job_properties(call, settings)})
+        stage_launcher_files(
+            space, program, {"engine": fitted, "job": job_properties(call, settings)}
+        )
         storage = engine.storage(space, program.jars.classpath, label)
         staged, output_path = storage.stage(_of_this_machine(inputs))
         watcher = ClientLogParser(f"{program.name} on {dataset}")
-        with space.quick_start("hadoop", program.jars.classpath) as archive:
+        with space.class_archive_options("hadoop", program.jars.classpath) as archive:
             command = space.launch(
                 "Submit", program.jars.classpath, [*tuning.jvm_options, *archive]
             )
@@ -127,7 +129,7 @@ def submit(
         kept = _left_at(output_path, storage, program, settings, log) if keeps else None
         if not keeps:
             _fetch(storage, folder, log)
-            space.vet(folder)
+            space.check_output_size(folder)
         (folder / "_SUCCESS").touch()  # which a program need not write
         record = JobRecord(engine.name, watcher.counters, watcher.applications, kept)
         return Output(folder, record, noted_imports(space.folder))
@@ -187,9 +189,9 @@ def _left_at(
 
     storage.keep()
     with file_service(program.engine, settings.properties) as service:
-        if not service.exists(literally(uri)):
+        if not service.exists(escape_glob(uri)):
             raise _wrote_nothing(log)
-        return service.listed(Listing([literally(uri)]))
+        return service.listed(Listing([escape_glob(uri)]))
 
 
 def _keep(written: Path, folder: Path) -> None:

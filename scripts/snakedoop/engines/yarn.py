@@ -18,7 +18,7 @@ from snakedoop.files import files_in, size_of, visible_files
 from snakedoop.freshness import digests
 from snakedoop.model.inputs import Input
 from snakedoop.processes.running import ProcessResult
-from snakedoop.processes.shared_work import alone, once_per_run
+from snakedoop.processes.shared_work import exclusive_lock, once_per_run
 from snakedoop.processes.workspace import SHORT_LIVED_JVM, Workspace, directory_id
 from snakedoop.scratch import scratch_folder
 
@@ -67,7 +67,7 @@ def _plain(name: str) -> str:
     return re.sub(r"[^a-z0-9_]", lambda found: f"-{ord(found[0]):x}-", name) or "-"
 
 
-def own_place() -> str:
+def own_hdfs_folder() -> str:
     """This working directory's, below the user's HDFS home."""
     return f"snakedoop/{directory_id()}"
 
@@ -77,7 +77,7 @@ class Hdfs:
 
     def __init__(self, space: Workspace, classpath: list[str]) -> None:
         self.space = space
-        self.place = own_place()
+        self.place = own_hdfs_folder()
         self._tool = [*space.launch("ClusterTool", classpath, SHORT_LIVED_JVM), self.place]
 
     def ask(
@@ -91,7 +91,7 @@ class Hdfs:
     def put(self, source: Path, name: str) -> None:
         """The name is .../VERSION/FILE, and the other versions are removed."""
         with (
-            alone(f"upload.{digests.of_text(name.rsplit('/', 2)[0])}"),
+            exclusive_lock(f"upload.{digests.of_text(name.rsplit('/', 2)[0])}"),
             _zipped(source) if source.is_dir() else source.open("rb") as file,
         ):
             command = "unzip" if source.is_dir() else "put"
@@ -124,7 +124,7 @@ def required(finished: ProcessResult, purpose: str) -> str:
     return finished.output
 
 
-def place_told_in(answer: str) -> str:
+def home_uri_in(answer: str) -> str:
     """As a whole URI, since a relative path need not start at the home."""
     return str(re.findall(r"(?m)^Place: (.*)", answer)[0])
 
@@ -152,7 +152,7 @@ class HdfsStorage(LocalStorage):
         for given in inputs:
             if f"Lost: {hdfs_name(given)}\n" in prepared:
                 self._hdfs.upload(given)
-        place = place_told_in(prepared)
+        place = home_uri_in(prepared)
         staged = [f"{place}/{hdfs_name(given)}" for given in inputs]
         return staged, f"{place}/{self._folder}/{self._attempt}"
 

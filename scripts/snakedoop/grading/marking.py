@@ -18,8 +18,8 @@ from snakedoop.errors import MachineError, TimeLimitError, UserError, listed, sh
 from snakedoop.grading.assignment import Assignment, Dataset
 from snakedoop.grading.program_search import find_program
 from snakedoop.grading.sandbox.limited import LimitedEngine
-from snakedoop.grading.stopping import deadline, heeding_the_user
-from snakedoop.grading.unpacking import Unpacked, is_of_the_machine
+from snakedoop.grading.stopping import deadline, honouring_interrupts
+from snakedoop.grading.unpacking import Unpacked, is_machine_fault
 from snakedoop.model.budget import Budget
 from snakedoop.model.finding import Finding, TrialResults
 from snakedoop.model.grading import TRIALS, Fault, Kind, Mark, Submission, SubmissionError
@@ -50,7 +50,7 @@ class Grader(Struct, frozen=True):
 
 def mark(submission: Submission, assignment: Assignment, grader: Grader) -> Mark:
     """Whatever the submission does ends in its mark. Only a fault of the machine is raised."""
-    with heeding_the_user(), scratch.session(), scratch_folder() as folder:
+    with honouring_interrupts(), scratch.session(), scratch_folder() as folder:
         return _Marking(submission, assignment, grader, folder.absolute()).marked()
 
 
@@ -182,7 +182,7 @@ class _Marking:
         try:
             yield faults
         except Exception as error:
-            if isinstance(error, MachineError) or is_of_the_machine(error):
+            if isinstance(error, MachineError) or is_machine_fault(error):
                 raise
             faults[:] = [self._as_fault(error, usual, dataset)]
 
@@ -199,7 +199,7 @@ class _Marking:
             return error.resource, str(error)
         if isinstance(error, TimeLimitError):
             place = f"\n  It was at {error.place}" if error.place else ""
-            return "time", f"{self._limits.passed('time')}{place}"
+            return "time", f"{self._limits.exceeded('time')}{place}"
         if isinstance(error, UserError):
             full = re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and usual != "compile"
             return "memory" if full else usual, error.for_students

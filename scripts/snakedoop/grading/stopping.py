@@ -37,7 +37,7 @@ def deadline(minutes: float, work: str) -> Iterator[None]:
 
 
 @contextmanager
-def heeding_the_user() -> Iterator[None]:
+def honouring_interrupts() -> Iterator[None]:
     """Ctrl-C ends it, even where that has been taken for the submission's fault."""
     stopped = False
 

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from snakedoop.config.submissions import MAX_FILES, NO_PART_OF_A_PROGRAM
+from snakedoop.config.submissions import IGNORED_IN_SUBMISSIONS, MAX_FILES
 from snakedoop.errors import shown
 from snakedoop.files import MAX_FOLDER_DEPTH, visible_files
 from snakedoop.model.grading import Submission, SubmissionError
@@ -28,7 +28,7 @@ _OF_ODD_FILES = (
 Members = Iterator[tuple[str, int, IO[bytes] | None]]  # with their sizes. A link has no content.
 
 
-def is_of_the_machine(error: BaseException) -> bool:
+def is_machine_fault(error: BaseException) -> bool:
     """As a full disk is, and a name that is too long is not."""
     return isinstance(error, OSError) and error.errno not in _OF_ODD_FILES
 
@@ -77,7 +77,7 @@ class Unpacked:
 
     def _extract(self, folder: Path, name: str, size: int, content: IO[bytes] | None) -> None:
         parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-        if not parts or any(map(NO_PART_OF_A_PROGRAM.fullmatch, parts)):
+        if not parts or any(map(IGNORED_IN_SUBMISSIONS.fullmatch, parts)):
             return
         self._count(size)
         self._files += 1
@@ -91,7 +91,7 @@ class Unpacked:
     def _count(self, size: int) -> None:
         self._bytes += size
         if self._bytes > self._limits.size_mb << 20:
-            raise self._limits.passed("size")
+            raise self._limits.exceeded("size")
 
 
 def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
@@ -128,7 +128,7 @@ def _reading(name: str) -> Iterator[None]:
     try:
         yield
     except (*_DAMAGE, OSError) as error:
-        if is_of_the_machine(error):
+        if is_machine_fault(error):
             raise
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":")
         words = f"{shown(name, 120)} cannot be read: {shown(cause, 200)}."

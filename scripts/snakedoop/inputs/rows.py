@@ -15,12 +15,12 @@ class RowsInput(InputTable, frozen=True):
 
     def ingest(self, request: IngestRequest, draft: Path) -> Account:
         from snakedoop import sql
-        from snakedoop.hub.reconcile.dates_alone import beside
+        from snakedoop.hub.reconcile.dates_alone import dates_path
         from snakedoop.hub.reconcile.tabular import write_table
 
         memory_mb = max(request.budget.memory_mb, _MEGABYTES_PER_COLUMN * len(self.columns))
         with sql.connect(replace(request.budget, memory_mb=memory_mb)) as db:
-            source, files, dates = request.source, request.files, beside(request.hub)
+            source, files, dates = request.source, request.files, dates_path(request.hub)
             return write_table(db, source, files, self, draft, dates, request.quarantine)
 
     def scan(self, hub: Path, scratch: Path) -> str:

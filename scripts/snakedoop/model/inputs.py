@@ -71,7 +71,7 @@ class Input(Struct, frozen=True):
     dataset: str = ""
     rows: int = 0
     rejected_rows: int = 0  # bad rows that ingest set aside, and that are not in the file
-    lone: str | None = None  # the file's name in `folder`, if the source is that single file
+    single_file: str | None = None  # the file's name in `folder`, if the source is that single file
     remote: Listing | None = None  # the URIs where a program reads it, instead of `folder`
 
     @property
@@ -83,7 +83,7 @@ class Input(Struct, frozen=True):
         """Return the input with `file` set to what the program gets: the folder or the CSV."""
         if self.table.in_folder and not reads_rows:
             return replace(self, file=self.folder)
-        return replace(self, lone=None, remote=None)
+        return replace(self, single_file=None, remote=None)
 
     @property
     def bytes(self) -> int:

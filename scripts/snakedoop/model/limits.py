@@ -34,7 +34,7 @@ class Limits(Struct, frozen=True):
         """For all of its processes."""
         return self.heap_mb + 1024
 
-    def passed(self, resource: Resource) -> "LimitError":
+    def exceeded(self, resource: Resource) -> "LimitError":
         words = {
             "time": f"It ran past the time limit of {60 * self.minutes:g} seconds.",
             "memory": f"It took more than {self.memory_mb:,} MB of memory.",

@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 _ROOT = r"[A-Za-z][\w+.-]+:(?://[^/]*|(?=/))"
 
@@ -18,7 +18,7 @@ def split_uri(uri: str) -> tuple[str, str]:
     return (root[0], uri[root.end() :]) if root else ("", uri)
 
 
-def literally(uri: str) -> str:
+def escape_glob(uri: str) -> str:
     """As a glob that finds just that."""
     root, path = split_uri(uri)
     return root + re.sub(r"[][{}*?,\\]", r"\\\g<0>", path)
@@ -35,7 +35,9 @@ class Listing(Struct, frozen=True):
     globs: list[str]
     of_a_table: bool = False  # and not of files that Hadoop reads, with its rule for hidden names
     files: list[RemoteFile] = []
-    lone: bool = False  # the globs find one file, and no folder
+    is_single_file: bool = field(
+        default=False, name="lone"
+    )  # the globs find one file, and no folder
     backups: list[str] = []  # of a table: the URIs of editors' backups, which are skipped
 
     def __str__(self) -> str:

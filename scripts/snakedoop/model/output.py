@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from snakedoop.model.listing import Listing
 from snakedoop.model.trace import RoundTrace
@@ -17,7 +17,7 @@ class JobRecord(Struct):
     engine: str
     counters: list[Counters] = []  # of each MapReduce round, in turn
     applications: list[str] = []
-    kept: Listing | None = None  # the output, if it stays where it was written
+    remote: Listing | None = field(default=None, name="kept")  # the output, if it stays at a URI
 
     @property
     def input_records(self) -> int | None:

@@ -55,7 +55,7 @@ class Plan:
     given: dict[Check, Path | Listing | UserError]  # outputs that were made elsewhere
     declarations: dict[Path, str]  # the digest of each job.yaml when the plan was made from it
     # The outputs that earlier runs have left in HDFS, by their URIs, as they are now.
-    kept_outputs: dict[str, Listing] = field(default_factory=dict)
+    remote_outputs: dict[str, Listing] = field(default_factory=dict)
     course: Course | None = None  # if there is one to grade
     backups: dict[HubTable, list[str]] = field(default_factory=dict)  # among files of this machine
 
@@ -85,19 +85,19 @@ class Plan:
     def merged_from(self, table: str) -> list[str]:
         return [dataset for dataset in self.master_sources if table in self.tables_of(dataset)]
 
-    def lacking(self, dataset: str, job: Job) -> list[str]:
+    def missing_for(self, dataset: str, job: Job) -> list[str]:
         unmade = not job.program and Check(dataset, job.name) not in self.given
         output = [f"the output of {job.name}, under `outputs`"] * unmade
-        return [*self.lacking_inputs(dataset, job), *output]
+        return [*self.missing_inputs(dataset, job), *output]
 
-    def lacking_inputs(self, dataset: str, job: Job) -> list[str]:
+    def missing_inputs(self, dataset: str, job: Job) -> list[str]:
         present = self.tables_of(dataset)
         missing = [
             table
             for name in job.tables
             if name not in present
             for table in (
-                self.lacking(dataset, self.jobs[name]) if name in self.results else [name]
+                self.missing_for(dataset, self.jobs[name]) if name in self.results else [name]
             )
         ]
         return list(dict.fromkeys(missing))
@@ -112,10 +112,12 @@ class Plan:
         return course is not None and check.job == course.job and check.dataset in course.datasets
 
     def checks_of(self, dataset: str) -> list[Check]:
-        return [Check(dataset, j.name) for j in self.jobs.values() if not self.lacking(dataset, j)]
+        return [
+            Check(dataset, j.name) for j in self.jobs.values() if not self.missing_for(dataset, j)
+        ]
 
     def inputs_of(self, check: Check) -> list[HubTable]:
-        lacks = self.lacking_inputs if self.is_graded(check) else self.lacking
+        lacks = self.missing_inputs if self.is_graded(check) else self.missing_for
         if lacking := lacks(check.dataset, self.jobs[check.job]):
             raise UserError(f"The dataset {check.dataset} lacks {' and '.join(lacking)}.")
         return [HubTable(check.dataset, table) for table in self.jobs[check.job].tables]
@@ -202,7 +204,7 @@ class Plan:
         lacks: dict[tuple[str, str], list[str]] = {}
         for dataset in self.selected:
             for job in (job for job in self.jobs.values() if job.program):
-                if 0 < len(lacking := self.lacking(dataset, job)) < len(job.tables):
+                if 0 < len(lacking := self.missing_for(dataset, job)) < len(job.tables):
                     lacks.setdefault((job.name, " and ".join(lacking)), []).append(dataset)
         return [
             f"{job} does not run on {listed(datasets)}, which"
@@ -213,11 +215,11 @@ class Plan:
             if self.jobs[job].program
             else f"{job} is not checked: its job.yaml names no program, and no dataset of this run"
             " has its output under `outputs`."
-            for job in self.unfed_jobs
+            for job in self.jobs_without_data
         ]
 
     @property
-    def unfed_jobs(self) -> list[str]:
+    def jobs_without_data(self) -> list[str]:
         """The user's own jobs that no dataset of this run has the inputs for."""
         running = {check.job for check in self.checks} | {self.course and self.course.job}
         return [job for job in self.listed_jobs if job not in running]

@@ -63,6 +63,6 @@ class Report(Struct):
     errors: list[str] = []  # what failed outside any check
 
 
-def gathered(checks: list[Verdict], errors: list[str]) -> Report:
+def build_report(checks: list[Verdict], errors: list[str]) -> Report:
     passed = bool(checks) and not errors and all(check.passed for check in checks)
     return Report(REPORT_FORMAT, passed, checks, errors)

@@ -32,7 +32,7 @@ def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
     attempt = importlib.import_module(entry).attempt
     from snakedoop.processes import shared_jvms
 
-    shared_jvms.make_room(folder, jvms)
+    shared_jvms.create_slots(folder, jvms)
     gc.freeze()
     run = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

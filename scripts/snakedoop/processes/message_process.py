@@ -18,7 +18,7 @@ class MessageProcess:
     def __init__(self, space: Workspace, command: Sequence[str], greeting: bytes = b"") -> None:
         """Whatever it prints ahead of its greeting is passed over."""
         self._process, self._greeting = space.start(command), greeting
-        self._longest_reply = space.longest_reply
+        self._longest_reply = space.max_reply_bytes
         self._said: deque[bytes] = deque(maxlen=64)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()

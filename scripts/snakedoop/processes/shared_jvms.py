@@ -1,6 +1,6 @@
 """JVMs that stay for the length of a run, and that small jobs and `javac` take turns in.
 
-Each has a place: a folder with its working directory and two pipes. snakedoop.launch.Standby is
+Each has a place: a folder with its working directory and two pipes. snakedoop.launch.SharedJvm is
 the other end. It ends when nobody is left who could write to it.
 """
 
@@ -23,7 +23,7 @@ _places: dict[JvmKind, list[Path]] = {}
 resident_bytes = [0]  # of each JVM as this process left it. The system does not count it as ours.
 
 
-def make_room(folder: Path, each: int) -> None:
+def create_slots(folder: Path, each: int) -> None:
     """For this process, and those that it forks."""
     for kind in get_args(JvmKind):
         _places[kind] = [folder / f"{kind}{number}" for number in range(each)]

@@ -9,7 +9,7 @@ from snakedoop.errors import MachineError, UserError
 
 
 @contextmanager
-def alone(name: str) -> Iterator[None]:
+def exclusive_lock(name: str) -> Iterator[None]:
     with (scratch.root() / f"{name}.lock").open("a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield
@@ -18,7 +18,7 @@ def alone(name: str) -> Iterator[None]:
 def once_per_run(name: str, work: Callable[[], None]) -> None:
     """A failure is remembered too, so that the other steps do not each wait for it again."""
     outcome = scratch.root() / f"{name}.outcome"  # each run starts with an empty scratch folder
-    with alone(name):
+    with exclusive_lock(name):
         if not outcome.exists():
             try:
                 work()

@@ -64,7 +64,7 @@ class Workspace:
     site_folders: Sequence[str] = ()  # with the settings of a cluster
     python: Sequence[str] = ("env", f"PYTHONPATH={PACKAGE.parent}", sys.executable)
     runs_the_tasks = False  # so that a program that is stopped can be asked where it was
-    longest_reply: int | None = None  # in bytes, of a program that is talked to
+    max_reply_bytes: int | None = None  # in bytes, of a program that is talked to
 
     def __init__(self, folder: Path, jdk: Jdk) -> None:
         self.folder, self.jdk = folder, jdk
@@ -99,7 +99,7 @@ class Workspace:
         """Bring back a folder that a program made."""
         return self.folder / name
 
-    def vet(self, output: Path, most_bytes: int | None = None) -> None:
+    def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
         """Refuse an output that is past a limit, before anything else reads it."""
 
     def run(
@@ -139,7 +139,7 @@ class Workspace:
         jvm = [f"-J{option}" for option in jvm_options]
         return self.run([self.jdk.program("javac"), *jvm, *arguments])
 
-    def quick_start(
+    def class_archive_options(
         self, program: str, classpath: Sequence[str] = ()
     ) -> AbstractContextManager[list[str]]:
         """JVM options for one run of a program, where the JVM is ours to tune."""

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from snakedoop.hub.formats.columns.wanted import loose
+from snakedoop.hub.formats.columns.wanted import normalize_header
 from snakedoop.model.tables import Table
 
 Splitter = Callable[[str], list[str] | None]  # None for a line that does not fit the pattern
@@ -18,7 +18,9 @@ def splitter(table: Table, from_folders: dict[str, str]) -> Splitter:
     """A line that lacks just the columns which its folders name gets them from there."""
     read, names = table.read, table.names
     supplied = {
-        at: from_folders[loose(n)] for at, n in enumerate(names) if loose(n) in from_folders
+        at: from_folders[normalize_header(n)]
+        for at, n in enumerate(names)
+        if normalize_header(n) in from_folders
     }
 
     def cells_of(line: str) -> list[str] | None:

@@ -16,9 +16,9 @@ from msgspec.structs import replace
 from snakedoop import sql
 from snakedoop.errors import UserError, listed, shown
 from snakedoop.hadoop_files import CODEC_ENDINGS, content_of, data_files
-from snakedoop.hub.formats.columns.wanted import folder_cells, loose
+from snakedoop.hub.formats.columns.wanted import normalize_header, partition_values
 from snakedoop.hub.formats.signatures import first_bytes, is_parquet
-from snakedoop.model.listing import Listing, literally
+from snakedoop.model.listing import Listing, escape_glob
 from snakedoop.model.tables import Reading, Table
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.line_cells import splitter
@@ -49,7 +49,7 @@ def compared_part(output: Listing, read: Reading) -> Listing:
     files = [file for file in output.files if is_compared(file.name, read)]
     if not files or files == output.files:
         return replace(output, files=files)
-    return Listing([literally(file.uri) for file in files], files=files)
+    return Listing([escape_glob(file.uri) for file in files], files=files)
 
 
 def nothing_compared(names: Collection[str], read: Reading) -> list[str]:
@@ -60,7 +60,11 @@ def nothing_compared(names: Collection[str], read: Reading) -> list[str]:
 
 def supplied_cells(name: str, table: Table) -> dict[str, str]:
     """Those that the folders above a file give, by their columns' loose names."""
-    return {n: cell for n, cell in folder_cells(Path(name)).items() if n in map(loose, table.names)}
+    return {
+        n: cell
+        for n, cell in partition_values(Path(name)).items()
+        if n in map(normalize_header, table.names)
+    }
 
 
 def refuse_sequence_file(name: str, start: bytes) -> None:
@@ -72,8 +76,8 @@ def require_columns(
     name: str, table: Table, own: Collection[str], supplied: Collection[str]
 ) -> None:
     """Of a Parquet file."""
-    found = {*map(loose, own), *supplied}
-    if lacking := [column for column in table.names if loose(column) not in found]:
+    found = {*map(normalize_header, own), *supplied}
+    if lacking := [column for column in table.names if normalize_header(column) not in found]:
         raise UserError(
             f"{shown(name)} has no column {listed(lacking)}, only {listed(map(sql.name, own))}"
         )
@@ -95,7 +99,7 @@ def load_output(
             except UserError as error:
                 errors.append(str(error))
             except (duckdb.InvalidInputException, duckdb.IOException, UnicodeError):
-                errors.append(not_text(name, enumerate(_text_lines(file, name), 1)))
+                errors.append(not_text_error(name, enumerate(_text_lines(file, name), 1)))
     return errors
 
 
@@ -178,10 +182,11 @@ def _of_parquet(
         ) from None
     require_columns(name, table, own, folders)
     found = {n: sql.text(cell) for n, cell in folders.items()} | {
-        loose(n): sql.name(n) for n in own
+        normalize_header(n): sql.name(n) for n in own
     }
     cells = ", ".join(
-        f"coalesce({found[loose(c.name)]}{'::timestamp' * (c.type == 'timestamp')}::varchar, '')"
+        f"coalesce({found[normalize_header(c.name)]}"
+        f"{'::timestamp' * (c.type == 'timestamp')}::varchar, '')"
         for c in table.columns
     )
     return f"select '' as line, [{cells}] as cells from {sql.scan_parquet(file)}"
@@ -194,7 +199,7 @@ def readable_parts(folder: Path, table: Table | None) -> dict[str, bytes]:
         try:
             blocks = content_of(file, name)
             if table and (table.read != Reading(table.read.files) or "=" in name):
-                blocks = _tab_separated(table, name, file, folder_cells(Path(name)))
+                blocks = _tab_separated(table, name, file, partition_values(Path(name)))
             plain = b"".join(blocks).replace(_UNFIT.encode(), b"")
             parts[name.removesuffix(file.suffix * (file.suffix in CODEC_ENDINGS))] = plain
         except (UserError, UnicodeError):
@@ -202,7 +207,7 @@ def readable_parts(folder: Path, table: Table | None) -> dict[str, bytes]:
     return parts
 
 
-def not_text(name: str, numbered_lines: Iterable[tuple[int, bytes]]) -> str:
+def not_text_error(name: str, numbered_lines: Iterable[tuple[int, bytes]]) -> str:
     fault = f"{shown(name)} is not lines of text in UTF-8"
     for number, line in numbered_lines:
         text = line.decode(errors="backslashreplace")

@@ -55,7 +55,7 @@ class SparkComparison:
 
     @property
     def bytes(self) -> int:
-        kept = self._output.record.kept
+        kept = self._output.record.remote
         return sum(given.bytes for given in self._inputs) + (kept.bytes if kept else 0)
 
     def pack(self, folder: Path) -> None:
@@ -90,7 +90,7 @@ class SparkComparison:
     def judge(self, spark: Spark, opener: Opener, evidence: Path | None = None) -> DetailedVerdict:
         task, db, expected = self._task, self._db, self.answer(spark, opener)
         db.spark = spark
-        kept = self._output.record.kept
+        kept = self._output.record.remote
         parts = opener(kept) if kept else self._sent_parts(spark)
         compared = {
             f: content for f, content in parts.items() if is_compared(f.name, task.output.read)

@@ -17,7 +17,7 @@ from snakedoop.engines.yarn import (
     Yarn,
     application_tag,
     folder_for,
-    place_told_in,
+    home_uri_in,
 )
 from snakedoop.files import files_in, size_of
 from snakedoop.model.budget import Budget
@@ -63,7 +63,7 @@ def on_yarn(
     space.send()
     hdfs = engine.hdfs(space, cluster.classpath)
     tag, folder = application_tag(label), folder_for(label)
-    place = place_told_in(hdfs.prepare(tag, folder))
+    place = home_uri_in(hdfs.prepare(tag, folder))
     settings = {
         "spark.master": "yarn",
         "spark.yarn.tags": tag,

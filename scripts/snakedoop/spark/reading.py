@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from snakedoop.errors import UserError
 from snakedoop.hadoop_files import Readable, content_of, refuse_vendors_codec
-from snakedoop.hub.formats.columns.wanted import loose
+from snakedoop.hub.formats.columns.wanted import normalize_header
 from snakedoop.hub.formats.signatures import is_parquet
 from snakedoop.hub.publish.own_files import name_in_table
-from snakedoop.model.listing import RemoteFile, literally, split_uri
+from snakedoop.model.listing import RemoteFile, escape_glob, split_uri
 from snakedoop.model.tables import Reading, Table
 from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.output_rows import (
-    not_text,
+    not_text_error,
     refuse_sequence_file,
     require_columns,
     supplied_cells,
@@ -46,7 +46,7 @@ def _read(
     """Create the view and return its columns. Refuse `._COPYING_` files: only Spark skips them."""
     for file in (file for file in files if file.uri.endswith("._COPYING_")):
         raise UserError(f"{file.uri} is still being copied. Wait for that, or remove it.")
-    return list(spark.read(view, kind, [literally(file.uri) for file in files], **options))[:-1]
+    return list(spark.read(view, kind, [escape_glob(file.uri) for file in files], **options))[:-1]
 
 
 def view_lines(spark: Spark, view: str, files: Sequence[RemoteFile]) -> None:
@@ -83,7 +83,7 @@ def view_output(
             "file": file.name,
             "place": place,
             "marked": start.startswith(codecs.BOM_UTF8),
-            "supplied": [supplied.get(loose(column)) for column in table.names],
+            "supplied": [supplied.get(normalize_header(column)) for column in table.names],
         }
     parts = ["select array('') as cells, '' as line, '' as file, 0L as place, 0L as number limit 0"]
     parts += [_text_rows(spark, table, texts, errors)] if texts else []
@@ -117,7 +117,9 @@ def _text_rows(
     unread = f"from snakedoop_lines where {odd} group by file, place"
     first = "min(number), min_by(hex(substring(cast(line as binary), 1, 1000)), number)"
     found = spark.rows(f"select file, {first} {unread} order by place limit {MAX_ERRORS}")
-    errors |= {file: not_text(file, [(n, bytes.fromhex(content))]) for file, n, content in found}
+    errors |= {
+        file: not_text_error(file, [(n, bytes.fromhex(content))]) for file, n, content in found
+    }
     readable_only = f"where place not in (select place {unread})" if found else ""
     return f"""
         select cells, line, file, place, number
@@ -132,9 +134,11 @@ def _parquet_rows(
     for file in metadata:
         require_columns(file.name, table, columns, supplied_cells(file.name, table))
     types = spark.view("snakedoop_types", "select * from snakedoop_parquet")
-    own = {loose(column): as_text(name(column), types[column]) for column in columns}
+    own = {normalize_header(column): as_text(name(column), types[column]) for column in columns}
     cells = (
-        f"coalesce({own[loose(column)]}, '')" if loose(column) in own else "cast(null as string)"
+        f"coalesce({own[normalize_header(column)]}, '')"
+        if normalize_header(column) in own
+        else "cast(null as string)"
         for column in table.names
     )
     rows = _add_metadata("snakedoop_parquet", list(metadata.values()), f"array({', '.join(cells)})")

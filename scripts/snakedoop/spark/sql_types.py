@@ -62,13 +62,13 @@ TYPES = (
 )
 
 
-def as_duckdb_types_it(node: exp.Expr, settings: Values) -> exp.Expr:
+def normalize_literals(node: exp.Expr, settings: Values) -> exp.Expr:
     """Turn settings and `chr(n)` into literals, and a number such as 1.5 into a decimal."""
     if isinstance(node, exp.Anonymous) and node.name.lower() == "getvariable":
         if (setting := node.expressions[0].name) not in settings:
             return exp.null()
         value = exp.paren(sqlglot.parse_one(sql.literal(settings[setting]), read="duckdb"))
-        return value.transform(as_duckdb_types_it, settings)
+        return value.transform(normalize_literals, settings)
     if isinstance(node, exp.Anonymous) and node.name.lower() == "regexp_split_to_array":
         return exp.func("string_split_regex", *node.expressions, dialect="duckdb")
     if isinstance(node, exp.Chr) and node.expressions[0].is_int:

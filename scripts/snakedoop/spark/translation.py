@@ -18,7 +18,7 @@ from snakedoop.model.task import Task, Values
 from snakedoop.spark import dialect
 from snakedoop.spark.constructs import in_spark
 from snakedoop.spark.patterns import UntranslatableError
-from snakedoop.spark.sql_types import TYPES, as_duckdb_types_it
+from snakedoop.spark.sql_types import TYPES, normalize_literals
 
 Schema = dict[str, object]  # each table's columns, with their types in DuckDB
 
@@ -119,7 +119,7 @@ def for_spark(statement: exp.Expr) -> str:
 
 def _strictly(query: exp.Expr, settings: Values, schema: Schema) -> exp.Expr:
     for node in reversed([*query.walk()]):
-        node.replace(as_duckdb_types_it(node, settings))
+        node.replace(normalize_literals(node, settings))
     query = qualify(query, dialect="duckdb", schema=schema, quote_identifiers=False)
     query = annotate_types(query, schema, TYPES, dialect="duckdb")
     nodes = [*query.walk()]

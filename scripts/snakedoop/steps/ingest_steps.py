@@ -23,7 +23,7 @@ from snakedoop.model.tables import Reading
 from snakedoop.steps.generate_steps import raw_source
 from snakedoop.steps.hub_steps import HUB_TABLE_FILES, files_of, read_receipts
 from snakedoop.steps.kinds import Context, filled_in, step_kind
-from snakedoop.steps.remote import RemoteReader, kept_output, take_in
+from snakedoop.steps.remote import RemoteReader, remote_output, take_in
 
 
 @step_kind(
@@ -143,7 +143,7 @@ def _hand_on_in_place(
 ) -> None:
     from snakedoop.proof.output_rows import compared_part
 
-    kept = kept_output(check)
+    kept = remote_output(check)
     assert kept
     _take_in(reader, replace(given, remote=compared_part(kept, read)), only_sampled, context)
 

@@ -41,7 +41,7 @@ from snakedoop.steps.prepared import (
     program_of,
     run_setting_keys,
 )
-from snakedoop.steps.remote import RemoteReader, copy_into, kept_output
+from snakedoop.steps.remote import RemoteReader, copy_into, remote_output
 from snakedoop.steps.trial_steps import TrialSetup, write_failed_verdict
 
 _OUTPUT_FILES = (layout.OUTPUT, layout.SUCCESS, layout.JOB_RECORD)
@@ -151,8 +151,8 @@ def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
 
 def _remote_outputs(plan: Plan, check: Check) -> tuple[Digests, Digests] | None:
     """An output that is newer than the plan has not been listed again yet."""
-    left = kept_output(check) if plan.kept_outputs else None
-    now = plan.kept_outputs.get(str(left))
+    left = remote_output(check) if plan.remote_outputs else None
+    now = plan.remote_outputs.get(str(left))
     return (left.stamps, now.stamps) if left and now else None
 
 
@@ -219,4 +219,4 @@ def _take(
     with replacing(Path(check.path(layout.OUTPUT))) as draft:
         copy_into(draft, files)
         (draft / Path(layout.SUCCESS).name).touch()
-        write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, kept=kept))
+        write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, remote=kept))

@@ -65,7 +65,11 @@ def find_leftovers(plan: Plan) -> Leftovers:
     checks = [
         Check(dataset, job)
         for dataset, job in sorted(made_checks)
-        if (dataset not in named or job not in plan.jobs or plan.lacking(dataset, plan.jobs[job]))
+        if (
+            dataset not in named
+            or job not in plan.jobs
+            or plan.missing_for(dataset, plan.jobs[job])
+        )
         and not plan.is_graded(Check(dataset, job))
         and _any_left(Check(dataset, job), _CHECK_FILES)
     ]

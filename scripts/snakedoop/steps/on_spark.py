@@ -45,6 +45,6 @@ class OnSpark(Struct, frozen=True):
             inputs = [replace(counted, remote=given.remote) for counted, given in pairs]
             case = SparkComparison(task, inputs, output, expected.constructed, budget)
             verdict = judge_on_spark(case, cluster, str(self.check), budget, evidence)
-        if output.record.kept:
-            self.reader.require_unchanged([output.record.kept])
+        if output.record.remote:
+            self.reader.require_unchanged([output.record.remote])
         return verdict

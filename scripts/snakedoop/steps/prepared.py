@@ -73,9 +73,9 @@ def hub_input(plan: Plan, place: HubTable) -> Input:
         # Hadoop would read a comma or a bracket in the name as syntax. Then it gets the folder.
         if named == [files[0].path] and re.fullmatch(_PLAIN_NAME, files[0].name):
             lone = files[0].name
-    elif table.in_folder and isinstance(files, Listing) and files.lone:
+    elif table.in_folder and isinstance(files, Listing) and files.is_single_file:
         lone = files.files[0].name if re.fullmatch(_PLAIN_NAME, files.files[0].name) else None
-    return Input(table, Path(plan.hub_file(place)), place.dataset, lone=lone)
+    return Input(table, Path(plan.hub_file(place)), place.dataset, single_file=lone)
 
 
 class HubInputs(Struct, frozen=True):

@@ -22,7 +22,7 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.settings import ProofSettings, RunSettings
 from snakedoop.model.task import Expected, Task, Values
-from snakedoop.model.verdict import Report, Verdict, gathered
+from snakedoop.model.verdict import Report, Verdict, build_report
 from snakedoop.proving import Done, prove
 from snakedoop.scratch import scratch_folder
 from snakedoop.steps.hub_steps import input_links, read_receipts
@@ -183,7 +183,7 @@ def _check(
             raise UserError("\n".join(verdict.errors))
         result = evidence / RESULT
         write_summary(task, summary, expected, verdict, result, budget, at(layout.SUMMARY))
-        if remote := output.record.kept:
+        if remote := output.record.remote:
             receipt = {"uri": verdict.output_at, "rows": verdict.actual_rows, "files": remote.files}
             write_json(at(layout.RESULT_RECEIPT), receipt)
         else:
@@ -228,4 +228,4 @@ def _write_junit(context: Context) -> None:
 
 
 def _gather_verdicts(checks: Sequence[Check], context: Context) -> None:
-    write_json(Path(layout.REPORT), gathered(read_verdicts(checks), []))
+    write_json(Path(layout.REPORT), build_report(read_verdicts(checks), []))

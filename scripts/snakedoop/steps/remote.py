@@ -100,8 +100,8 @@ def take_in(reader: RemoteReader, given: Input, only_sampled: bool, budget: Budg
     return Account(rows, rows)
 
 
-def kept_output(check: Check) -> Listing | None:
+def remote_output(check: Check) -> Listing | None:
     """Where its last run has left it, if it was not brought to this machine."""
     with suppress(OSError, DecodeError):
-        return read_json(Path(check.path(layout.JOB_RECORD)), JobRecord).kept
+        return read_json(Path(check.path(layout.JOB_RECORD)), JobRecord).remote
     return None

@@ -16,7 +16,7 @@ from snakedoop.model.job import Job
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.quality import QUALITY_FORMAT, ForeignKey, Quality, TableProfile
 from snakedoop.model.receipt import Receipt
-from snakedoop.model.verdict import gathered
+from snakedoop.model.verdict import build_report
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
@@ -122,7 +122,7 @@ def _write_page(
     from snakedoop.reports.page import write_page
 
     write_page(
-        gathered(read_verdicts(checks), []),
+        build_report(read_verdicts(checks), []),
         jobs,
         read_receipts([place.path(layout.RECEIPT) for place in places]),
         read_profiles(places),

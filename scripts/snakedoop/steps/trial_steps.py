@@ -58,7 +58,7 @@ class TrialSetup(Struct, frozen=True):
             {key: value for key, value in config.jobs.items() if key in sections},
             {"engine": engine.name, "container": to_builtins(config.container)},
             [str(other.folder) for other in before],
-            {given.table.name: given.lone for given in inputs if given.lone},
+            {given.table.name: given.single_file for given in inputs if given.single_file},
         )
         return cls(check, program_of(job), engine, inputs, plan.run_settings(job), origin)
 

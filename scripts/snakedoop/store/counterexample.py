@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
 from snakedoop.files import replacing, write_json
@@ -22,7 +22,9 @@ class Origin(Struct, frozen=True):
     jobs: dict[str, object]  # that section of the configuration
     engine: dict[str, object]  # and the settings that choose the engine
     before: list[str] = []  # the folders of the jobs whose results it reads
-    lone: dict[str, str] = {}  # by table, as an Input has it
+    single_files: dict[str, str] = field(
+        default_factory=dict, name="lone"
+    )  # by table, as an Input has it
 
 
 class StoredSchedule(TrialSchedule, frozen=True):

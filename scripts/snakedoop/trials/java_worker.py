@@ -6,7 +6,13 @@ from contextlib import closing, contextmanager
 
 from snakedoop.engines.client_log import cause_in
 from snakedoop.engines.local import FIXED_LOCALE, JVM_OVERHEAD_MB, working_folder_options
-from snakedoop.engines.submit import JarJob, arguments, input_properties, job_properties, lay_out
+from snakedoop.engines.submit import (
+    JarJob,
+    arguments,
+    input_properties,
+    job_properties,
+    stage_launcher_files,
+)
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
 from snakedoop.model.schedule import TrialSchedule
@@ -48,14 +54,17 @@ def java_worker(
 ) -> Iterator[WorkerClient]:
     libraries = [entry for entry in job.jars.classpath if entry.endswith(".jar")]  # no site files
     inputs = [given.for_program(reads_rows=False) for given in inputs]
-    with job.engine.trial_workspace() as space, space.quick_start("trials", libraries) as archive:
+    with (
+        job.engine.trial_workspace() as space,
+        space.class_archive_options("trials", libraries) as archive,
+    ):
         fitted = _PROPERTIES | input_properties(inputs)
         properties = {
             "engine": format_properties(fitted | {"snakedoop.trial.python": space.python[-1]}),
             "quiet": _QUIET_LOG,
             "job": job_properties(job.call, settings),
         }
-        lay_out(space, job, properties)
+        stage_launcher_files(space, job, properties)
         command = [
             space.jdk.program("java"),
             f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from snakedoop.model.schedule import Cause, TrialSchedule
 from snakedoop.model.trace import RoundTrace
 
-PARTS_OF: dict[Cause, tuple[str, ...]] = {
+FIELDS_BY_CAUSE: dict[Cause, tuple[str, ...]] = {
     "splits": ("mappers", "each_record", "cut"),
     "reducers": ("default_reducers",),
     "combiner": ("combining",),
@@ -52,18 +52,18 @@ def trial_schedules(
 
 
 def differences(one: TrialSchedule, other: TrialSchedule) -> list[Cause]:
-    return [cause for cause in PARTS_OF if like(one, other, cause) != one]
+    return [cause for cause in FIELDS_BY_CAUSE if like(one, other, cause) != one]
 
 
 def differing(plain: TrialSchedule, schedule: TrialSchedule) -> str:
     """For the log."""
-    parts = (part for cause in differences(plain, schedule) for part in PARTS_OF[cause])
+    parts = (part for cause in differences(plain, schedule) for part in FIELDS_BY_CAUSE[cause])
     return " ".join(f"{part}={getattr(schedule, part)}" for part in parts) or "plain"
 
 
 def like(schedule: TrialSchedule, model: TrialSchedule, cause: Cause) -> TrialSchedule:
     """The schedule, with that cause as the model has it."""
-    return replace(schedule, **{part: getattr(model, part) for part in PARTS_OF[cause]})
+    return replace(schedule, **{part: getattr(model, part) for part in FIELDS_BY_CAUSE[cause]})
 
 
 def opposite_orders(

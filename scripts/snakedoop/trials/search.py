@@ -28,7 +28,7 @@ from snakedoop.trials.schedules import (
 from snakedoop.trials.shrinking import fewest
 
 _SHRINKING_SECONDS = 90
-_LEAST_PATIENCE_SECONDS = 5
+_MIN_TIMEOUT_SECONDS = 5
 _MOST_CAUSES = 3
 
 
@@ -51,14 +51,14 @@ def run_trials(
     """They end with the first that fails."""
     with _trial_runner(worker, task, inputs, sample(inputs), budget, answer) as runner:
         rows, plain = tuple(runner.rows.rows), worker.plain
-        runner.timeout_seconds = max(min(budget.seconds or 60, 60), _LEAST_PATIENCE_SECONDS)
+        runner.timeout_seconds = max(min(budget.seconds or 60, 60), _MIN_TIMEOUT_SECONDS)
         began = time.monotonic()
         try:
             first = runner.attempt(rows, plain)
         except NoAnswerError as error:
             obstacle = f"what is right cannot be worked out for their rows: {error}"
             return TrialResults(obstacle=obstacle, unanswered=True)
-        runner.timeout_seconds = max(10 * (time.monotonic() - began), 4 * _LEAST_PATIENCE_SECONDS)
+        runner.timeout_seconds = max(10 * (time.monotonic() - began), 4 * _MIN_TIMEOUT_SECONDS)
         if not first.right and not first.stuck and runner.rows.whole:
             isolated = replace(plain, isolated=True)
             if runner.attempt(rows, isolated).right:  # as it would be on a cluster
@@ -87,7 +87,7 @@ def diagnose(
     """A few rows on which the plain run goes wrong as it has. Without a task, it has crashed."""
     for limits in ((), (MAX_BYTES_TO_SHRINK, MAX_BYTES_TO_SHRINK)):
         with _trial_runner(worker, task, inputs, sample(inputs, *limits), budget, answer) as runner:
-            runner.timeout_seconds = _LEAST_PATIENCE_SECONDS * (4 if limits else 1)
+            runner.timeout_seconds = _MIN_TIMEOUT_SECONDS * (4 if limits else 1)
             try:
                 first = runner.attempt(tuple(runner.rows.rows), worker.plain)
             except NoAnswerError:
@@ -109,7 +109,7 @@ def run_schedules(
 ) -> TrialResults:
     """Run just these schedules, and report the first that is wrong without shrinking its rows."""
     with _trial_runner(worker, task, inputs, sample(inputs), budget, answer) as runner:
-        rows, runner.timeout_seconds = tuple(runner.rows.rows), 4 * _LEAST_PATIENCE_SECONDS
+        rows, runner.timeout_seconds = tuple(runner.rows.rows), 4 * _MIN_TIMEOUT_SECONDS
         try:
             runs = [runner.attempt(rows, schedule) for schedule in schedules]
         except NoAnswerError as error:

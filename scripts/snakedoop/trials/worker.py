@@ -89,7 +89,7 @@ class WorkerClient:
             ):
                 (file := folder.joinpath(*below)).parent.mkdir(parents=True, exist_ok=True)
                 file.write_bytes(content)
-        self._space.vet(folder, self._space.longest_reply)
+        self._space.check_output_size(folder, self._space.max_reply_bytes)
         (folder / "_SUCCESS").touch()
         return Output(folder, JobRecord("trial"), rounds=rounds)
 
@@ -102,7 +102,7 @@ class WorkerClient:
         fields = msgspec.structs.asdict(schedule) | {
             "mappers": -schedule.mappers if schedule.each_record else schedule.mappers,
             "reducers": self._settings.reducers,
-            "patience_ms": round(1000 * (budget.seconds or 1e6)),
+            "timeout_ms": round(1000 * (budget.seconds or 1e6)),
             "traced": self.traced,
         }
         return self._encoded(fields)

@@ -128,7 +128,7 @@ class _Tasks:
             raise _TimeIsUp(f"It was stuck in {doing}")
 
         signal.signal(signal.SIGALRM, time_is_up)
-        signal.setitimer(signal.ITIMER_REAL, self.schedule["patience_ms"] / 1000)
+        signal.setitimer(signal.ITIMER_REAL, self.schedule["timeout_ms"] / 1000)
         try:
             return getattr(self, task)(*arguments)
         except (Exception, SystemExit, _TimeIsUp) as error:

@@ -38,7 +38,7 @@ def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs:
             places[name] = file
     scores = _scores(outcome)
     places |= _OF_GRADES if scores else {}
-    failed, unfed = outcome.failed or others_failed, len(outcome.pipeline.plan.unfed_jobs)
+    failed, unfed = outcome.failed or others_failed, len(outcome.pipeline.plan.jobs_without_data)
     lines = [
         *(f"Note: {note}" for note in _notes(outcome)),
         *summary.check_lines(verdicts, bool(Invocation.current().arguments.directory)),

@@ -11,7 +11,7 @@ from snakedoop.config.documents import read_yaml
 from snakedoop.errors import UserError
 from snakedoop.files import remove, write_json, write_text
 from snakedoop.model.budget import Budget
-from snakedoop.model.verdict import Report, gathered
+from snakedoop.model.verdict import Report, build_report
 from snakedoop.ownership import InTheWayError, forget_missing
 from snakedoop.reports.junit import write_junit
 from snakedoop.workflow import directory, terminal
@@ -30,7 +30,7 @@ def write_failing_reports(causes: list[str], outcome: Outcome | None = None) -> 
     """A report is left out if a file of the user's has its name."""
     for file in REPORTS:
         remove(Path(file))
-    report = gathered(outcome.verdicts(of_all_checks=True) if outcome else [], causes)
+    report = build_report(outcome.verdicts(of_all_checks=True) if outcome else [], causes)
     with suppress(InTheWayError):
         write_json(Path(layout.REPORT), report)
     asked = outcome.wanted if outcome else Invocation.current().arguments.targets or ()

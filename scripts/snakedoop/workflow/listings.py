@@ -9,12 +9,12 @@ from snakedoop.config.protection import refuse_written
 from snakedoop.config.sources import located
 from snakedoop.engines.cluster import Cluster
 from snakedoop.engines.file_service import FileService, file_service
-from snakedoop.engines.yarn import own_place
+from snakedoop.engines.yarn import own_hdfs_folder
 from snakedoop.errors import UserError
 from snakedoop.model.engine import Engine
 from snakedoop.model.listing import Listing, split_uri
 from snakedoop.model.plan import Plan
-from snakedoop.steps.remote import kept_output
+from snakedoop.steps.remote import remote_output
 
 
 def with_listings(plan: Plan, engine: Engine) -> Plan:
@@ -40,8 +40,10 @@ def with_listings(plan: Plan, engine: Engine) -> Plan:
             for check, at in plan.given.items()
         }
         ours = (c for c in plan.spark_checks if plan.keeps_output(c) and c not in plan.given)
-        kept = {str(left): service().listed(left) for left in filter(None, map(kept_output, ours))}
-    return dataclasses.replace(plan, source_files=sources, given=given, kept_outputs=kept)
+        kept = {
+            str(left): service().listed(left) for left in filter(None, map(remote_output, ours))
+        }
+    return dataclasses.replace(plan, source_files=sources, given=given, remote_outputs=kept)
 
 
 def _checked(service: FileService, engine: Engine, listing: Listing, may_be_empty: bool) -> Listing:
@@ -53,9 +55,11 @@ def _checked(service: FileService, engine: Engine, listing: Listing, may_be_empt
         raise UserError(f"The source {listing} holds no file. Add one, or correct the path.")
     local = (file.uri for file in listing.files if file.uri.startswith("file:"))
     refuse_written("source", (Path(split_uri(uri)[1]) for uri in local))
-    if isinstance(engine, Cluster) and any(f"/{own_place()}/" in f.uri for f in listing.files):
+    if isinstance(engine, Cluster) and any(
+        f"/{own_hdfs_folder()}/" in f.uri for f in listing.files
+    ):
         raise UserError(
-            f"{listing} has files where the workflow writes ({own_place()}), so a run could remove"
-            " them. Copy them to another folder, or read a job's output as a `result`."
+            f"{listing} has files where the workflow writes ({own_hdfs_folder()}), so a run could"
+            " remove them. Copy them to another folder, or read a job's output as a `result`."
         )
     return listing

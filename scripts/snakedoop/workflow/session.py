@@ -31,7 +31,7 @@ from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.resources import limit_memory
 from snakedoop.workflow.snakemake_events import Events
 from snakedoop.workflow.stale_results import forget_failures, remove_stale_results
-from snakedoop.workflow.step_server import FEWEST_STEPS, serving_steps
+from snakedoop.workflow.step_server import MIN_STEPS, serving_steps
 from snakedoop.workflow.triggers import Triggers
 
 
@@ -179,7 +179,7 @@ class _MainSession(Session):
             return
         # A host may put our rules in a container or an environment, and a cluster sends them away.
         here = self._workflow.local_exec and not self.hosted
-        if here and self._events.began and self._jobs_left() >= FEWEST_STEPS:
+        if here and self._events.began and self._jobs_left() >= MIN_STEPS:
             self._helpers.enter_context(serving_steps(self._jvms))
         wanted = self._wanted(self.pipeline)
         # Now, since `kill -9` gives no later chance.

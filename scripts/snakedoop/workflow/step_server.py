@@ -11,7 +11,7 @@ from snakedoop.layout import PACKAGE
 from snakedoop.steps import SERVER_VARIABLE
 from snakedoop.temporary import private_folder
 
-FEWEST_STEPS = 3  # for which its own start pays
+MIN_STEPS = 3  # for which its own start pays
 # It runs this copy of the package, and nothing of the user's folder.
 PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "PYTHONUTF8=1", sys.executable, "-B", "-P"]
 

@@ -104,7 +104,7 @@ def score_lines(scores: list[Score]) -> list[str]:
 
 
 def closing_lines(
-    verdicts: list[Verdict], failed: bool, unfed_jobs: int, places: dict[str, str]
+    verdicts: list[Verdict], failed: bool, jobs_without_data: int, places: dict[str, str]
 ) -> list[str]:
     passed = sum(verdict.passed for verdict in verdicts)
     engines = " and ".join(sorted({verdict.engine for verdict in verdicts} - {GIVEN}))
@@ -119,8 +119,8 @@ def closing_lines(
         lines = [f"FAILED: {len(verdicts) - passed} {checks} failed, {where}."]
     else:
         lines = [f"FAILED outside the checks, of which all {passed} hold {where}."]
-    if verdicts and unfed_jobs:
-        lines[0] += f" {counted(unfed_jobs, 'job')} had no dataset, and did not run."
+    if verdicts and jobs_without_data:
+        lines[0] += f" {counted(jobs_without_data, 'job')} had no dataset, and did not run."
     if empty := sum(verdict.passed and not verdict.compared for verdict in verdicts):
         lines.append(f"{counted(empty, 'check')} had no row to compare.")
     if engines == "simulator" and passed:

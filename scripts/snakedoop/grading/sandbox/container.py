@@ -17,7 +17,7 @@ from snakedoop.engines.local import embedded_tuning
 from snakedoop.errors import MachineError, UserError
 from snakedoop.files import MAX_FOLDER_DEPTH
 from snakedoop.grading.sandbox import keeper
-from snakedoop.grading.sandbox.limited import SMALLEST_FILE, LimitedEngine, LimitedWorkspace
+from snakedoop.grading.sandbox.limited import MIN_FILE_BYTES, LimitedEngine, LimitedWorkspace
 from snakedoop.layout import WORKER_SCRIPTS
 from snakedoop.model.limits import Resource
 from snakedoop.processes.message_process import MessageProcess
@@ -42,7 +42,7 @@ class Sandbox(LimitedEngine, frozen=True):
     image: Image
 
     @property
-    def has_usual_libraries(self) -> bool:
+    def has_hadoop_classpath(self) -> bool:
         return True
 
     def tuning(self, work: Workload) -> Tuning:
@@ -76,11 +76,11 @@ class _InSandbox(LimitedWorkspace):
 
     def receive(self, name: str) -> Path:
         room = self.limits.output_mb << 20
-        files = json.loads(self._ask("list", name, room // SMALLEST_FILE))
+        files = json.loads(self._ask("list", name, room // MIN_FILE_BYTES))
         if files is not None:
             (self.folder / name).mkdir(exist_ok=True)
-        if sum(max(size, SMALLEST_FILE) for _, size in files or ()) > room:  # as files with holes
-            raise self.limits.passed("output")
+        if sum(max(size, MIN_FILE_BYTES) for _, size in files or ()) > room:  # as files with holes
+            raise self.limits.exceeded("output")
         if any(path.count("/") > MAX_FOLDER_DEPTH for path, _ in files or ()):
             raise UserError(f"Its output has folders that are nested over {MAX_FOLDER_DEPTH} deep.")
         for path, size in files or ():
@@ -109,7 +109,7 @@ class _InSandbox(LimitedWorkspace):
         placed, began = self._placed([*asking, *command], with_input=False), time.monotonic()
         finished = run_logged(placed, watch=watch, timeout=timeout and timeout + _SECONDS_OF_GRACE)
         if finished.status != 0 and "No space left on device" in finished.output:
-            raise self.limits.passed("output")  # Hadoop has made room again, as it tidied up
+            raise self.limits.exceeded("output")  # Hadoop has made room again, as it tidied up
         late = bool(timeout and finished.status != 0 and time.monotonic() - began >= timeout)
         return dataclasses.replace(finished, timed_out=late)
 
@@ -127,7 +127,7 @@ class _InSandbox(LimitedWorkspace):
 
     def _start(self) -> None:
         paths = sorted(self.folder.rglob("*"))
-        sent = sum(path.stat().st_size + SMALLEST_FILE for path in paths)
+        sent = sum(path.stat().st_size + MIN_FILE_BYTES for path in paths)
         files_mb = self.limits.output_mb + (sent >> 20) + 1
         self._keeper = MessageProcess(Workspace(self.folder, Jdk()), self._run_command(files_mb))
         try:

@@ -16,11 +16,11 @@ from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
 
-SMALLEST_FILE = 4096  # as it counts towards the limit on output
+MIN_FILE_BYTES = 4096  # as it counts towards the limit on output
 
 
 class LimitedWorkspace(Workspace):
-    longest_reply = 32 << 20
+    max_reply_bytes = 32 << 20
 
     def __init__(self, folder: Path, jdk: Jdk, limits: Limits) -> None:
         super().__init__(folder, jdk)
@@ -38,14 +38,14 @@ class LimitedWorkspace(Workspace):
         def within_room(line: str) -> None:
             nonlocal room
             if (room := room - len(line)) < 0:
-                raise self.limits.passed("output")
+                raise self.limits.exceeded("output")
             watch(line)
 
         finished = self._run(command, stdin, within_room, timeout)
         self.require_within_limits()
         return finished
 
-    def vet(self, output: Path, most_bytes: int | None = None) -> None:
+    def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
         """A compressed file counts as large as it unpacks to."""
         room = most_bytes or self.limits.output_mb << 20
         for name, file in data_files(output).items():
@@ -54,11 +54,11 @@ class LimitedWorkspace(Workspace):
                     if (room := room - len(block)) < 0:
                         break
         if room < 0:
-            raise self.limits.passed("output")
+            raise self.limits.exceeded("output")
 
     def require_within_limits(self) -> None:
         if resource := self._used_up():
-            raise self.limits.passed(resource)
+            raise self.limits.exceeded(resource)
 
     def close(self) -> None:
         """Ends whatever its programs have left running."""

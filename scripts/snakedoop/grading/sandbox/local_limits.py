@@ -12,7 +12,7 @@ import psutil
 
 from snakedoop.engines.hadoop import Tuning, Workload
 from snakedoop.engines.local import LocalWorkspace, embedded_tuning
-from snakedoop.grading.sandbox.limited import SMALLEST_FILE, LimitedEngine, LimitedWorkspace
+from snakedoop.grading.sandbox.limited import MIN_FILE_BYTES, LimitedEngine, LimitedWorkspace
 from snakedoop.model.limits import Limits, Resource
 from snakedoop.processes.workspace import Jdk
 
@@ -118,4 +118,4 @@ def _below(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
 
 
 def _size_of(folder: Path) -> int:
-    return sum(max(status.st_size, SMALLEST_FILE) for _, status in _below(folder))
+    return sum(max(status.st_size, MIN_FILE_BYTES) for _, status in _below(folder))

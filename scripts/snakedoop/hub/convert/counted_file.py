@@ -15,7 +15,7 @@ from snakedoop.hub.convert.conventions import find_conventions
 from snakedoop.hub.convert.decimal_marks import refuse_mixed_marks
 from snakedoop.hub.convert.footers import footer_line
 from snakedoop.hub.convert.row_queries import GOOD, RowQueries
-from snakedoop.hub.formats.columns.wanted import Wanted, folder_cells
+from snakedoop.hub.formats.columns.wanted import ColumnRequest, partition_values
 from snakedoop.hub.formats.grid import Records, cell_names
 from snakedoop.hub.formats.opening import open_grid
 from snakedoop.model.receipt import Account
@@ -104,19 +104,19 @@ class CountedFile:
 def count_file(
     db: sql.Database, file: SourceFile, source: Source, table: Table, scratch: Path
 ) -> CountedFile:
-    wanted = Wanted(table, source, folder_cells(file.path))
+    wanted = ColumnRequest(table, source, partition_values(file.path))
     queries = RowQueries(table, source, open_grid(db, file, wanted, scratch))
     counted = next(filter(None, (_try_count(db, queries, r) for r in queries.grid.readings)))
     if counted.totals["rejected"] or counted.totals["unread_dates"]:
         conventions = find_conventions(db, queries, counted.records, whole=True)
         if conventions != counted.conventions:
-            counted = count_by(db, queries, counted.records, conventions)
+            counted = count_rows(db, queries, counted.records, conventions)
     records, conventions = counted.records, counted.conventions
     example = counted.totals.get("ambiguous_number")
     refuse_mixed_marks(db, queries, records, conventions.decimal_mark, example)
     if line := footer_line(db, queries, records, conventions):
         numbered = replace(records, query=records.numbered_query)
-        return count_by(db, replace(queries, footer_line=line), numbered, conventions)
+        return count_rows(db, replace(queries, footer_line=line), numbered, conventions)
     return counted
 
 
@@ -127,7 +127,7 @@ def _try_count(db: sql.Database, queries: RowQueries, records: Records) -> Count
         totals = dict.fromkeys(_ZERO_IF_PLAIN, 0) | {"rows": rows, "kept": rows, "bytes": size}
         return CountedFile(queries, records, Conventions(), totals | {"changed": changed}, True)
     try:
-        counted = count_by(
+        counted = count_rows(
             db, queries, records, find_conventions(db, queries, records, whole=False)
         )
     except duckdb.InvalidInputException:
@@ -137,7 +137,7 @@ def _try_count(db: sql.Database, queries: RowQueries, records: Records) -> Count
     return counted if records.expected_rows in (None, counted.totals["rows"]) else None
 
 
-def count_by(
+def count_rows(
     db: sql.Database, queries: RowQueries, records: Records, conventions: Conventions
 ) -> CountedFile:
     totals = _totals(queries, conventions)

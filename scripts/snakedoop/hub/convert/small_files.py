@@ -14,15 +14,15 @@ from snakedoop import sql
 from snakedoop.errors import UserError
 from snakedoop.hub.convert.ambiguities import refuse_ambiguities
 from snakedoop.hub.convert.conventions import find_conventions
-from snakedoop.hub.convert.counted_file import CountedFile, count_by, count_file
+from snakedoop.hub.convert.counted_file import CountedFile, count_file, count_rows
 from snakedoop.hub.convert.footers import may_have_a_footer
-from snakedoop.hub.formats.columns.wanted import Wanted, folder_cells
+from snakedoop.hub.formats.columns.wanted import ColumnRequest, partition_values
 from snakedoop.hub.formats.opening import open_grid
 from snakedoop.hub.formats.text import text_file
 from snakedoop.model.source import Source, SourceFile
 from snakedoop.model.tables import Table
 
-FEWEST_FILES = 4
+MIN_FILES = 4
 _MAX_FILE_BYTES = 4 << 20
 
 
@@ -33,16 +33,18 @@ def count_joined(
 
     A table with unique keys is never joined, because its messages cite each file's line numbers.
     """
-    if len(files) < FEWEST_FILES or table.unique or not source.has_header:
+    if len(files) < MIN_FILES or table.unique or not source.has_header:
         return None
-    if any(file.path.stat().st_size > _MAX_FILE_BYTES or folder_cells(file.path) for file in files):
+    if any(
+        file.path.stat().st_size > _MAX_FILE_BYTES or partition_values(file.path) for file in files
+    ):
         return None
     try:
         if not (rows := _join(files, source, joined := scratch / "joined.csv")):
             return None
         as_utf8 = replace(source, encoding="utf-8")
         counted = count_file(db, SourceFile(joined, joined.name), as_utf8, table, scratch)
-        grid, wanted = counted.queries.grid, Wanted(table, source, {})
+        grid, wanted = counted.queries.grid, ColumnRequest(table, source, {})
         if not _is_ordinary(db, counted, sum(rows)):
             return None
         refuse_ambiguities([counted.evidence(db)], source, table)
@@ -80,4 +82,4 @@ def _is_ordinary(db: sql.Database, counted: CountedFile, lines: int) -> bool:
     if inferred.decimal_mark != ".":
         return inferred.decimal_mark is None
     unmarked = dataclasses.replace(counted.conventions, decimal_mark=None)
-    return bool(count_by(db, counted.queries, records, unmarked).totals["kept"] == lines)
+    return bool(count_rows(db, counted.queries, records, unmarked).totals["kept"] == lines)

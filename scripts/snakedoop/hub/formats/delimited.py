@@ -20,7 +20,7 @@ from snakedoop.files import csv_quoted
 from snakedoop.hub.convert.cells.text import TEXT_FORMULA
 from snakedoop.hub.formats.columns.header import Head, Header, Row, find_header, head_length
 from snakedoop.hub.formats.columns.likeness import matches_types
-from snakedoop.hub.formats.columns.wanted import FileLayout, Wanted, too_wide
+from snakedoop.hub.formats.columns.wanted import ColumnRequest, FileLayout, too_wide
 from snakedoop.hub.formats.grid import NULL_METADATA, Grid, Records, Unpacked, cell_names, written
 from snakedoop.hub.formats.signatures import not_read
 from snakedoop.hub.formats.text import TextFile
@@ -106,7 +106,7 @@ def _row_at(lines: list[str], quote: str, start: int, delimiter: str) -> Row:
 
 def _readings(file: Unpacked, text: TextFile, header: Header, quote: str) -> Iterator[Records]:
     body = _copy_body(text, header, quote, file.wanted.table.names, file.scratch / "body.csv")
-    if quick := _by_duckdb(file.db, body, header, quote):
+    if quick := _read_with_duckdb(file.db, body, header, quote):
         yield quick
     yield _read_with_python(file, body, header, quote)
 
@@ -136,7 +136,7 @@ def _copy_body(text: TextFile, header: Header, quote: str, names: list[str], tar
     return _Body(target, lines - blanks, blanks, size - blanks, spaced)
 
 
-def _by_duckdb(db: sql.Database, body: _Body, header: Header, quote: str) -> Records | None:
+def _read_with_duckdb(db: sql.Database, body: _Body, header: Header, quote: str) -> Records | None:
     """Return DuckDB's scan of the file, or None if it might parse differently from Python."""
     if body.spaced_quotes or len(header.delimiter) > 1:
         return None
@@ -240,13 +240,13 @@ def _parse_rows(
         ) from None
 
 
-def _are_rows(lines: list[str], header: Header, wanted: Wanted) -> bool:
+def _are_rows(lines: list[str], header: Header, wanted: ColumnRequest) -> bool:
     """Return whether the lines of one record would be whole rows if quotes were plain text."""
     first, *rest = (line.rstrip("\n").split(header.delimiter) for line in lines if line.strip())
     whole = sum(_is_whole(cells, header.layout, wanted) for cells in rest)
     return len(first) >= header.layout.named_width and 2 * whole > len(rest)
 
 
-def _is_whole(cells: list[str], layout: FileLayout, wanted: Wanted) -> bool:
+def _is_whole(cells: list[str], layout: FileLayout, wanted: ColumnRequest) -> bool:
     has_width = len(cells) >= layout.named_width and not "".join(cells[layout.width :]).strip()
     return has_width and matches_types(cells, layout, wanted) is not False

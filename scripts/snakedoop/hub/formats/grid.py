@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from snakedoop import sql
-from snakedoop.hub.formats.columns.wanted import FileLayout, Wanted
+from snakedoop.hub.formats.columns.wanted import ColumnRequest, FileLayout
 from snakedoop.model.receipt import Account
 
 # The metadata columns of a record. Each is empty for a well-formed row of a text file.
@@ -21,7 +21,7 @@ NULL_METADATA = ", ".join(f"null::varchar as {mark}" for mark in _METADATA)
 class Unpacked:
     path: Path
     label: str  # the file's name in messages
-    wanted: Wanted
+    wanted: ColumnRequest
     db: sql.Database
     scratch: Path
 

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from snakedoop.hub.convert.cells.text import on_one_line
-from snakedoop.hub.formats.columns.wanted import FileLayout, loose, too_wide
+from snakedoop.hub.formats.columns.wanted import FileLayout, normalize_header, too_wide
 from snakedoop.hub.formats.grid import Grid, Records, Unpacked, number_positions, written
 from snakedoop.hub.formats.text import TextFile
 from snakedoop.model.tables import MAX_COLUMNS
@@ -27,7 +27,7 @@ _decode = json.JSONDecoder(
     object_pairs_hook=_Object, parse_float=_Number, parse_int=_Number, parse_constant=str
 ).decode
 # The same key may be spelled differently on another line.
-_column = cache(loose)
+_column = cache(normalize_header)
 
 
 def is_json_lines(first_lines: Sequence[str]) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from snakedoop import sql
 from snakedoop.hub.formats import delimited, json_lines, parquet
-from snakedoop.hub.formats.columns.wanted import Wanted
+from snakedoop.hub.formats.columns.wanted import ColumnRequest
 from snakedoop.hub.formats.compression import unpacked
 from snakedoop.hub.formats.grid import Grid, Unpacked
 from snakedoop.hub.formats.signatures import is_parquet, is_zip, not_read
@@ -13,7 +13,7 @@ from snakedoop.hub.formats.text import encoding_notes, text_file
 from snakedoop.model.source import SourceFile
 
 
-def open_grid(db: sql.Database, found: SourceFile, wanted: Wanted, scratch: Path) -> Grid:
+def open_grid(db: sql.Database, found: SourceFile, wanted: ColumnRequest, scratch: Path) -> Grid:
     plain, start = unpacked(found.path, found.label, scratch)
     file, source = Unpacked(plain, found.label, wanted, db, scratch), wanted.source
     if is_parquet(start):

@@ -6,7 +6,7 @@ from pathlib import Path
 from snakedoop import layout
 from snakedoop.files import replacing, write_json, write_text
 from snakedoop.freshness.digests import sha256
-from snakedoop.hub.reconcile.dates_alone import beside
+from snakedoop.hub.reconcile.dates_alone import dates_path
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.listing import Listing
 from snakedoop.model.plan import HubTable
@@ -31,7 +31,7 @@ def write_receipt(
         draft.write_bytes(b"".join(islice(file, header_lines + SAMPLE_ROWS)))
     size, columns, digest = hub.stat().st_size, len(table.columns), sha256(hub)
     write_text(Path(place.path(layout.DIGEST)), f"{digest}  {hub.name}\n")
-    dates = sha256(beside(hub)) if table.time_of_key and is_ours(beside(hub)) else None
+    dates = sha256(dates_path(hub)) if table.time_of_key and is_ours(dates_path(hub)) else None
     receipt = Receipt(*place, str(hub), account.kept, columns, size, digest, account, set_aside)
     receipt.dates_sha256, receipt.remote = dates, remote
     receipt.changed_in_sources = changed_in_sources

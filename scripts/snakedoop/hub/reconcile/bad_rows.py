@@ -11,7 +11,7 @@ from snakedoop.formulas import guarded_in_sql
 from snakedoop.hub.convert.cells.numbers import AMBIGUITY
 from snakedoop.hub.convert.cells.text import as_header
 from snakedoop.hub.convert.counted_file import CountedFile
-from snakedoop.hub.formats.columns.wanted import loose
+from snakedoop.hub.formats.columns.wanted import normalize_header
 from snakedoop.model.receipt import Account
 
 _SHOWN_ROWS = 8
@@ -43,7 +43,7 @@ class BadRows:
     def _refuse_second_header(self, file: CountedFile) -> None:
         """Raise UserError for a second, different header: the rows below have other columns."""
         layout = file.queries.grid.layout
-        header = [loose(cell) for cell in layout.header[: layout.named_width]]
+        header = [normalize_header(cell) for cell in layout.header[: layout.named_width]]
         names = {header[at] for at in layout.used if header and header[at]}
         minimum = max(2, len(names) // 2 + 1)
         if len(names) < minimum or not file.queries.grid.has_stray_rows:
@@ -53,8 +53,8 @@ class BadRows:
             select line, row from bad where file = {len(self._labels)} and {found} >= {minimum}
             order by line"""
         for line, row in sql.stream(self._db, suspects):
-            cells = [loose(cell) for cell in next(csv.reader([row]))]
-            words = {loose(word) for word in re.split(r'[,;|"\x01]', row)} | {*cells}
+            cells = [normalize_header(cell) for cell in next(csv.reader([row]))]
+            words = {normalize_header(word) for word in re.split(r'[,;|"\x01]', row)} | {*cells}
             if len(words & names) >= minimum and "\0".join(cells).rstrip("\0") != "\0".join(header):
                 raise UserError(
                     f"{file.label}, line {line}: this is a second header, and not like the first"

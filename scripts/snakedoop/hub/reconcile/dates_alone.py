@@ -12,7 +12,7 @@ from snakedoop.model.tables import Table
 COLUMNS = {"row": "bigint", "date": "varchar"}
 
 
-def beside(hub: Path) -> Path:
+def dates_path(hub: Path) -> Path:
     return hub.with_suffix(".dates.csv")
 
 

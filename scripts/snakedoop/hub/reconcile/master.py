@@ -58,7 +58,7 @@ def _find_duplicates(db: sql.Database, table: Table, receipts: list[Receipt]) ->
         hub = Path(source.path)
         rows = f"select *, null from {sql.scan_text(hub, table.names)}"
         if source.dates_sha256:
-            dates = f"from {sql.scan_csv(dates_alone.beside(hub), dates_alone.COLUMNS)}"
+            dates = f"from {sql.scan_csv(dates_alone.dates_path(hub), dates_alone.COLUMNS)}"
             rows = f"select * exclude (row) from ({dates_alone.numbered(table, hub, dates)})"
         db.execute(f"insert into merged select {number}, * from ({rows})")
     parts = [f"k{n}" for n in range(len(table.key))]

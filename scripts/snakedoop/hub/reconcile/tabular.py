@@ -16,7 +16,7 @@ from snakedoop.hub.convert.ambiguities import refuse_ambiguities
 from snakedoop.hub.convert.cells.date_format import DateFormat
 from snakedoop.hub.convert.counted_file import CountedFile, canonical_cells, count_file
 from snakedoop.hub.convert.small_files import count_joined
-from snakedoop.hub.formats.columns.wanted import folder_cells
+from snakedoop.hub.formats.columns.wanted import partition_values
 from snakedoop.hub.reconcile import dates_alone
 from snakedoop.hub.reconcile.bad_rows import BadRows
 from snakedoop.hub.reconcile.keys import KeyedRows
@@ -110,7 +110,7 @@ def _duplicate_notes(files: list[SourceFile]) -> list[str]:
     """Return notes on identical files. With no key, repeated rows may be real, so they are kept."""
     alike = defaultdict(list)
     for file in files if len(files) > 1 else ():
-        alike[sha256(file.path), *folder_cells(file.path).items()].append(shown(file.label))
+        alike[sha256(file.path), *partition_values(file.path).items()].append(shown(file.label))
     copies = [paths for paths in alike.values() if len(paths) > 1]
     return [f"has the rows of each of {listed(paths)}, which are the same" for paths in copies[:3]]
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from snakedoop.errors import UserError, shown
 from snakedoop.hub.formats.columns.likeness import is_of_type, looks_like_data, matches_types
 from snakedoop.hub.formats.columns.wanted import (
+    ColumnRequest,
     FileLayout,
     MissingColumnsError,
-    Wanted,
     headers_matched,
     too_wide,
 )
@@ -51,7 +51,7 @@ def head_length(source: Source) -> int:
     return _HEAD_LINES + (source.header_line or 0)
 
 
-def find_header(head: Head, wanted: Wanted) -> Header:
+def find_header(head: Head, wanted: ColumnRequest) -> Header:
     source = wanted.source
     if source.header_line and source.header_line - 1 not in head.lines:
         raise UserError(f"{head.label} has no line {source.header_line}, which `header` names.")
@@ -79,7 +79,7 @@ def find_header(head: Head, wanted: Wanted) -> Header:
     return Header(row.delimiter, row.end, layout, account)
 
 
-def _find_by_names(head: Head, wanted: Wanted) -> Row:
+def _find_by_names(head: Head, wanted: ColumnRequest) -> Row:
     """Return the first row with the most wanted names or, if none has any, the first widest row."""
     given = wanted.source.header_line
     best, best_score = Row(head.delimiters[-1], [], head.lines.start, head.lines.start), (0, 0)
@@ -95,7 +95,7 @@ def _find_by_names(head: Head, wanted: Wanted) -> Row:
     return best
 
 
-def _find_by_widths(head: Head, wanted: Wanted) -> Row:
+def _find_by_widths(head: Head, wanted: ColumnRequest) -> Row:
     """Find the header without names, by the delimiter that gives the most rows the same width."""
     source, least, usual = wanted.source, wanted.min_width, head.delimiters[-1]
     lines = range(source.header_line - 1, head.lines.stop) if source.header_line else head.lines
@@ -124,7 +124,7 @@ def _first_full_row(rows: list[Row], typical: list[Row]) -> Row:
     return next(full, typical[0])
 
 
-def _require_header(head: Head, row: Row, layout: FileLayout, wanted: Wanted) -> None:
+def _require_header(head: Head, row: Row, layout: FileLayout, wanted: ColumnRequest) -> None:
     """Raise UserError if the row may be data. Columns go by position, so only its cells tell."""
     fits = matches_types(row.cells, layout, wanted)
     has_the_names = headers_matched(row.cells, layout.positions) == len(layout.positions)
@@ -136,7 +136,7 @@ def _require_header(head: Head, row: Row, layout: FileLayout, wanted: Wanted) ->
         )
 
 
-def _refuse_rows_above(head: Head, header: Row, layout: FileLayout, wanted: Wanted) -> None:
+def _refuse_rows_above(head: Head, header: Row, layout: FileLayout, wanted: ColumnRequest) -> None:
     above = range(head.lines.start, header.start)
     rows = [head.row_at(line, delimiter) for line in above for delimiter in head.delimiters]
     alike = (
@@ -154,7 +154,7 @@ def _refuse_rows_above(head: Head, header: Row, layout: FileLayout, wanted: Want
         )
 
 
-def _other_table_row(rows: list[Row], layout: FileLayout, wanted: Wanted) -> Row | None:
+def _other_table_row(rows: list[Row], layout: FileLayout, wanted: ColumnRequest) -> Row | None:
     """Return the first of several rows of equal width that resemble data in any column order."""
     times = [
         c for c in wanted.table.columns if c.type == "timestamp" and c.name in layout.positions

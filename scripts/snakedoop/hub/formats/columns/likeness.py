@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from snakedoop.hub.convert.cells.money import CURRENCY
 from snakedoop.hub.convert.cells.text import FALSE, MISSING_MARKS, TRUE
-from snakedoop.hub.formats.columns.wanted import FileLayout, Wanted, loose
+from snakedoop.hub.formats.columns.wanted import ColumnRequest, FileLayout, normalize_header
 from snakedoop.model.tables import Column
 
 _DAY_OR_MONTH = "mon|tue|wed|thu|fri|sat|sun|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -22,28 +22,30 @@ def is_of_type(cell: str, column: Column) -> bool | None:
         return bool(_TIME.match(cell))
     if column.type != "text":
         return bool(_NUMBER.fullmatch(_MONEY_NOTATION.sub("", cell)))
-    if loose(cell) in map(loose, column.words):
+    if normalize_header(cell) in map(normalize_header, column.words):
         return True
     return None if column.other_words or not column.words else False
 
 
-def _type_matches(cells: list[str], layout: FileLayout, wanted: Wanted) -> Iterator[bool]:
+def _type_matches(cells: list[str], layout: FileLayout, wanted: ColumnRequest) -> Iterator[bool]:
     for column in wanted.table.columns:
         own = (at for at in layout.positions.get(column.name, []) if at < layout.width)
         parts = [cells[at].strip() if at < len(cells) else "" for at in own]
         if parts and all(part and part.upper() not in MISSING_MARKS for part in parts):
             cell, meanings = " ".join(parts), wanted.source.values.get(column.name, {})
-            vote = loose(cell) in map(loose, meanings) or is_of_type(cell, column)
+            vote = normalize_header(cell) in map(normalize_header, meanings) or is_of_type(
+                cell, column
+            )
             yield from [] if vote is None else [vote]
 
 
-def matches_types(cells: list[str], layout: FileLayout, wanted: Wanted) -> bool | None:
+def matches_types(cells: list[str], layout: FileLayout, wanted: ColumnRequest) -> bool | None:
     """Return whether most times, numbers and listed words fit their columns, or None if none."""
     votes = list(_type_matches(cells, layout, wanted))
     return 2 * sum(votes) > len(votes) if votes else None
 
 
-def looks_like_data(cells: list[str], layout: FileLayout, wanted: Wanted) -> bool:
+def looks_like_data(cells: list[str], layout: FileLayout, wanted: ColumnRequest) -> bool:
     filled = {at: cell.strip() for at, cell in enumerate(cells) if cell.strip()}
     fits, used = matches_types(cells, layout, wanted), layout.used
     if fits is False or len(filled) < min(2, layout.named_width):

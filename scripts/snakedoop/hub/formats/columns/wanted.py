@@ -33,13 +33,13 @@ class FileLayout:
         return sorted(at for at in {*picked, *self.only} if at < self.width)
 
 
-def loose(header: str) -> str:
+def normalize_header(header: str) -> str:
     return re.sub(r"[\s_\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", header).casefold())
 
 
 def headers_matched(cells: list[str], wanted: Iterable[str]) -> int:
-    found = {loose(cell) for cell in cells[: MAX_COLUMNS + 1]}
-    return sum(loose(header) in found for header in wanted)
+    found = {normalize_header(cell) for cell in cells[: MAX_COLUMNS + 1]}
+    return sum(normalize_header(header) in found for header in wanted)
 
 
 def too_wide(label: str, line: int) -> UserError:
@@ -49,11 +49,11 @@ def too_wide(label: str, line: int) -> UserError:
     )
 
 
-def folder_cells(path: Path) -> dict[str, str]:
+def partition_values(path: Path) -> dict[str, str]:
     """Return the partition values from folders named `name=value`, as Hive and Spark write them."""
     pairs = (folder.split("=", 1) for folder in path.parent.parts if "=" in folder)
     return {
-        loose(unquote(name)): "" if value == _EMPTY_PARTITION else unquote(value)
+        normalize_header(unquote(name)): "" if value == _EMPTY_PARTITION else unquote(value)
         for name, value in pairs
     }
 
@@ -63,7 +63,7 @@ class MissingColumnsError(UserError):
 
 
 @dataclass(frozen=True)
-class Wanted:
+class ColumnRequest:
     table: Table
     source: Source
     folders: dict[str, str] = field(default_factory=dict)
@@ -73,12 +73,15 @@ class Wanted:
         if column.name in source.columns:
             picks = source.columns[column.name]
             return [] if picks is None else picks if isinstance(picks, list) else [picks]
-        if source.has_header or loose(column.name) in self.folders:
+        if source.has_header or normalize_header(column.name) in self.folders:
             return [column.name]
         if any(source.columns.values()):
             return []
-        elsewhere = {*map(loose, source.columns), *self.folders}
-        return [[n for n in self.table.names if loose(n) not in elsewhere].index(column.name) + 1]
+        elsewhere = {*map(normalize_header, source.columns), *self.folders}
+        return [
+            [n for n in self.table.names if normalize_header(n) not in elsewhere].index(column.name)
+            + 1
+        ]
 
     def _is_needed(self, column: Column) -> bool:
         if column.name in self.source.columns:
@@ -93,7 +96,11 @@ class Wanted:
             for pick in self.picks(column):
                 if isinstance(pick, str):
                     wanted[pick] = wanted.get(pick, False) or self._is_needed(column)
-        return {name: needed for name, needed in wanted.items() if loose(name) not in self.folders}
+        return {
+            name: needed
+            for name, needed in wanted.items()
+            if normalize_header(name) not in self.folders
+        }
 
     @property
     def needed_headers(self) -> list[str]:
@@ -150,15 +157,17 @@ class Wanted:
     ) -> int | None:
         if isinstance(pick, int):
             return pick - 1 if pick <= width else None
-        alike = [n for n, cell in enumerate(header) if loose(cell) == loose(pick)]
+        alike = [
+            n for n, cell in enumerate(header) if normalize_header(cell) == normalize_header(pick)
+        ]
         matches = [n for n in alike if header[n] == pick] or alike
         if len(matches) > 1:
             raise UserError(
                 f"{label}: columns {' and '.join(str(n + 1) for n in matches)} are both headed"
                 f" {shown(pick)}. Pick one by its position:\n  {setting.format(matches[0] + 1)}"
             )
-        if not matches and loose(pick) in self.folders:
-            return width + list(self.folders).index(loose(pick))
+        if not matches and normalize_header(pick) in self.folders:
+            return width + list(self.folders).index(normalize_header(pick))
         return matches[0] if matches else None
 
 

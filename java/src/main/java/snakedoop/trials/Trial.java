@@ -36,7 +36,7 @@ final class Trial {
     order = Messages.text(request.get("order"));
     isolated = Messages.text(request.get("isolated")).equals("True");
     seed = Long.parseLong(Messages.text(request.get("seed")));
-    timeoutMillis = Long.parseLong(Messages.text(request.get("patience_ms")));
+    timeoutMillis = Long.parseLong(Messages.text(request.get("timeout_ms")));
     trace = new Trace(Messages.text(request.get("traced")).equals("True"));
     begin(activity);
   }

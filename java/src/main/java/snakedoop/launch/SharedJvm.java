@@ -16,12 +16,12 @@ import javax.tools.ToolProvider;
  * or "javac", and its arguments, separated by NULs. A line on standard error reports the exit
  * status, and whether the JVM can be reused.
  */
-public final class Standby {
+public final class SharedJvm {
   // LocalJobRunner is still cleaning up after it reports that a job is done.
   private static final int CLEANUP_TIMEOUT_MS = 1000;
   private static final int RETAINED_HEAP_DIVISOR = 16;
 
-  private Standby() {}
+  private SharedJvm() {}
 
   public static void main(String[] unused) throws Exception {
     InputStream requests = System.in;

@@ -63,10 +63,10 @@ def footprints(root: Path, sizes: list[int]) -> Iterator[Footprint]:
     with lab_cluster(engine.runtime, engine.image.tag, root) as cluster:
         for lines in sizes:
             cluster.shell(f"{_LINES.format(lines)} | hadoop fs -put -f - /notes", seconds=3600)
-            yield _watched(cluster, root / "work")
+            yield _measure_run(cluster, root / "work")
 
 
-def _watched(cluster: LabCluster, folder: Path) -> Footprint:
+def _measure_run(cluster: LabCluster, folder: Path) -> Footprint:
     environment = os.environ | {"HADOOP_CONF_DIR": str(cluster.conf_dir), "TMPDIR": f"{folder}/tmp"}
     command = [*cluster.prefix(), sys.executable, "-B", "-P", "-m", "snakedoop", REPORT]
     began, memory, disk = time.perf_counter(), 0, 0

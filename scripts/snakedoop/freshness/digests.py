@@ -49,9 +49,9 @@ def sha256(path: str | Path) -> str:
     key = os.fspath(path), before
     if key in _known:
         return _known[key]
-    note = _note_on(path) if before[0] > _SMALL_FILE_BYTES else None
-    if note and (noted := _recalled(note, before)):
-        return _known.setdefault(key, noted)
+    cache_file = _cache_file(path) if before[0] > _SMALL_FILE_BYTES else None
+    if cache_file and (cached := _cached_digest(cache_file, before)):
+        return _known.setdefault(key, cached)
     if before[0] > _LARGE_FILE_BYTES:
         time.sleep(min(max(before[-1] + _CLOCK_TICK_NS - time.time_ns(), 0), _CLOCK_TICK_NS) / 1e9)
     settled = time.time_ns() - before[-1] >= _CLOCK_TICK_NS
@@ -61,10 +61,10 @@ def sha256(path: str | Path) -> str:
     digest = summed.hexdigest()
     if settled and stamp(path) == before:
         _known[key] = digest
-        if note:
+        if cache_file:
             with contextlib.suppress(OSError):
-                note.parent.mkdir(parents=True, exist_ok=True)
-                note.write_text(f"{before}={digest}\n", encoding="ascii")
+                cache_file.parent.mkdir(parents=True, exist_ok=True)
+                cache_file.write_text(f"{before}={digest}\n", encoding="ascii")
     return digest
 
 
@@ -72,13 +72,13 @@ def of_text(text: str) -> str:
     return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()
 
 
-def _note_on(path: str | Path) -> Path | None:
+def _cache_file(path: str | Path) -> Path | None:
     return _notes and _notes / of_text(os.fspath(path))[:32]
 
 
-def _recalled(note: Path, current: Stamp) -> str | None:
+def _cached_digest(cache_file: Path, current: Stamp) -> str | None:
     try:
-        noted, _, digest = note.read_text(encoding="ascii", errors="replace").partition("=")
+        cached, _, digest = cache_file.read_text(encoding="ascii", errors="replace").partition("=")
     except OSError:
         return None
-    return digest[:-1] if noted == str(current) and digest.endswith("\n") else None
+    return digest[:-1] if cached == str(current) and digest.endswith("\n") else None

@@ -24,60 +24,70 @@ from snakedoop.programs.python import PythonSection
 from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
 from snakedoop.programs.streaming import StreamingSection
 
-_OF_TESTS = re.compile(r"\bimport\s+(static\s+)?[\w.]*\b(junit|testng|mrunit)\b")
-_A_TEST_SCRIPT = re.compile(r"test_.*|.*_test")
-_MAKES_A_JOB = re.compile(r"\bJob\s*\.\s*getInstance\b|\bnew\s+Job(Conf)?\s*\(|\bToolRunner\b")
-_A_BUILD = re.compile(r"pom\.xml|build\.gradle(\.kts)?|MANIFEST\.MF")
-_NOT_THEIR_OWN_JAR = re.compile(
+_TEST_IMPORT = re.compile(r"\bimport\s+(static\s+)?[\w.]*\b(junit|testng|mrunit)\b")
+_TEST_SCRIPT = re.compile(r"test_.*|.*_test")
+_JOB_CREATION = re.compile(r"\bJob\s*\.\s*getInstance\b|\bnew\s+Job(Conf)?\s*\(|\bToolRunner\b")
+_BUILD_FILE = re.compile(r"pom\.xml|build\.gradle(\.kts)?|MANIFEST\.MF")
+_IGNORED_JAR = re.compile(
     r"hadoop-(annotations|auth|client|common|core|hdfs|mapreduce|streaming|yarn)[a-z-]*-\d.*"
     r"|original-.*|.*-(sources|javadoc|tests)|(gradle|maven)-wrapper"
 )
-_MOST_TO_PAIR = 5
+_MAX_SCRIPTS_PER_PHASE = 5
 
 
 class Candidate(NamedTuple):
-    words: str
+    description: str
     folder: Path
     declared: ProgramSection
 
 
-def candidates(own: Unpacked, assignment: Declaration) -> list[Candidate]:
+def candidates(unpacked: Unpacked, assignment: Declaration) -> list[Candidate]:
     """Whole programs in source come first. Others may be helpers, or have been built from those."""
-    files, java = own.files, assignment.java or JavaSection()
-    code = _distinct([file for file in files if not _is_a_test(file.relative_to(own.folder))])
+    files, java = unpacked.files, assignment.java or JavaSection()
+    code = _distinct([file for file in files if not _is_a_test(file.relative_to(unpacked.folder))])
     scripts = [file for file in code if file.suffix != ".java"]
     mrjobs = mrjob_scripts(scripts)
     jobs = [file for file in python_jobs(scripts) if file not in mrjobs]
-    piped = [*_piped(own, [f for f in scripts if f not in (*mrjobs, *jobs)], assignment.streaming)]
+    streaming_jobs = [
+        *_streaming_candidates(
+            unpacked, [f for f in scripts if f not in (*mrjobs, *jobs)], assignment.streaming
+        )
+    ]
     read = (read_java(file) for file in code if file.suffix == ".java")
-    sources = [file for file in read if not _OF_TESTS.search(file.code)]
+    sources = [file for file in read if not _TEST_IMPORT.search(file.code)]
 
     def python(file: Path) -> Candidate:
         return Candidate(
-            f"the Python job {own.name_of(file)}", file.parent, PythonSection(f"./{file.name}")
+            f"the Python job {unpacked.name_of(file)}", file.parent, PythonSection(f"./{file.name}")
         )
 
     def mrjob(file: Path) -> Candidate:
-        terms = assignment.mrjob_section or MrjobSection("")
-        declared = replace(terms, script=f"./{file.name}")
-        return Candidate(f"the mrjob script {own.name_of(file)}", file.parent, declared)
+        section = assignment.mrjob_section or MrjobSection("")
+        declared = replace(section, script=f"./{file.name}")
+        return Candidate(f"the mrjob script {unpacked.name_of(file)}", file.parent, declared)
 
     return (
         [
-            *_of_sources(own, [f for f in sources if "org.apache.hadoop" in f.code], sources, java),
+            *_source_candidates(
+                unpacked, [f for f in sources if "org.apache.hadoop" in f.code], sources, java
+            ),
             *map(mrjob, mrjobs),
             *map(python, jobs),
-            *(c for c in piped if isinstance(c.declared, StreamingSection) and c.declared.reducer),
+            *(
+                c
+                for c in streaming_jobs
+                if isinstance(c.declared, StreamingSection) and c.declared.reducer
+            ),
         ]
-        or [*_of_sources(own, sources, sources, java)]
-        or [*_of_jars(own, java)]
+        or [*_source_candidates(unpacked, sources, sources, java)]
+        or [*_jar_candidates(unpacked, java)]
         or [python(file) for file in scripts if file.name == "job.py"]
-        or piped
+        or streaming_jobs
     )
 
 
 def _is_a_test(file: Path) -> bool:
-    return "/src/test/" in f"/{file}" or bool(_A_TEST_SCRIPT.fullmatch(file.stem))
+    return "/src/test/" in f"/{file}" or bool(_TEST_SCRIPT.fullmatch(file.stem))
 
 
 def _distinct(files: list[Path]) -> list[Path]:
@@ -91,58 +101,62 @@ def _is_named(main: str, assignment: JavaSection) -> bool:
     return assignment.main in (main, main.rpartition(".")[2])
 
 
-def _of_sources(
-    own: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: JavaSection
+def _source_candidates(
+    unpacked: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: JavaSection
 ) -> Iterator[Candidate]:
-    files, mains = own.files, [(main, file) for file in among for main in file.mains]
-    builds = (f.read_text("utf-8", errors="replace") for f in files if _A_BUILD.fullmatch(f.name))
+    files, mains = unpacked.files, [(main, file) for file in among for main in file.mains]
+    builds = (
+        f.read_text("utf-8", errors="replace") for f in files if _BUILD_FILE.fullmatch(f.name)
+    )
     built = re.findall(r"(?i)main-?class(?:name)?\W+(?:set\W+)?([\w.$]+)", " ".join(builds))
     resources = {
         str(folder)
         for file in files
         for folder in file.parents
-        if folder.match("src/main/resources") and folder.is_relative_to(own.folder)
+        if folder.match("src/main/resources") and folder.is_relative_to(unpacked.folder)
     }
     libraries = [str(jar) for jar in _jars(files) if jar.parent.name in ("lib", "libs")]
     for main, file in (
         [(main, file) for main, file in mains if _is_named(main, java)]
         or [(main, file) for main, file in mains if main in built]
-        or [(main, file) for main, file in mains if _MAKES_A_JOB.search(file.code)]
+        or [(main, file) for main, file in mains if _JOB_CREATION.search(file.code)]
         or mains
     ):
         paths = dict.fromkeys([str(file.path), *(str(f.path) for f in sources), *sorted(resources)])
         declared = JavaSection(main, [*paths], libjars=libraries)
         yield Candidate(
-            f"the class {shown(main)} in {own.name_of(file.path)}", own.folder, declared
+            f"the class {shown(main)} in {unpacked.name_of(file.path)}", unpacked.folder, declared
         )
 
 
 def _jars(files: list[Path]) -> list[Path]:
     jars = (file for file in files if file.suffix == ".jar")
-    return _distinct([jar for jar in jars if not _NOT_THEIR_OWN_JAR.fullmatch(jar.stem)])
+    return _distinct([jar for jar in jars if not _IGNORED_JAR.fullmatch(jar.stem)])
 
 
-def _of_jars(own: Unpacked, java: JavaSection) -> Iterator[Candidate]:
-    jars = _jars(own.files)
+def _jar_candidates(unpacked: Unpacked, java: JavaSection) -> Iterator[Candidate]:
+    jars = _jars(unpacked.files)
     libraries = [jar for jar in jars if jar.parent.name in ("lib", "libs")]
     programs = [jar for jar in jars if jar not in libraries] or libraries  # Gradle's are in libs
     whole = [jar for jar in programs if jar.stem.endswith(("-jar-with-dependencies", "-all"))]
     for jar in whole or programs:
-        own.rewrite_jar(jar)
+        unpacked.rewrite_jar(jar)
         mains = drivers_of(JarRecipe(ready_jar=jar))
         for main in [main for main in mains if _is_named(main, java)] or mains:
             others = [str(other) for other in libraries if other not in programs]
             declared = JavaSection(main, jar=str(jar), libjars=others)
-            yield Candidate(f"the class {shown(main)} in {own.name_of(jar)}", own.folder, declared)
+            yield Candidate(
+                f"the class {shown(main)} in {unpacked.name_of(jar)}", unpacked.folder, declared
+            )
 
 
-def _piped(
-    own: Unpacked, files: list[Path], assignment: StreamingSection | None
+def _streaming_candidates(
+    unpacked: Unpacked, files: list[Path], assignment: StreamingSection | None
 ) -> Iterator[Candidate]:
     scripts = phase_scripts(files)
     both = {*scripts["mapper"]} & {*scripts["reducer"]}  # such as run_mapreduce.sh
     choices = {
-        phase: [file for file in found if file not in both][:_MOST_TO_PAIR]
+        phase: [file for file in found if file not in both][:_MAX_SCRIPTS_PER_PHASE]
         for phase, found in scripts.items()
     }
     if not choices["reducer"]:
@@ -154,7 +168,7 @@ def _piped(
             phase: command_of(f"./{file.relative_to(folder)}")
             for phase, file in zip(choices, chosen, strict=True)
         }
-        first, *others = map(own.name_of, chosen)
-        words = f"{first} with {listed(others)}" if others else f"{first} with no reducer"
+        first, *others = map(unpacked.name_of, chosen)
+        description = f"{first} with {listed(others)}" if others else f"{first} with no reducer"
         properties = assignment.properties if assignment else {}
-        yield Candidate(words, folder, StreamingSection(**commands, properties=properties))
+        yield Candidate(description, folder, StreamingSection(**commands, properties=properties))

@@ -35,10 +35,10 @@ from snakedoop.scratch import scratch_folder
 from snakedoop.trials.explanation import headline, story
 from snakedoop.trials.sampling import sample
 
-_LEAST_MINUTES_TO_BUILD = 2
-_LEAST_MINUTES_OF_TRIALS = 10
-_MOST_LINES = 24
-_MOST_BYTES_TO_DRAW = 1 << 20
+_MIN_BUILD_MINUTES = 2
+_MIN_TRIAL_MINUTES = 10
+_MAX_LINES = 24
+_MAX_FINDING_BYTES = 1 << 20
 
 
 class Grader(Struct, frozen=True):
@@ -66,7 +66,7 @@ class _Marking:
     def marked(self) -> Mark:
         mark = self._mark
         with self._catching("compile") as obstacles:
-            program = self._built()
+            program = self._build()
         if obstacles:
             return replace(mark, obstacle=obstacles[0])
         # Hidden datasets run last, so nothing that a student is shown can come from their rows.
@@ -81,18 +81,20 @@ class _Marking:
         mark.right += [TRIALS] * (self._assignment.has_trials and not mark.faults)
         return mark
 
-    def _built(self) -> Runnable:
+    def _build(self) -> Runnable:
         if self._submission.obstacle:
             raise SubmissionError(*self._submission.obstacle)
         grader = self._grader
         jars = Jars(self._folder / "jar", grader.launcher, grader.classpath)
-        with deadline(max(self._limits.minutes, _LEAST_MINUTES_TO_BUILD), "Building it"):
-            own = Unpacked(self._submission, self._folder / "own", self._limits)
+        with deadline(max(self._limits.minutes, _MIN_BUILD_MINUTES), "Building it"):
+            unpacked = Unpacked(self._submission, self._folder / "own", self._limits)
             try:
-                program, self._mark.program = find_program(own, self._assignment)
+                program, self._mark.program = find_program(unpacked, self._assignment)
             finally:
-                if own.links:
-                    self._mark.remarks.append(f"Links are not followed: {listed(own.links, 3)}.")
+                if unpacked.links:
+                    self._mark.remarks.append(
+                        f"Links are not followed: {listed(unpacked.links, 3)}."
+                    )
             make_jar(grader.engine, program.jar_recipe(), jars.classpath, jars.program)
         return program.on(grader.engine, jars)
 
@@ -108,7 +110,7 @@ class _Marking:
             trials=assignment.has_trials and not mark.faults,
             diagnoses=lambda verdict: explains and self._kind_of(verdict) in ("rows", "crash"),
             judging_budget=self._grader.judging,
-            around_stage=partial(self._limited, dataset),
+            around_stage=partial(self._limit_stage, dataset),
         )
         with scratch_folder() as evidence:
             done = Done(expected=expected)
@@ -122,16 +124,16 @@ class _Marking:
         return None
 
     @contextmanager
-    def _limited(self, dataset: Dataset, stage: Stage) -> Iterator[None]:
+    def _limit_stage(self, dataset: Dataset, stage: Stage) -> Iterator[None]:
         """An error in the trials costs only their points, and one in a diagnosis costs nothing."""
         minutes = self._limits.minutes
         if stage == "judge":
-            with deadline(max(minutes, _LEAST_MINUTES_TO_BUILD), "Reading its output"):
+            with deadline(max(minutes, _MIN_BUILD_MINUTES), "Reading its output"):
                 yield
             return
         with (
             self._catching("in trials", dataset) as faults,
-            deadline(max(minutes, _LEAST_MINUTES_OF_TRIALS), "Its trials"),
+            deadline(max(minutes, _MIN_TRIAL_MINUTES), "Its trials"),
         ):
             yield
         if faults and stage == "trials":
@@ -139,7 +141,7 @@ class _Marking:
 
     def _kind_of(self, verdict: DetailedVerdict) -> Kind:
         if verdict.crash:
-            return self._described(verdict.crash, "crash")[0]
+            return self._classify(verdict.crash, "crash")[0]
         return "format" if verdict.wrong_format else "rows"
 
     def _fault_of(self, verdict: DetailedVerdict, dataset: Dataset, differences: Path) -> Fault:
@@ -176,7 +178,7 @@ class _Marking:
             _explain(fault, trials.finding)
 
     @contextmanager
-    def _catching(self, usual: Kind, dataset: Dataset | None = None) -> Iterator[list[Fault]]:
+    def _catching(self, default: Kind, dataset: Dataset | None = None) -> Iterator[list[Fault]]:
         """Turn an exception in the block into a fault, unless the machine has caused it."""
         faults: list[Fault] = []
         try:
@@ -184,15 +186,15 @@ class _Marking:
         except Exception as error:
             if isinstance(error, MachineError) or is_machine_fault(error):
                 raise
-            faults[:] = [self._as_fault(error, usual, dataset)]
+            faults[:] = [self._as_fault(error, default, dataset)]
 
-    def _as_fault(self, error: Exception, usual: Kind, dataset: Dataset | None) -> Fault:
-        kind, text = self._described(error, usual)
-        lines = text.replace(f"{self._folder}/own/", "").splitlines()[:_MOST_LINES]
+    def _as_fault(self, error: Exception, default: Kind, dataset: Dataset | None) -> Fault:
+        kind, text = self._classify(error, default)
+        lines = text.replace(f"{self._folder}/own/", "").splitlines()[:_MAX_LINES]
         where = (dataset.name, dataset.hidden) if dataset else ("", False)
         return Fault([kind], *where, [shown(line.expandtabs(), 400) for line in lines])
 
-    def _described(self, error: Exception, usual: Kind) -> tuple[Kind, str]:
+    def _classify(self, error: Exception, default: Kind) -> tuple[Kind, str]:
         if isinstance(error, SubmissionError):
             return error.kind, str(error)
         if isinstance(error, LimitError):
@@ -201,8 +203,10 @@ class _Marking:
             place = f"\n  It was at {error.place}" if error.place else ""
             return "time", f"{self._limits.exceeded('time')}{place}"
         if isinstance(error, UserError):
-            full = re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and usual != "compile"
-            return "memory" if full else usual, error.for_students
+            out_of_memory = (
+                re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and default != "compile"
+            )
+            return "memory" if out_of_memory else default, error.for_students
         logs.transcript.info(traceback.format_exc())
         return "ungraded", f"{type(error).__name__}: {error}"
 
@@ -210,7 +214,7 @@ class _Marking:
 def _explain(fault: Fault, finding: Finding) -> None:
     fault.story = [headline(finding), *story(finding)]
     fault.kinds = [*finding.causes] or fault.kinds
-    if len(msgspec.json.encode(finding)) <= _MOST_BYTES_TO_DRAW:
+    if len(msgspec.json.encode(finding)) <= _MAX_FINDING_BYTES:
         fault.finding = finding
     else:
         fault.lines, fault.story = [*fault.lines, *fault.story], []

@@ -16,55 +16,57 @@ from snakedoop.model.program import Program
 from snakedoop.programs.java import JavaSection
 from snakedoop.programs.python import PythonSection
 
-_DEEPEST_ARCHIVE = 3
+_MAX_ARCHIVE_DEPTH = 3
 
 
-def find_program(own: Unpacked, assignment: Assignment) -> tuple[Program, str]:
+def find_program(unpacked: Unpacked, assignment: Assignment) -> tuple[Program, str]:
     """With what it is, in words. An archive is opened only if no program lies beside it."""
-    for depth in range(_DEEPEST_ARCHIVE + 1):
-        found = candidates(own, assignment.declared)
-        if found or depth == _DEEPEST_ARCHIVE or not own.open_archives():
+    for depth in range(_MAX_ARCHIVE_DEPTH + 1):
+        found = candidates(unpacked, assignment.declared)
+        if found or depth == _MAX_ARCHIVE_DEPTH or not unpacked.open_archives():
             break
     if len(found) > 1:
-        raise SubmissionError("unclear", f"It could be {' or '.join(c.words for c in found[:6])}.")
+        raise SubmissionError(
+            "unclear", f"It could be {' or '.join(c.description for c in found[:6])}."
+        )
     if not found:
-        names = listed(map(own.name_of, own.files))
-        lack = " No Java class has a main." * any(file.suffix == ".java" for file in own.files)
+        names = listed(map(unpacked.name_of, unpacked.files))
+        lack = " No Java class has a main." * any(file.suffix == ".java" for file in unpacked.files)
         raise SubmissionError("no program", f"It has {names or 'no file'}.{lack}")
-    return _program(own, found[0], assignment), found[0].words
+    return _program(unpacked, found[0], assignment), found[0].description
 
 
-def _program(own: Unpacked, found: Candidate, assignment: Assignment) -> Program:
+def _program(unpacked: Unpacked, found: Candidate, assignment: Assignment) -> Program:
     task, section = assignment.task, found.declared
     if isinstance(section, JavaSection):
-        section = _on_the_assignments_terms(own, section, assignment)
+        section = _with_assignment_settings(unpacked, section, assignment)
     elif isinstance(section, PythonSection):
-        beside = [_laid_beside(file, assignment.folder, found.folder) for file in task.resources]
+        beside = [_copy_resource(file, assignment.folder, found.folder) for file in task.resources]
         task = replace(task, resources=beside)
     return section.program(assignment.name, found.folder, task)
 
 
-def _on_the_assignments_terms(
-    own: Unpacked, its: JavaSection, assignment: Assignment
+def _with_assignment_settings(
+    unpacked: Unpacked, submitted: JavaSection, assignment: Assignment
 ) -> JavaSection:
-    for jar in its.libjars:
-        own.rewrite_jar(Path(jar))
-    for file in own.files:
+    for jar in submitted.libjars:
+        unpacked.rewrite_jar(Path(jar))
+    for file in unpacked.files:
         if file.name.endswith("-site.xml"):  # a cluster's own would win over the student's
             file.unlink()
-    terms = assignment.declared.java or JavaSection()
-    given = [*map(os.path.abspath, job_files(assignment.folder, terms.libjars))]
+    assigned = assignment.declared.java or JavaSection()
+    given = [*map(os.path.abspath, job_files(assignment.folder, assigned.libjars))]
     return replace(
-        terms,
-        main=its.main,
-        sources=its.sources,
-        jar=its.jar,
-        libjars=[*given, *its.libjars],
+        assigned,
+        main=submitted.main,
+        sources=submitted.sources,
+        jar=submitted.jar,
+        libjars=[*given, *submitted.libjars],
         simulation=None,
     )
 
 
-def _laid_beside(resource: Path, home: Path, folder: Path) -> Path:
+def _copy_resource(resource: Path, home: Path, folder: Path) -> Path:
     """A Python job finds the assignment's resources where they lie to the job's own folder."""
     name = os.path.relpath(resource, home)
     target = folder / (resource.name if name.startswith("..") else name)

@@ -14,14 +14,14 @@ class _TimeIsUp(BaseException):
 @contextmanager
 def deadline(minutes: float, work: str) -> Iterator[None]:
     """For the main thread."""
-    late = False
+    timed_out = False
 
-    def ring(*_: object) -> None:
-        nonlocal late
-        late = True
+    def on_alarm(*_: object) -> None:
+        nonlocal timed_out
+        timed_out = True
         raise _TimeIsUp
 
-    before = signal.signal(signal.SIGALRM, ring)
+    before = signal.signal(signal.SIGALRM, on_alarm)
     try:
         signal.setitimer(signal.ITIMER_REAL, 60 * minutes)
         try:
@@ -29,7 +29,7 @@ def deadline(minutes: float, work: str) -> Iterator[None]:
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
     except (_TimeIsUp, Exception):  # DuckDB puts an error of its own in its place
-        if not late:
+        if not timed_out:
             raise
         raise LimitError("time", f"{work} took more than {60 * minutes:g} seconds.") from None
     finally:

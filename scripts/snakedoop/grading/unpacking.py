@@ -19,8 +19,15 @@ from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import Limits
 
 _ARCHIVE = re.compile(r"(?is).*\.(zip|tar|tgz|tar\.gz)")
-_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, ValueError, RuntimeError)
-_OF_ODD_FILES = (
+_ARCHIVE_ERRORS = (
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    zlib.error,
+    EOFError,
+    ValueError,
+    RuntimeError,
+)
+_SUBMISSION_ERRNOS = (
     *(errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR),
     *(errno.EILSEQ, errno.EINVAL, errno.EACCES, errno.E2BIG, None),
 )
@@ -30,7 +37,7 @@ Members = Iterator[tuple[str, int, IO[bytes] | None]]  # with their sizes. A lin
 
 def is_machine_fault(error: BaseException) -> bool:
     """As a full disk is, and a name that is too long is not."""
-    return isinstance(error, OSError) and error.errno not in _OF_ODD_FILES
+    return isinstance(error, OSError) and error.errno not in _SUBMISSION_ERRNOS
 
 
 class Unpacked:
@@ -56,7 +63,7 @@ class Unpacked:
         for file in archives:
             with _reading(self.name_of(file)), file.open("rb") as archive:
                 file.unlink()
-                members = _of_zip if file.suffix.lower() == ".zip" else _of_tar
+                members = _zip_members if file.suffix.lower() == ".zip" else _tar_members
                 for name, size, content in members(archive):
                     self._extract(file, name, size, content)
         return bool(archives)
@@ -68,11 +75,11 @@ class Unpacked:
         self._rewritten.add(jar)
         with _reading(self.name_of(jar)), jar.open("rb") as archive:
             jar.unlink()
-            with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as anew:
-                for name, size, content in _of_zip(archive):
+            with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as rewritten:
+                for name, size, content in _zip_members(archive):
                     self._count(size)
                     if content:
-                        with anew.open(name, "w") as entry:
+                        with rewritten.open(name, "w") as entry:
                             shutil.copyfileobj(content, entry)
 
     def _extract(self, folder: Path, name: str, size: int, content: IO[bytes] | None) -> None:
@@ -103,7 +110,7 @@ def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
         shutil.copyfileobj(content, file)
 
 
-def _of_zip(archive: IO[bytes]) -> Members:
+def _zip_members(archive: IO[bytes]) -> Members:
     """Each is read no further than the size that it claims."""
     with zipfile.ZipFile(archive) as opened:
         for member in (m for m in opened.infolist() if not m.filename.endswith(("/", "\\"))):
@@ -117,7 +124,7 @@ def _of_zip(archive: IO[bytes]) -> Members:
                 yield member.filename, member.file_size, None if is_link else content
 
 
-def _of_tar(archive: IO[bytes]) -> Members:
+def _tar_members(archive: IO[bytes]) -> Members:
     with tarfile.open(fileobj=archive) as opened:
         for member in (member for member in opened if not member.isdir()):
             yield member.name, member.size, opened.extractfile(member) if member.isfile() else None
@@ -127,9 +134,9 @@ def _of_tar(archive: IO[bytes]) -> Members:
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except (*_DAMAGE, OSError) as error:
+    except (*_ARCHIVE_ERRORS, OSError) as error:
         if is_machine_fault(error):
             raise
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":")
-        words = f"{shown(name, 120)} cannot be read: {shown(cause, 200)}."
-        raise SubmissionError("unreadable", words) from None
+        message = f"{shown(name, 120)} cannot be read: {shown(cause, 200)}."
+        raise SubmissionError("unreadable", message) from None

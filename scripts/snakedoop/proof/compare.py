@@ -7,7 +7,7 @@ from snakedoop.errors import counted, listed
 from snakedoop.model.tables import Table
 
 TOLERANCE = 1e-9  # of doubles, and relative
-_COPIES_AT_ONCE = 10_000  # Spark holds that many in one list
+_COPIES_PER_BATCH = 10_000  # Spark holds that many in one list
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ def compare(db: sql.Queries, table: Table, expected: str, actual: str) -> Compar
               union all select {columns}, 1 from {actual})
         group by {columns} having sum("#side") != 0""")
     if any(column.type == "double" for column in table.columns):
-        for roughly_alike in (True, False):  # the second finds those on two sides of a rounding
-            _match_close_doubles(db, table, roughly_alike)
+        for group_by_rounded in (True, False):  # the second finds those on two sides of a rounding
+            _match_close_doubles(db, table, group_by_rounded)
     expected_rows, actual_rows, missing, unmatched = db.execute(f"""
         select (select count(*) from {expected}), (select count(*) from {actual}), missing, rest
         from (select coalesce(sum(greatest(-"#surplus", 0)), 0) as missing, count(*) as rest
@@ -47,21 +47,21 @@ def compare(db: sql.Queries, table: Table, expected: str, actual: str) -> Compar
     if not unmatched:
         return Comparison(expected_rows, actual_rows, expected_rows)
     _list_differences(db, table)
-    cause = _counted(db, expected_rows)
+    cause = _summarize_differences(db, expected_rows)
     return Comparison(expected_rows, actual_rows, expected_rows - missing, cause)
 
 
-def _each_copy(condition: str = "true") -> str:
+def _unmatched_copies(condition: str = "true") -> str:
     """The unmatched rows, each as often as it is unmatched."""
-    rest = f'abs("#surplus") - {_COPIES_AT_ONCE} * "#batch"'
-    batches = f'(abs("#surplus") - 1) // {_COPIES_AT_ONCE}'
+    rest = f'abs("#surplus") - {_COPIES_PER_BATCH} * "#batch"'
+    batches = f'(abs("#surplus") - 1) // {_COPIES_PER_BATCH}'
     return f"""(
-        select *, unnest(generate_series(1, least({_COPIES_AT_ONCE}, {rest}))) as "#copy"
+        select *, unnest(generate_series(1, least({_COPIES_PER_BATCH}, {rest}))) as "#copy"
         from (select *, unnest(generate_series(0, {batches})) as "#batch"
               from unmatched where {condition}))"""
 
 
-def _match_close_doubles(db: sql.Queries, table: Table, roughly_alike: bool) -> None:
+def _match_close_doubles(db: sql.Queries, table: Table, group_by_rounded: bool) -> None:
     """Rows that are alike in their other cells are paired in the order of their doubles."""
     if not sql.one(db, "select count(*) from unmatched"):
         return
@@ -70,7 +70,7 @@ def _match_close_doubles(db: sql.Queries, table: Table, roughly_alike: bool) -> 
     others = [name for name in map(sql.name, table.names) if name not in doubles]
     exact = (f"try_cast({name} as double)" for name in doubles)
     order = ", ".join([*map(coarse, doubles), *exact, *doubles])
-    groups = [*others, *map(coarse, doubles if roughly_alike else [])]
+    groups = [*others, *map(coarse, doubles if group_by_rounded else [])]
     pair = "over (partition by {})".format(", ".join([*groups, '"#number"']))
     alike = [f"count(*) {pair} = 2"]
     for name in doubles:
@@ -85,14 +85,14 @@ def _match_close_doubles(db: sql.Queries, table: Table, roughly_alike: bool) -> 
             select {columns}, sign("#surplus")::bigint as "#surplus", row_number() over (
                 partition by {", ".join([*groups, 'sign("#surplus")'])} order by {order}
             ) as "#number"
-            from {_each_copy()}
+            from {_unmatched_copies()}
         )
         select {columns}, "#surplus"
         from (select *, {" and ".join(alike)} as "#paired" from sides)
         where not coalesce("#paired", false)""")
 
 
-def _side(table: Table, side: str, sign: str) -> str:
+def _numbered_side(table: Table, side: str, sign: str) -> str:
     """Its unmatched rows, numbered within their key."""
     cells = ", ".join(
         f"{sql.name(name)} as {sql.name(f'#{side}{n}')}" for n, name in enumerate(table.names)
@@ -102,7 +102,7 @@ def _side(table: Table, side: str, sign: str) -> str:
     return f"""(
         select {cells}, concat_ws(', ', {whole}) as {side}_row, {key_label(table)} as {side}_key,
             row_number() over ({numbered}) as {side}_number
-        from {_each_copy(f'"#surplus" {sign} 0')} as copies) as {side}"""
+        from {_unmatched_copies(f'"#surplus" {sign} 0')} as copies) as {side}"""
 
 
 def _list_differences(db: sql.Queries, table: Table) -> None:
@@ -114,7 +114,7 @@ def _list_differences(db: sql.Queries, table: Table) -> None:
         select *, coalesce(e_key, a_key) as "key", coalesce(e_number, a_number) as number, case
             when a_row is null then 'missing' when e_row is null then 'extra' else 'changed'
         end as difference
-        from {_side(table, "e", "<")} full join {_side(table, "a", ">")}
+        from {_numbered_side(table, "e", "<")} full join {_numbered_side(table, "a", ">")}
             on {same_key} and e_number = a_number""")
     changed_cells = "".join(
         f"""union all select difference, "key", number, {n + 1}, {sql.text(name)},
@@ -129,7 +129,7 @@ def _list_differences(db: sql.Queries, table: Table) -> None:
         from pairs where difference != 'changed' {changed_cells}""")
 
 
-def _counted(db: sql.Queries, expected_rows: int) -> str:
+def _summarize_differences(db: sql.Queries, expected_rows: int) -> str:
     counts = dict(db.execute("select difference, count(*) from pairs group by 1").fetchall())
     words = {"changed": "wrong row", "missing": "missing row", "extra": "extra row"}
     kinds = listed(counted(counts[kind], word) for kind, word in words.items() if kind in counts)

@@ -20,7 +20,7 @@ from snakedoop.proof.output_rows import load_output
 from snakedoop.proof.resource_tables import create_resource_table
 from snakedoop.scratch import scratch_folder
 
-_DECLARE_TYPES = (
+_DECLARE_TYPES_HINT = (
     "A resource's columns are text unless job.yaml declares them, as in:"
     "\n  resources: [{rates.csv: {rate: decimal}}]"
 )
@@ -55,10 +55,10 @@ def write_output_as_answer(
         for (line,) in db.execute(first_unfit).fetchall():
             raise UserError(f'its line "{shown(line, 200)}" does not fit `output`.')
         renamed = f"(select {names} from actual) as answer({sql.names(task.output.names)})"
-        _write_in_order(db, task.output, renamed, draft)
+        _write_sorted(db, task.output, renamed, draft)
 
 
-def _write_in_order(db: sql.Database, table: Table, rows: str, target: Path) -> None:
+def _write_sorted(db: sql.Database, table: Table, rows: str, target: Path) -> None:
     sql.copy_csv(db, table.names, f"from {rows} order by {sql.names(table.names)}", target)
 
 
@@ -87,12 +87,12 @@ def run_queries(db: sql.Database, files: Sequence[Path], task: Task) -> None:
                 # On one line with the query, so that DuckDB's line numbers are the query's.
                 db.execute(f"create temp table snakedoop_answer as {statement}")
         except duckdb.Error as error:
-            of_types = task.resource_tables and "VARCHAR" in str(error)
-            advice = f"\n{_DECLARE_TYPES}" if of_types else ""
-            raise UserError(_located(file, source, statement, error) + advice) from None
+            is_type_error = task.resource_tables and "VARCHAR" in str(error)
+            advice = f"\n{_DECLARE_TYPES_HINT}" if is_type_error else ""
+            raise UserError(_error_with_line(file, source, statement, error) + advice) from None
 
 
-def _located(file: Path, source: str, statement: str, error: duckdb.Error) -> str:
+def _error_with_line(file: Path, source: str, statement: str, error: duckdb.Error) -> str:
     found = re.match(r"\d+", str(error).partition("\nLINE ")[2])
     above = source[: max(0, source.rfind(statement.strip()))].count("\n")
     leading = statement[: len(statement) - len(statement.lstrip())].count("\n")
@@ -127,4 +127,4 @@ def write_answer(db: sql.Database, file: Path, output: Table, target: Path) -> N
         if value := sql.one(db, f"select min({cell}) from snakedoop_answer where {unfit}"):
             raise unfit_value(file, column, value)
     columns = ", ".join(f"{canonical(c, cell)} as {sql.name(c.name)}" for c, cell in cells.items())
-    _write_in_order(db, output, f"(select {columns} from snakedoop_answer)", target)
+    _write_sorted(db, output, f"(select {columns} from snakedoop_answer)", target)

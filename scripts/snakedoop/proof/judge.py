@@ -23,7 +23,7 @@ from snakedoop.scratch import scratch_folder
 
 DIFFERENCES = "differences.csv"
 RESULT = "result.parquet"
-_LONGEST_ERROR = 500
+_MAX_ERROR_LENGTH = 500
 
 
 def judge(
@@ -35,16 +35,16 @@ def judge(
 ) -> DetailedVerdict:
     """The folder `evidence` gets the DIFFERENCES if there are any, or the RESULT of a pass."""
     table, constructed = task.output, [*filter(None, [expected.constructed])]
-    with sql.connect(budget) as db, scratch_folder() as spare:
-        folder = evidence or spare
-        unread = load_output(db, output.folder, table, task.rules.canonical_text)
+    with sql.connect(budget) as db, scratch_folder() as scratch:
+        folder = evidence or scratch
+        read_errors = load_output(db, output.folder, table, task.rules.canonical_text)
         sql.confine(db, [expected.rows, *constructed], folder)
         sql.set_variables(db, task.settings)
         db.execute(f"create temp view expected as from {sql.scan_text(expected.rows, table.names)}")
         for file in constructed:
             db.execute(f"create temp view constructed as {constructed_rows(table, file)}")
         guard = partial(sql.users_sql, db, budget)
-        verdict, differs = build_verdict(db, task, expected, output, unread, guard)
+        verdict, differs = build_verdict(db, task, expected, output, read_errors, guard)
         if evidence and differs:
             write_differences(db, evidence / DIFFERENCES)
         if evidence and verdict.passed:
@@ -57,18 +57,18 @@ def build_verdict(
     task: Task,
     expected: Expected,
     output: Output,
-    unread: list[str],
+    read_errors: list[str],
     users_sql: Callable[[str], AbstractContextManager[None]],
 ) -> tuple[DetailedVerdict, bool]:
     """Of the tables `actual`, `expected` and `constructed`; and whether it left `differences`."""
     table = task.output
     # These come first, since they are why rows differ.
-    of_the_oracle = _oracle_faults(db, table) if expected.constructed else []
-    faults = of_the_oracle + _run_faults(task, expected, output) + unread
+    oracle_faults = _oracle_faults(db, table) if expected.constructed else []
+    faults = oracle_faults + _run_faults(task, expected, output) + read_errors
     faults += misshapen_lines(db, table)
     with users_sql("The SQL under `top.by` in job.yaml"):
-        due = cut(db, table, task.top, "expected", "actual") if task.top else "expected"
-    rows = compare(db, table, due, "actual")
+        expected_table = cut(db, table, task.top, "expected", "actual") if task.top else "expected"
+    rows = compare(db, table, expected_table, "actual")
     differing, hint = first_differences(db, table) if rows.cause else ([], [])
     with users_sql("The SQL under `order` or `part` in job.yaml"):
         broken = broken_rules(db, task)
@@ -80,7 +80,7 @@ def build_verdict(
     ]
     if wrong_format := mostly_misshapen(db, table, "expected"):
         found, faults = [wrong_format], [wrong_format.text]
-    errors = [shown(error.text, _LONGEST_ERROR) for error in found[:MAX_ERRORS]]
+    errors = [shown(error.text, _MAX_ERROR_LENGTH) for error in found[:MAX_ERRORS]]
     verdict = DetailedVerdict(
         expected.inputs[0].dataset,
         table.name,
@@ -95,9 +95,11 @@ def build_verdict(
         errors=errors,
         oracle=task.oracle.name,
         wrong_format=bool(wrong_format),
-        student_errors=[shown(error.for_students, _LONGEST_ERROR) for error in found[:MAX_ERRORS]],
+        student_errors=[
+            shown(error.for_students, _MAX_ERROR_LENGTH) for error in found[:MAX_ERRORS]
+        ],
     )
-    return verdict, bool(differing or of_the_oracle)
+    return verdict, bool(differing or oracle_faults)
 
 
 def write_result(db: sql.Database, task: Task, budget: Budget, target: Path) -> None:

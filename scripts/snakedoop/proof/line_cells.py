@@ -43,7 +43,7 @@ def _split(line: str, table: Table) -> list[str] | None:
         found = re.fullmatch(read.pattern, line)
         return found and [found[name] or "" for name in table.names]
     if read.json:
-        cells = [cell for part in line.split("\t") for cell in _flattened(_of_json(part))]
+        cells = [cell for part in line.split("\t") for cell in _flattened(_parse_json(part))]
         keyless = line.startswith("null\t") and len(cells) > len(table.names)
         return cells[keyless:]
     if read.quote:
@@ -51,7 +51,7 @@ def _split(line: str, table: Table) -> list[str] | None:
     return line.split(read.separator)
 
 
-def _of_json(text: str) -> Any:
+def _parse_json(text: str) -> Any:
     """Text that is no JSON was written raw."""
     try:
         return _decode(text)

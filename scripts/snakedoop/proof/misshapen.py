@@ -11,7 +11,7 @@ from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.compare import key_label
 
 _SEPARATORS = ("\t", ", ", ",", ";", "|", "\x01", " : ", ": ", ":", "=", " ")
-_LOOKED_AT = 200
+_MAX_SAMPLE_LINES = 200
 
 
 def misshapen_lines(db: sql.Queries, table: Table) -> list[str]:
@@ -31,15 +31,15 @@ def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> Message | 
         first, second = map(sql.name, table.names)
         if not sql.one(db, f"select count(*) > count({second}) from {expected}"):
             lines = f'coalesce("#line", if({second} is null, {first}, null))'
-    odd = f'(select "#file", {lines} as line, rowid as place from actual)'
-    wrong, rows = db.execute(f"select count(line), count(*) from {odd}").fetchall()[0]
+    lines_query = f'(select "#file", {lines} as line, rowid as place from actual)'
+    wrong, rows = db.execute(f"select count(line), count(*) from {lines_query}").fetchall()[0]
     if 2 * wrong <= rows:
         return None
-    found = f'select "#file", line from {odd} where line is not null order by place'
-    found += f" limit {_LOOKED_AT}"
+    found = f'select "#file", line from {lines_query} where line is not null order by place'
+    found += f" limit {_MAX_SAMPLE_LINES}"
     files, seen = zip(*db.execute(found).fetchall(), strict=True)
     bare = [line.removesuffix("\t") for line in seen]
-    settings = next(_fitting_reads(db, table, expected, bare, odd), None)
+    settings = next(_fitting_reads(db, table, expected, bare, lines_query), None)
     if not settings and 2 * sql.one(db, 'select count("#line") from actual') <= rows:
         return None
     advice = (
@@ -53,10 +53,10 @@ def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> Message | 
 
 
 def _fitting_reads(
-    db: sql.Queries, table: Table, expected: str, lines: list[str], odd: str
+    db: sql.Queries, table: Table, expected: str, lines: list[str], lines_query: str
 ) -> Iterator[str]:
-    sound = f'select "#file" from {odd} group by 1 having count(line) = 0 order by 1'
-    for (file,) in db.execute(f"{sound} limit 1").fetchall():
+    well_formed = f'select "#file" from {lines_query} group by 1 having count(line) = 0 order by 1'
+    for (file,) in db.execute(f"{well_formed} limit 1").fetchall():
         yield f"files: {json.dumps(re.sub(r'(-[mr])?-[0-9]+[^/]*$', '-*', file))}"
     for separator in _SEPARATORS if len(table.columns) > 1 else ():
         if all(line.count(separator) == len(table.columns) - 1 for line in lines):

@@ -6,8 +6,8 @@ from decimal import Decimal, InvalidOperation
 from snakedoop.errors import Message
 from snakedoop.model.tables import Table
 
-_NOISE = Decimal("1e-9")
-_OF_A_FLOAT = Decimal("1e-6")
+_DOUBLE_TOLERANCE = Decimal("1e-9")
+_FLOAT_TOLERANCE = Decimal("1e-6")
 
 
 def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[Message]:
@@ -29,12 +29,12 @@ def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[Mes
     def advice(remedy: str) -> list[Message]:
         return [Message(f"{fact} If they do not matter, declare it {remedy}", fact)]
 
-    if column.type != "double" and all(abs(a - e) <= _NOISE * abs(e) for a, e in pairs):
+    if column.type != "double" and all(abs(a - e) <= _DOUBLE_TOLERANCE * abs(e) for a, e in pairs):
         return advice("`double`.")
     finer = column.places is None or places < column.places
     if finer and 0 < places < 9 and all(2 * abs(a - e) <= Decimal(10) ** -places for a, e in pairs):
         return advice(f"`decimal({places})`.")
-    if column.places is None and all(abs(a - e) <= _OF_A_FLOAT * abs(e) for a, e in pairs):
+    if column.places is None and all(abs(a - e) <= _FLOAT_TOLERANCE * abs(e) for a, e in pairs):
         return advice("`decimal(2)`. A float has only seven digits.")
     return []
 

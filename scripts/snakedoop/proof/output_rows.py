@@ -25,7 +25,7 @@ from snakedoop.proof.line_cells import splitter
 from snakedoop.scratch import scratch_folder
 
 TAB_IN_A_CELL = "␉"  # within a cell, where no right answer has one
-_UNFIT = "\x1e"  # starts a line that Python could not split
+_UNSPLIT_MARKER = "\x1e"  # starts a line that Python could not split
 
 
 def is_compared(name: str, read: Reading) -> bool:
@@ -95,7 +95,7 @@ def load_output(
     for name, file in compared_files(folder, table.read).items():
         with scratch_folder() as scratch:
             try:
-                _insert(db, table, name, _cells(db, table, name, file, scratch), as_written)
+                _insert(db, table, name, _cells_query(db, table, name, file, scratch), as_written)
             except UserError as error:
                 errors.append(str(error))
             except (duckdb.InvalidInputException, duckdb.IOException, UnicodeError):
@@ -109,8 +109,8 @@ def _insert(db: sql.Database, table: Table, name: str, rows: str, as_written: bo
         cell = f"nullif(cells[{number}], '')"
         values.append(cell if as_written else f"coalesce({canonical(column, cell)}, {cell})")
     # Hadoop writes its separator before an empty value, so a line may end in one.
-    spare = "false" if as_written else f"len(cells) = {width + 1} and cells[-1] = ''"
-    misshapen = f"len(cells) != {width} and not ({spare})"
+    trailing_separator = "false" if as_written else f"len(cells) = {width + 1} and cells[-1] = ''"
+    misshapen = f"len(cells) != {width} and not ({trailing_separator})"
     printable = name.encode(errors="backslashreplace").decode()
     db.execute(f"""
         insert into actual
@@ -119,31 +119,31 @@ def _insert(db: sql.Database, table: Table, name: str, rows: str, as_written: bo
         from ({rows})""")
 
 
-def _cells(db: sql.Database, table: Table, name: str, file: Path, scratch: Path) -> str:
+def _cells_query(db: sql.Database, table: Table, name: str, file: Path, scratch: Path) -> str:
     """SQL for each `line` of the file and its `cells`."""
     read, plain, start = table.read, scratch / "plain", first_bytes(file, name)
     folders = supplied_cells(name, table)
     refuse_sequence_file(name, start)
     if is_parquet(start):
         plain.symlink_to(file.resolve())  # DuckDB reads brackets in a path as a glob
-        return _of_parquet(db, table, name, plain, folders)
+        return _parquet_cells_query(db, table, name, plain, folders)
     if folders or read != Reading(read.files, read.separator):
-        _write(plain, _tab_separated(table, name, file, folders))
-        unfit = f"starts_with(line, {sql.text(_UNFIT)})"
+        _write_with_bom(plain, _tab_separated(table, name, file, folders))
+        unfit = f"starts_with(line, {sql.text(_UNSPLIT_MARKER)})"
         return f"""
             select if({unfit}, [], string_split(line, chr(9))) as cells,
-                if({unfit}, line[2:], line) as line from ({_lines(plain)})"""
+                if({unfit}, line[2:], line) as line from ({_lines_query(plain)})"""
     if file.suffix in CODEC_ENDINGS or start.startswith(codecs.BOM_UTF8):
-        _write(plain, content_of(file, name))
+        _write_with_bom(plain, content_of(file, name))
     else:
         plain.symlink_to(file.resolve())
     # Streaming ends a line with a tab if it has none.
     text = "line" if read.separator == "\t" else r"regexp_replace(line, '\t$', '')"
     cells = f"string_split({text}, {sql.text(read.separator)})"
-    return f"select line, {cells} as cells from ({_lines(plain)})"
+    return f"select line, {cells} as cells from ({_lines_query(plain)})"
 
 
-def _write(target: Path, blocks: Iterator[bytes]) -> None:
+def _write_with_bom(target: Path, blocks: Iterator[bytes]) -> None:
     """After a byte-order mark, which DuckDB strips in the place of the file's own."""
     with target.open("wb") as file:
         file.write(codecs.BOM_UTF8)
@@ -164,13 +164,13 @@ def _tab_separated(table: Table, name: str, file: Path, folders: dict[str, str])
     for line in map(bytes.decode, islice(_text_lines(file, name), table.read.header, None)):
         cells = cells_of(line)
         if cells is None or (len(cells) != width and cells[width:] != [""]):
-            yield f"{_UNFIT}{line}\n".encode()
+            yield f"{_UNSPLIT_MARKER}{line}\n".encode()
         else:
             text = "\t".join(cell.replace("\t", TAB_IN_A_CELL) for cell in cells)
             yield text.replace("\n", "␊").replace("\r", "␍").encode(errors="replace") + b"\n"
 
 
-def _of_parquet(
+def _parquet_cells_query(
     db: sql.Database, table: Table, name: str, file: Path, folders: dict[str, str]
 ) -> str:
     """Its columns go by their names."""
@@ -200,7 +200,7 @@ def readable_parts(folder: Path, table: Table | None) -> dict[str, bytes]:
             blocks = content_of(file, name)
             if table and (table.read != Reading(table.read.files) or "=" in name):
                 blocks = _tab_separated(table, name, file, partition_values(Path(name)))
-            plain = b"".join(blocks).replace(_UNFIT.encode(), b"")
+            plain = b"".join(blocks).replace(_UNSPLIT_MARKER.encode(), b"")
             parts[name.removesuffix(file.suffix * (file.suffix in CODEC_ENDINGS))] = plain
         except (UserError, UnicodeError):
             parts[name] = file.read_bytes()
@@ -216,7 +216,7 @@ def not_text_error(name: str, numbered_lines: Iterable[tuple[int, bytes]]) -> st
     return fault
 
 
-def _lines(file: Path) -> str:
+def _lines_query(file: Path) -> str:
     return (
         f"select coalesce(line, '') as line from read_csv({sql.text(file)}, auto_detect = false,"
         " header = false, delim = '', quote = '', escape = '', new_line = '\\n',"

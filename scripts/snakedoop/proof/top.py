@@ -21,7 +21,7 @@ def cut(db: sql.Queries, table: Table, top: Top, candidates: str, actual: str) -
     db.execute(f"""
         create temp table first_rows as
         with candidates as (
-            select {_named(names, texts)}, {chosen} as "#cells", {_named(typed, names)}
+            select {_aliased(names, texts)}, {chosen} as "#cells", {_aliased(typed, names)}
             from {candidates}
         ), ranked as (
             select *, rank() over (order by {top.by}) as "#rank" from candidates
@@ -36,9 +36,9 @@ def cut(db: sql.Queries, table: Table, top: Top, candidates: str, actual: str) -
             order by "#rank", "#copy" > coalesce("#times", 0), {", ".join(texts)}
             limit {top.rows}
         )
-        select {_named(texts, names)} from taken""")
+        select {_aliased(texts, names)} from taken""")
     return "first_rows"
 
 
-def _named(values: Iterable[str], names: list[str]) -> str:
+def _aliased(values: Iterable[str], names: list[str]) -> str:
     return ", ".join(f"{value} as {name}" for value, name in zip(values, names, strict=True))

@@ -24,13 +24,13 @@ from snakedoop.properties import format_properties
 from snakedoop.spark.placement import SparkTarget, on_this_machine, on_yarn
 from snakedoop.temporary import private_folder
 
-_OLDEST_JDK = 17
+_MIN_JDK = 17
 _SECONDS_TO_STOP = 20
-_BYTES_A_PARTITION, _BYTES_AN_EXECUTOR, _MOST_EXECUTORS = 32 << 20, 1 << 30, 50
+_BYTES_PER_PARTITION, _BYTES_PER_EXECUTOR, _MAX_EXECUTORS = 32 << 20, 1 << 30, 50
 _SMALL_INPUT = 16 << 20
 DRIVER_MB = 1024
 # What it answers rests on these, so no setting overrides them.
-_FIXED = {
+_FIXED_SETTINGS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.decimalOperations.allowPrecisionLoss": "false",
@@ -40,7 +40,7 @@ _FIXED = {
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.catalogImplementation": "in-memory",
 }
-_USUAL = {
+_DEFAULT_SETTINGS = {
     "spark.authenticate": "true",  # its driver listens for the executors
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
@@ -48,8 +48,8 @@ _USUAL = {
     # A site may list codecs of its vendor's, which this Hadoop lacks.
     "spark.hadoop.io.compression.codecs": "org.apache.hadoop.io.compress.DefaultCodec",
 }
-_SETTINGS = "PYSPARK_SUBMIT_ARGS=--properties-file spark.conf pyspark-shell"
-_OF_ANOTHER_SPARK = ("SPARK_HOME", "SPARK_CONF_DIR", "SPARK_REMOTE")
+_SUBMIT_ARGS = "PYSPARK_SUBMIT_ARGS=--properties-file spark.conf pyspark-shell"
+_OTHER_SPARK_VARIABLES = ("SPARK_HOME", "SPARK_CONF_DIR", "SPARK_REMOTE")
 
 
 class SparkError(UserError):
@@ -63,35 +63,37 @@ class Spark:
         self._deadline = budget.seconds and time.monotonic() + budget.seconds
 
     def rows(self, query: str) -> list[Any]:
-        return self._ask({"sql": query})
+        return self._request({"sql": query})
 
     def view(self, name: str, query: str, stored: bool = False) -> dict[str, str]:
         """Returns the types of its columns."""
-        return dict(self._ask({"sql": query, "view": name, "stored": stored}))
+        return dict(self._request({"sql": query, "view": name, "stored": stored}))
 
     def read(self, name: str, kind: str, globs: list[str], **options: str) -> dict[str, str]:
         """A view of files, with Spark's `_metadata`. No folder's name becomes a column."""
         options |= {"recursiveFileLookup": "true"}
-        return dict(self._ask({"paths": globs, "format": kind, "options": options, "view": name}))
+        return dict(
+            self._request({"paths": globs, "format": kind, "options": options, "view": name})
+        )
 
-    def _ask(self, request: Mapping[str, object]) -> list[Any]:
+    def _request(self, request: Mapping[str, object]) -> list[Any]:
         left = self._deadline and max(self._deadline - time.monotonic(), 0.01)
         reply = self._driver.exchange({"request": json.dumps(request).encode()}, left)
         if reply and "answer" in reply:
             return list(json.loads(reply["answer"]))
         if self._budget.minutes and self._deadline and time.monotonic() >= self._deadline:
             raise timed_out("The oracle, Spark,", self._budget.minutes)
-        said = b"".join((reply or {}).values()).decode(errors="replace")
-        logs.transcript.info(f"{json.dumps(request)[:5000]}\n{said}\n")
+        reply_text = b"".join((reply or {}).values()).decode(errors="replace")
+        logs.transcript.info(f"{json.dumps(request)[:5000]}\n{reply_text}\n")
         if reply and "error" in reply:
-            raise SparkError(_told(said))
+            raise SparkError(_root_cause(reply_text))
         self._driver.stop()
         logs.transcript.info(self._driver.last_output)
-        cause = cause_in(self._driver.last_output + said)
+        cause = cause_in(self._driver.last_output + reply_text)
         raise UserError(f"Spark {'could not start' if reply else 'ended early'}: {cause}")
 
 
-def _told(error: str) -> str:
+def _root_cause(error: str) -> str:
     """Its innermost cause, in one line."""
     causes = re.findall(r"(?m)^Caused by: (.*)|Most recent failure:.*?\): (.*)", error)
     own = re.sub(r"^An error occurred while calling .*\n: ", "", error.strip())
@@ -115,25 +117,25 @@ def started(
     with ExitStack() as stack:
         if isinstance(engine, Yarn):
             space = stack.enter_context(engine.workspace())
-            place = stack.enter_context(on_yarn(engine, space, cluster, f"{label}+spark", files))
+            launch = stack.enter_context(on_yarn(engine, space, cluster, f"{label}+spark", files))
         else:
             space = Workspace(stack.enter_context(private_folder()), find_jdk())
-            place = on_this_machine(space, files, budget)
-        if 0 < space.jdk.version < _OLDEST_JDK:
-            raise UserError(f"Spark needs a JDK of {_OLDEST_JDK} or newer. Name one in JAVA_HOME.")
-        ours = _USUAL | _fitted(label, size, budget) | place.settings
-        settings = {**ours, **_users(cluster.properties), **_FIXED}
+            launch = on_this_machine(space, files, budget)
+        if 0 < space.jdk.version < _MIN_JDK:
+            raise UserError(f"Spark needs a JDK of {_MIN_JDK} or newer. Name one in JAVA_HOME.")
+        defaults = _DEFAULT_SETTINGS | _settings_for_size(label, size, budget) | launch.settings
+        settings = {**defaults, **_user_settings(cluster.properties), **_FIXED_SETTINGS}
         # In a private file, since a command line shows a password to all.
         (space.folder / "spark.conf").write_text(format_properties(settings), "utf-8")
         for script in (Path(__file__).with_name("spark_worker.py"), WORKER_SCRIPTS / "messages.py"):
             space.add(script.name, script)
         space.send()
-        unset = [word for name in (*_OF_ANOTHER_SPARK, *place.unset) for word in ("-u", name)]
+        unset = [word for name in (*_OTHER_SPARK_VARIABLES, *launch.unset) for word in ("-u", name)]
         driver = MessageProcess(
-            space, ["env", *unset, _SETTINGS, *place.command, "spark_worker.py"]
+            space, ["env", *unset, _SUBMIT_ARGS, *launch.command, "spark_worker.py"]
         )
         try:
-            yield Spark(driver, place.shipped, budget)
+            yield Spark(driver, launch.shipped, budget)
         except KeyboardInterrupt:
             driver.stop()
             raise
@@ -141,18 +143,18 @@ def started(
             driver.stop(_SECONDS_TO_STOP)
 
 
-def _fitted(label: str, size: int, budget: Budget) -> dict[str, str]:
-    brief = ("driver", "executor", "yarn.am") if size < _SMALL_INPUT else ()
+def _settings_for_size(label: str, size: int, budget: Budget) -> dict[str, str]:
+    short_lived = ("driver", "executor", "yarn.am") if size < _SMALL_INPUT else ()
     return {
         "spark.driver.extraJavaOptions": "-XX:+UseSerialGC",
-        **{f"spark.{jvm}.extraJavaOptions": " ".join(SHORT_LIVED_JVM) for jvm in brief},
+        **{f"spark.{jvm}.extraJavaOptions": " ".join(SHORT_LIVED_JVM) for jvm in short_lived},
         "spark.app.name": f"snakedoop {label}",
-        "spark.sql.shuffle.partitions": str(budget.threads + size // _BYTES_A_PARTITION),
-        "spark.executor.instances": str(min(1 + size // _BYTES_AN_EXECUTOR, _MOST_EXECUTORS)),
+        "spark.sql.shuffle.partitions": str(budget.threads + size // _BYTES_PER_PARTITION),
+        "spark.executor.instances": str(min(1 + size // _BYTES_PER_EXECUTOR, _MAX_EXECUTORS)),
     }
 
 
-def _users(properties: Properties) -> dict[str, object]:
+def _user_settings(properties: Properties) -> dict[str, object]:
     queue = properties.get("mapreduce.job.queuename")
     return dict[str, object]({"spark.yarn.queue": queue} if queue else {}) | {
         name if name.startswith("spark.") else f"spark.hadoop.{name}": value

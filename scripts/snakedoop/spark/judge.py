@@ -55,8 +55,10 @@ class SparkComparison:
 
     @property
     def bytes(self) -> int:
-        kept = self._output.record.remote
-        return sum(given.bytes for given in self._inputs) + (kept.bytes if kept else 0)
+        remote_output = self._output.record.remote
+        return sum(given.bytes for given in self._inputs) + (
+            remote_output.bytes if remote_output else 0
+        )
 
     def pack(self, folder: Path) -> None:
         """What Spark needs of this machine's. Tables go as DuckDB itself would see them."""
@@ -81,7 +83,7 @@ class SparkComparison:
         for table, file in self._tables.items():
             spark.read("snakedoop_sent", "parquet", [f"{spark.shipped}/{file}"])
             spark.view(name(table), "select * except (_metadata) from snakedoop_sent")
-        inputs = [self._viewed(spark, opener, given) for given in self._inputs]
+        inputs = [self._create_input_view(spark, opener, given) for given in self._inputs]
         create_expected(spark, self._task, self._views)
         if self._constructed:
             spark.view("constructed", f"select * from {_CONSTRUCTED}")
@@ -90,17 +92,21 @@ class SparkComparison:
     def judge(self, spark: Spark, opener: Opener, evidence: Path | None = None) -> DetailedVerdict:
         task, db, expected = self._task, self._db, self.answer(spark, opener)
         db.spark = spark
-        kept = self._output.record.remote
-        parts = opener(kept) if kept else self._sent_parts(spark)
+        remote_output = self._output.record.remote
+        parts = opener(remote_output) if remote_output else self._sent_parts(spark)
         compared = {
             f: content for f, content in parts.items() if is_compared(f.name, task.output.read)
         }
-        unread = nothing_compared([file.name for file in parts], task.output.read)
-        unread += view_output(spark, "actual", task.output, compared, task.rules.canonical_text)
-        verdict, differs = build_verdict(db, db.task, expected, self._output, unread, users_sql)
+        read_errors = nothing_compared([file.name for file in parts], task.output.read)
+        read_errors += view_output(
+            spark, "actual", task.output, compared, task.rules.canonical_text
+        )
+        verdict, differs = build_verdict(
+            db, db.task, expected, self._output, read_errors, users_sql
+        )
         if evidence and differs:
             self._write_first_differences(evidence / DIFFERENCES)
-        return replace(verdict, oracle="spark", output_at=str(kept or ""))
+        return replace(verdict, oracle="spark", output_at=str(remote_output or ""))
 
     def write_result(self, target: Path) -> None:
         """Of an output that is on this machine."""
@@ -117,7 +123,7 @@ class SparkComparison:
             for part, (sent, file) in self._parts.items()
         }
 
-    def _viewed(self, spark: Spark, opener: Opener, given: Input) -> Input:
+    def _create_input_view(self, spark: Spark, opener: Opener, given: Input) -> Input:
         """With its number of rows, if that counts and only Spark knows it."""
         table = given.table
         if not given.remote:

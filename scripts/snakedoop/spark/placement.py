@@ -63,11 +63,11 @@ def on_yarn(
     space.send()
     hdfs = engine.hdfs(space, cluster.classpath)
     tag, folder = application_tag(label), folder_for(label)
-    place = home_uri_in(hdfs.prepare(tag, folder))
+    home_uri = home_uri_in(hdfs.prepare(tag, folder))
     settings = {
         "spark.master": "yarn",
         "spark.yarn.tags": tag,
-        "spark.yarn.stagingDir": f"{place}/{folder}",
+        "spark.yarn.stagingDir": f"{home_uri}/{folder}",
         "spark.yarn.maxAppAttempts": "1",
         **{f"spark.hadoop.{name}": value for name, value in QUICK_FAILOVER.items()},
         "spark.hadoop.yarn.timeline-service.enabled": "false",  # whose client it lacks
@@ -80,12 +80,12 @@ def on_yarn(
         command = ["SPARK_LOCAL_IP=127.0.0.1", *space.python, "-B"]
     else:
         if not {"spark.yarn.jars", "spark.yarn.archive"} & {*cluster.properties}:
-            settings["spark.yarn.jars"] = f"{place}/{_uploaded_jars(hdfs, tag, folder)}/*"
+            settings["spark.yarn.jars"] = f"{home_uri}/{_uploaded_jars(hdfs, tag, folder)}/*"
         command = [f"HADOOP_CONF_DIR={space.site_folders[0]}", *_python(space)]
     try:
         if any(files.iterdir()):
             hdfs.put(files, f"{folder}/files/sent/all")
-        yield SparkLaunch(settings, command, f"{place}/{folder}/files/sent/all")
+        yield SparkLaunch(settings, command, f"{home_uri}/{folder}/files/sent/all")
     finally:
         hdfs.clear(tag, folder)
 

@@ -30,12 +30,12 @@ class SparkQueries:
         self.spark: Spark | None = None
         self._parts: dict[str, exp.Expr] = {}
         rules, top = task.rules, task.top
-        order = [self._standing_in(task, "order", keys) for keys in rules.order]
-        part = rules.part and self._standing_in(task, "part", rules.part)
-        top = top and replace(top, by=self._standing_in(task, "top.by", top.by))
+        order = [self._with_placeholders(task, "order", keys) for keys in rules.order]
+        part = rules.part and self._with_placeholders(task, "part", rules.part)
+        top = top and replace(top, by=self._with_placeholders(task, "top.by", top.by))
         self.task = replace(task, rules=replace(rules, order=order, part=part), top=top)
 
-    def _standing_in(self, task: Task, setting: str, source: str) -> str:
+    def _with_placeholders(self, task: Task, setting: str, source: str) -> str:
         try:
             translated = sort_keys_for_spark(source, task)
         except UntranslatableError as error:
@@ -45,8 +45,8 @@ class SparkQueries:
             ) from None
         keys = []
         for key in translated:
-            self._parts[stand_in := f"#part{len(self._parts)}"] = key.this
-            keys.append(_with_column(key, stand_in))
+            self._parts[placeholder := f"#part{len(self._parts)}"] = key.this
+            keys.append(_with_column(key, placeholder))
         return ", ".join(keys)
 
     def execute(self, query: str, /) -> _Rows:

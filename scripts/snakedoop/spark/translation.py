@@ -91,7 +91,7 @@ def _translated(source: str, settings: Values, schema: Schema) -> Iterator[tuple
             raise UntranslatableError(f"only queries and views can be, and not {start}")
         yield (
             name,
-            f"select * from ({for_spark(_strictly(query.unnest().copy(), settings, schema))})",
+            f"select * from ({for_spark(_to_spark(query.unnest().copy(), settings, schema))})",
         )
 
 
@@ -102,7 +102,7 @@ def sort_keys_for_spark(source: str, task: Task) -> list[exp.Expr]:
         keys = sqlglot.parse_one(f"select 1 from result order by {source}", read="duckdb")
         ordered = list(keys.args["order"].expressions)
         values = exp.select(*(exp.alias_(k.this, f"#{n}") for n, k in enumerate(ordered)))
-        query = _strictly(values.from_("result"), task.settings, schema)
+        query = _to_spark(values.from_("result"), task.settings, schema)
     except SqlglotError as error:
         raise UntranslatableError(str(error).partition("\n")[0]) from None
     for column in query.find_all(exp.Column):
@@ -117,7 +117,7 @@ def for_spark(statement: exp.Expr) -> str:
     return statement.sql("spark", identify=True, comments=False, unsupported_level=raising)
 
 
-def _strictly(query: exp.Expr, settings: Values, schema: Schema) -> exp.Expr:
+def _to_spark(query: exp.Expr, settings: Values, schema: Schema) -> exp.Expr:
     for node in reversed([*query.walk()]):
         node.replace(normalize_literals(node, settings))
     query = qualify(query, dialect="duckdb", schema=schema, quote_identifiers=False)

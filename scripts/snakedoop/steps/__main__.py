@@ -13,7 +13,7 @@ import time
 from snakedoop.steps import SERVER_VARIABLE
 
 
-def _by_the_server(address: str) -> int | None:
+def _run_on_server(address: str) -> int | None:
     """None if it has not taken the step. It stops the step when this process ends."""
     connection = _socket.socket(_socket.AF_UNIX)
     try:
@@ -27,19 +27,19 @@ def _by_the_server(address: str) -> int | None:
     return status[0] if status else 1
 
 
-def _here() -> int:
+def _run_in_process() -> int:
     import gc
 
     parent, began_ns = os.getppid(), time.time_ns()
     gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
     from snakedoop.steps.attempt import attempt  # only now, so that `began_ns` comes first
 
-    def await_orphaning() -> None:
+    def await_parent_exit() -> None:
         while parent == 1 or os.getppid() == parent:
             time.sleep(0.2)
 
     try:
-        return attempt(sys.argv[1:], began_ns, began_ns, await_orphaning)
+        return attempt(sys.argv[1:], began_ns, began_ns, await_parent_exit)
     finally:
         gc.freeze()  # or Python would collect every library's objects on its way out
 
@@ -47,8 +47,8 @@ def _here() -> int:
 def main() -> int:
     try:
         address = os.environ.pop(SERVER_VARIABLE, None)
-        status = _by_the_server(address) if address else None
-        return _here() if status is None else status
+        status = _run_on_server(address) if address else None
+        return _run_in_process() if status is None else status
     except KeyboardInterrupt:
         return 130
 

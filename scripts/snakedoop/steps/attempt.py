@@ -45,10 +45,10 @@ def _stop_at_a_signal_or_after(awaited: Callable[[], object]) -> None:
 
 
 def attempt(
-    words: list[str], code_read_ns: int, began_ns: int, await_callers_end: Callable[[], object]
+    arguments: list[str], code_read_ns: int, began_ns: int, await_callers_end: Callable[[], object]
 ) -> int:
     """It ends with its caller. After `kill -9` of Snakemake it would live on and keep writing."""
-    name, threads, megabytes = words
+    name, threads, megabytes = arguments
     _stop_at_a_signal_or_after(await_callers_end)
     log = take_over_output(name, log_file(name))
     fcntl.flock(os.open(STEPS_LOCK, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)

@@ -18,21 +18,21 @@ from snakedoop.ownership import is_ours
 from snakedoop.programs.java import JavaSection
 from snakedoop.steps.kinds import Context, keys, step_kind
 
-_OF_A_STUDENT = (layout.FEEDBACK, layout.GRADESCOPE)
+_STUDENT_FILES = (layout.FEEDBACK, layout.GRADESCOPE)
 
 
 def _templates() -> list[Path]:
     return sorted(file for file in layout.TEMPLATES.iterdir() if file.suffix in (".html", ".css"))
 
 
-@step_kind("feedback/{submission}", *_OF_A_STUDENT)
+@step_kind("feedback/{submission}", *_STUDENT_FILES)
 def feedback(plan: Plan, engine: Engine, submission: str) -> Step:
     course = plan.require_course()
     job = plan.jobs[course.job]
     arguments = (declaration_in(job.folder).java or JavaSection()).arguments(job.task)
     arguments = [filled(argument, job.task.settings) for argument in arguments]
     brief = AssignmentBrief(job.name, arguments, job.task.output, course.points, course.hidden)
-    mark, page, results = (f.format(submission=submission) for f in (layout.MARK, *_OF_A_STUDENT))
+    mark, page, results = (f.format(submission=submission) for f in (layout.MARK, *_STUDENT_FILES))
     return Step(
         partial(_write_feedback, mark, brief, page, results),
         [mark],
@@ -57,7 +57,7 @@ def grades(plan: Plan, engine: Engine) -> Step:
     names = list(course.submissions)
     return Step(
         partial(_write_grades, course.job, course.points, course.hidden, names),
-        [file.format(submission=name) for file in (layout.MARK, *_OF_A_STUDENT) for name in names],
+        [file.format(submission=name) for file in (layout.MARK, *_STUDENT_FILES) for name in names],
         _templates(),
         claims_pass=True,
         settings=keys("grade"),
@@ -78,16 +78,16 @@ def _write_grades(
     write_grades(Path(layout.GRADES), list(points), scores)
     write_class_page(Path(layout.GRADES_PAGE), job, hidden, scores)
     for name in {*marked_submissions()} - {*names}:
-        _forget(name)
+        _remove_submission_results(name)
 
 
 def marked_submissions() -> list[str]:
     return [file.stem for file in Path(layout.MARK).parent.glob("[!.]*.json") if is_ours(file)]
 
 
-def _forget(submission: str) -> None:
+def _remove_submission_results(submission: str) -> None:
     """It has been taken out of the folder. What the teacher has put beside its feedback stays."""
-    for file in (*_OF_A_STUDENT, layout.MARK):
+    for file in (*_STUDENT_FILES, layout.MARK):
         remove(Path(file.format(submission=submission)))
     for kind in ("mark", "feedback"):
         remove(state_folder(f"{kind}/{submission}"))

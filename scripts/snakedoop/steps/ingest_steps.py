@@ -35,13 +35,13 @@ from snakedoop.steps.remote import RemoteReader, remote_output, take_in
 def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
     """One table, or all of a small dataset."""
     if not table:
-        return _ingesting_generated(plan, [HubTable(dataset, name) for name in TABLES])
+        return _generated_step(plan, [HubTable(dataset, name) for name in TABLES])
     place = HubTable(dataset, table)
     outputs, declared = files_of(plan, place), plan.tables[table]
     if declared.is_result:
-        return _handing_on(plan, engine, Check(dataset, table), outputs)
+        return _result_step(plan, engine, Check(dataset, table), outputs)
     if dataset in GENERATED:
-        return _ingesting_generated(plan, [place])
+        return _generated_step(plan, [place])
     files = plan.source_files[place]
     if isinstance(files, UserError):
         raise files
@@ -50,7 +50,9 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
     if not isinstance(files, Listing):
         work = partial(_ingest, dataset, declared, source, files, on_bad_rows, outputs[0])
     elif declared.in_folder:
-        work = partial(_take_in, reader, replace(given, remote=files), plan.is_only_sampled(place))
+        work = partial(
+            _ingest_in_place, reader, replace(given, remote=files), plan.is_only_sampled(place)
+        )
     else:
         work = partial(_fetch_and_ingest, reader, given, source, files, on_bad_rows)
     return Step(
@@ -89,14 +91,16 @@ def _fetch_and_ingest(
         _ingest(given.dataset, given.table, source, files, on_bad_rows, str(given.file), context)
 
 
-def _take_in(reader: RemoteReader, given: Input, only_sampled: bool, context: Context) -> None:
+def _ingest_in_place(
+    reader: RemoteReader, given: Input, only_sampled: bool, context: Context
+) -> None:
     from snakedoop.hub.publish.receipts import write_receipt
 
     account = take_in(reader, given, only_sampled, context.budget)
     write_receipt(given.dataset, given.table, given.file, account, {}, given.remote)
 
 
-def _ingesting_generated(plan: Plan, places: list[HubTable]) -> Step:
+def _generated_step(plan: Plan, places: list[HubTable]) -> Step:
     return Step(
         partial(_ingest_generated, places),
         [*map(raw_source, places)],
@@ -113,7 +117,7 @@ def _ingest_generated(places: list[HubTable], context: Context) -> None:
         _ingest(place.dataset, TABLES[place.table], source, files, "stop", hub, context)
 
 
-def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -> Step:
+def _result_step(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -> Step:
     """A proven output, for the jobs that read it."""
     receipts = [place.path(layout.RECEIPT) for place in plan.inputs_of(check)]
     given = Input(plan.tables[check.job], Path(outputs[0]), check.dataset)
@@ -121,10 +125,10 @@ def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) ->
     if plan.keeps_output(check):
         only_sampled = plan.is_only_sampled(HubTable(*check))
         work = partial(
-            _hand_on_in_place, RemoteReader.of(plan, engine), check, read, given, only_sampled
+            _ingest_remote_result, RemoteReader.of(plan, engine), check, read, given, only_sampled
         )
     else:
-        work = partial(_hand_on, check, read, given, receipts)
+        work = partial(_ingest_result, check, read, given, receipts)
     return Step(
         work,
         [check.path(layout.OUTPUT), check.path(layout.VERDICT), *receipts],
@@ -133,7 +137,7 @@ def _handing_on(plan: Plan, engine: Engine, check: Check, outputs: list[str]) ->
     )
 
 
-def _hand_on_in_place(
+def _ingest_remote_result(
     reader: RemoteReader,
     check: Check,
     read: Reading,
@@ -143,12 +147,14 @@ def _hand_on_in_place(
 ) -> None:
     from snakedoop.proof.output_rows import compared_part
 
-    kept = remote_output(check)
-    assert kept
-    _take_in(reader, replace(given, remote=compared_part(kept, read)), only_sampled, context)
+    listing = remote_output(check)
+    assert listing
+    _ingest_in_place(
+        reader, replace(given, remote=compared_part(listing, read)), only_sampled, context
+    )
 
 
-def _hand_on(
+def _ingest_result(
     check: Check, read: Reading, given: Input, receipts: list[str], context: Context
 ) -> None:
     from snakedoop.hub.publish.own_files import copy_files

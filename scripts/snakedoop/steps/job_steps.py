@@ -128,7 +128,7 @@ def _upload(engine: Yarn, given: Input, receipt: str, context: Context) -> None:
 def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     check, declared = Check(dataset, job), plan.jobs[job]
     if check in plan.given:
-        return _taking(plan, engine, check)
+        return _given_output_step(plan, engine, check)
     inputs, program = HubInputs.of(plan, engine, check), program_of(declared)
     settings = replace(plan.run_settings(declared), keeps_output=plan.keeps_output(check))
     uploads = [
@@ -151,9 +151,9 @@ def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
 
 def _remote_outputs(plan: Plan, check: Check) -> tuple[Digests, Digests] | None:
     """An output that is newer than the plan has not been listed again yet."""
-    left = remote_output(check) if plan.remote_outputs else None
-    now = plan.remote_outputs.get(str(left))
-    return (left.stamps, now.stamps) if left and now else None
+    recorded = remote_output(check) if plan.remote_outputs else None
+    now = plan.remote_outputs.get(str(recorded))
+    return (recorded.stamps, now.stamps) if recorded and now else None
 
 
 def _run(
@@ -192,16 +192,16 @@ def _explain_crash(
             write_failed_verdict(setup.check, verdict, setup)
 
 
-def _taking(plan: Plan, engine: Engine, check: Check) -> Step:
+def _given_output_step(plan: Plan, engine: Engine, check: Check) -> Step:
     """Define the step for an output that was made elsewhere."""
     given, outputs = plan.given[check], [*map(check.path, _OUTPUT_FILES)]
     if isinstance(given, UserError):
         raise given
     if isinstance(given, Path):
         files = data_files(given) if given.is_dir() else {given.name: given}
-        return Step(partial(_take, check, files, None), (), list(files.values()), outputs)
+        return Step(partial(_copy_output, check, files, None), (), list(files.values()), outputs)
     if plan.keeps_output(check):
-        work = partial(_take, check, {}, given)
+        work = partial(_copy_output, check, {}, given)
     else:
         work = partial(_fetch, check, RemoteReader.of(plan, engine), given)
     return Step(work, outputs=outputs, remote_sources=given.stamps)
@@ -209,14 +209,14 @@ def _taking(plan: Plan, engine: Engine, check: Check) -> Step:
 
 def _fetch(check: Check, reader: RemoteReader, listing: Listing, context: Context) -> None:
     with reader.reading(listing) as files:
-        _take(check, files, None, context)
+        _copy_output(check, files, None, context)
 
 
-def _take(
-    check: Check, files: Mapping[str, Readable], kept: Listing | None, context: Context
+def _copy_output(
+    check: Check, files: Mapping[str, Readable], remote: Listing | None, context: Context
 ) -> None:
     """A copy, since Snakemake sets the dates of a step's files."""
     with replacing(Path(check.path(layout.OUTPUT))) as draft:
         copy_into(draft, files)
         (draft / Path(layout.SUCCESS).name).touch()
-        write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, remote=kept))
+        write_json(draft / Path(layout.JOB_RECORD).name, JobRecord(GIVEN, remote=remote))

@@ -54,13 +54,21 @@ class Leftovers(Struct, frozen=True):
 
 def find_leftovers(plan: Plan) -> Leftovers:
     named = plan.named_datasets
-    made_tables = {*_sealed("ingest"), *_generated(), *_found("data/hub/*/*.sha256")}
-    made_checks = {*_sealed("run"), *_sealed("oracle"), *_found("results/output/*/*/_job.json")}
+    made_tables = {
+        *_sealed_subjects("ingest"),
+        *_generated_tables(),
+        *_recorded_subjects("data/hub/*/*.sha256"),
+    }
+    made_checks = {
+        *_sealed_subjects("run"),
+        *_sealed_subjects("oracle"),
+        *_recorded_subjects("results/output/*/*/_job.json"),
+    }
     tables = [
         HubTable(dataset, table)
         for dataset, table in sorted(made_tables)
         if (dataset not in named or table not in (*plan.tables_of(dataset), *plan.results))
-        and _any_left(HubTable(dataset, table), (*_TABLE_FILES, *_raw(dataset)))
+        and _has_files(HubTable(dataset, table), (*_TABLE_FILES, *_raw_patterns(dataset)))
     ]
     checks = [
         Check(dataset, job)
@@ -71,7 +79,7 @@ def find_leftovers(plan: Plan) -> Leftovers:
             or plan.missing_for(dataset, plan.jobs[job])
         )
         and not plan.is_graded(Check(dataset, job))
-        and _any_left(Check(dataset, job), _CHECK_FILES)
+        and _has_files(Check(dataset, job), _CHECK_FILES)
     ]
     compiled = (seal.parent.name for seal in STEPS.glob("compile/*/seal.json"))
     jars = (job for job in compiled if is_ours(layout.JAR.format(job=job)))
@@ -80,26 +88,26 @@ def find_leftovers(plan: Plan) -> Leftovers:
     return Leftovers(tables, checks, sorted(jobs), sorted(datasets))
 
 
-def _any_left(subject: HubTable | Check, patterns: Iterable[str]) -> bool:
+def _has_files(subject: HubTable | Check, patterns: Iterable[str]) -> bool:
     return any(is_ours(subject.path(pattern)) for pattern in patterns)
 
 
-def _raw(dataset: str) -> tuple[str, ...]:
+def _raw_patterns(dataset: str) -> tuple[str, ...]:
     """Only ours: the user's own datasets may keep their sources in data/raw."""
     return (layout.RAW, layout.RAW_DOCUMENTS) if dataset in GENERATED else ()
 
 
-def _sealed(kind: str) -> Iterator[tuple[str, str]]:
+def _sealed_subjects(kind: str) -> Iterator[tuple[str, str]]:
     for seal in STEPS.glob(f"{kind}/*/*/seal.json"):
         yield seal.parts[-3], seal.parts[-2]
 
 
-def _generated() -> Iterator[tuple[str, str]]:
-    for dataset, family in _sealed("generate"):
+def _generated_tables() -> Iterator[tuple[str, str]]:
+    for dataset, family in _sealed_subjects("generate"):
         yield from ((dataset, table) for table in FAMILIES.get(family, [family]))
 
 
-def _found(pattern: str) -> Iterator[tuple[str, str]]:
+def _recorded_subjects(pattern: str) -> Iterator[tuple[str, str]]:
     """These records outlast `.snakemake`."""
     for record in Path().glob(pattern):
         if is_ours(record):
@@ -123,7 +131,7 @@ def _prune(leftovers: Leftovers, context: Context) -> None:
 
 def _files(leftovers: Leftovers) -> Iterator[str | Path]:
     for place in leftovers.tables:
-        yield from map(place.path, (*_TABLE_FILES, *_raw(place.dataset)))
+        yield from map(place.path, (*_TABLE_FILES, *_raw_patterns(place.dataset)))
         yield from (state_folder(f"{kind}/{place}") for kind in ("generate", "ingest", "upload"))
         if place.dataset == MASTER:
             yield place.path(layout.TABLE_CONFLICTS)

@@ -84,9 +84,9 @@ def _prepare(
 def _runtime(settings: config.ContainerSettings) -> str:
     try:
         return find_runtime(settings)
-    except UserError as lack:
+    except UserError as error:
         raise UserError(
-            f"Submissions run in containers, but {lack}. Only if you would run their code as your"
+            f"Submissions run in containers, but {error}. Only if you would run their code as your"
             " own, set `trusted: true` under `grade`."
         ) from None
 
@@ -101,8 +101,10 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
         raise UserError(f"Submissions have no network, so {remote} has to be on this machine.")
     declared, target = declaration_in(job.folder), layout.MARK.format(submission=submission)
     datasets = [_dataset(plan, check, check.dataset in course.hidden) for check in checks]
-    settings, tried = plan.run_settings(job), TRIALS in course.points
-    assignment = Assignment(job.name, job.folder, declared, job.task, settings, datasets, tried)
+    settings, has_trials = plan.run_settings(job), TRIALS in course.points
+    assignment = Assignment(
+        job.name, job.folder, declared, job.task, settings, datasets, has_trials
+    )
     references = job.task.oracle.programs
     limits = plan.config.hadoop, course.settings.limits
     return Step(
@@ -142,7 +144,7 @@ def _mark(
     assignment: Assignment,
     references_engine: Engine,
     hadoop: config.HadoopSettings,
-    own: config.GradeLimits,
+    grade_limits: config.GradeLimits,
     target: str,
     context: Context,
 ) -> None:
@@ -150,12 +152,16 @@ def _mark(
 
     datasets = [
         replace(
-            dataset, expected=replace(dataset.expected, inputs=_counted(dataset.expected.inputs))
+            dataset,
+            expected=replace(dataset.expected, inputs=_with_row_counts(dataset.expected.inputs)),
         )
         for dataset in assignment.datasets
     ]
     largest = max(sum(given.bytes for given in dataset.expected.inputs) for dataset in datasets)
-    limits, place = Limits.of(hadoop, own, largest), read_json(Path(layout.GRADER), GradingSite)
+    limits, place = (
+        Limits.of(hadoop, grade_limits, largest),
+        read_json(Path(layout.GRADER), GradingSite),
+    )
     judging = replace(context.budget, minutes=limits.minutes)
     launcher, task = Path(layout.GRADERS_LAUNCHER), assignment.task
     grader = marking.Grader(place.engine(limits), place.classpath, launcher, judging)
@@ -164,7 +170,7 @@ def _mark(
     write_json(Path(target), marking.mark(submission, assignment, grader))
 
 
-def _counted(inputs: Sequence[Input]) -> list[Input]:
+def _with_row_counts(inputs: Sequence[Input]) -> list[Input]:
     files = [HubTable(given.dataset, given.table.name).path(layout.RECEIPT) for given in inputs]
     receipts = read_receipts(files)
     return [replace(given, rows=hub.rows) for given, hub in zip(inputs, receipts, strict=True)]

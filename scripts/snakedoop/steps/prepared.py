@@ -67,15 +67,17 @@ def hub_files(plan: Plan, check: Check) -> list[str]:
 
 def hub_input(plan: Plan, place: HubTable) -> Input:
     table, files = plan.tables[place.table], plan.source_files.get(place)
-    lone = None
+    single_file = None
     if table.in_folder and isinstance(files, list):
         named = [Path(path).expanduser() for path in plan.sources[place.dataset][place.table].paths]
         # Hadoop would read a comma or a bracket in the name as syntax. Then it gets the folder.
         if named == [files[0].path] and re.fullmatch(_PLAIN_NAME, files[0].name):
-            lone = files[0].name
+            single_file = files[0].name
     elif table.in_folder and isinstance(files, Listing) and files.is_single_file:
-        lone = files.files[0].name if re.fullmatch(_PLAIN_NAME, files.files[0].name) else None
-    return Input(table, Path(plan.hub_file(place)), place.dataset, single_file=lone)
+        single_file = (
+            files.files[0].name if re.fullmatch(_PLAIN_NAME, files.files[0].name) else None
+        )
+    return Input(table, Path(plan.hub_file(place)), place.dataset, single_file=single_file)
 
 
 class HubInputs(Struct, frozen=True):

@@ -96,11 +96,11 @@ def _typeset(context: Context) -> None:
 def page(plan: Plan, engine: Engine) -> Step:
     checks, minutes = plan.require_checks(), plan.config.hadoop.timeout_minutes
     jobs = {check.job: plan.jobs[check.job] for check in checks}
-    of_checks = (layout.VERDICT, layout.SUMMARY, layout.JOB_RECORD)
+    check_files = (layout.VERDICT, layout.SUMMARY, layout.JOB_RECORD)
     return Step(
         partial(_write_page, jobs, checks, plan.hub, minutes),
         [
-            *(file for pattern in of_checks for file in plan.each_check(pattern)),
+            *(file for pattern in check_files for file in plan.each_check(pattern)),
             *(check.path(layout.RESULT) for check in plan.fetched_checks),
             *plan.each_table(layout.PROFILES),
             *plan.each_table(layout.RECEIPT),

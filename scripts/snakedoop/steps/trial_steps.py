@@ -92,7 +92,7 @@ def trials(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     if not (setup := TrialSetup.of(plan, engine, check)):
         raise UserError(f"The setting `trials` gives {job} none.")
     return Step(
-        partial(_try, setup, declared.task, plan.config.hadoop.timeout_minutes),
+        partial(_run_trials, setup, declared.task, plan.config.hadoop.timeout_minutes),
         [*hub_files(plan, check), *jar_files(declared.programs, engine)],
         [*files_read(declared.programs, engine), *declared.task.sources],
         settings=run_setting_keys(declared),
@@ -100,7 +100,7 @@ def trials(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     )
 
 
-def _try(
+def _run_trials(
     setup: TrialSetup, task: Task, minutes: float | None, context: Context
 ) -> DiscoveredDependencies:
     settings = setup.settings(replace(context.budget, minutes=minutes))

@@ -47,10 +47,8 @@ def write_counterexample(
     files["story.txt"] = "".join(f"{line}\n" for line in story).encode()
     if finding.expected is not None:
         files["expected.csv"] = finding.expected
-    for side, attempt in (("wrong", finding.wrong), ("right", finding.right)):
-        files |= {
-            f"{side}/{name}": part for name, part in (attempt.parts if attempt else {}).items()
-        }
+    for side, run in (("wrong", finding.wrong), ("right", finding.right)):
+        files |= {f"{side}/{name}": part for name, part in (run.parts if run else {}).items()}
     if finding.wrong.crashed:
         files["wrong/failure.txt"] = f"{finding.wrong.errors[0]}\n".encode(
             errors="backslashreplace"

@@ -9,9 +9,9 @@ from snakedoop.model.schedule import Cause
 from snakedoop.model.trace import Groups, RoundTrace
 from snakedoop.trials.schedules import differences
 
-_MOST_ROUNDS = 4
-_MOST_TASKS = 6
-_MOST_ERRORS = 3
+_MAX_ROUNDS = 4
+_MAX_TASKS = 6
+_MAX_ERRORS = 3
 
 _COMBINING = {
     "once": "with its combiner run once",
@@ -33,15 +33,15 @@ def headline(finding: Finding) -> str:
     if right is None:
         return f"It goes wrong on {counted(finding.rows, 'row')} alone:"
     causes = differences(wrong.schedule, right.schedule)
-    ways = [listed(_way(attempt, cause) for cause in causes) for attempt in (right, wrong)]
+    ways = [listed(_describe_schedule(run, cause) for cause in causes) for run in (right, wrong)]
     again = ", and right again without its combiner" if finding.needs_its_combiner else ""
     return f"right {ways[0]}, wrong {ways[1]}{again}"
 
 
-def _way(attempt: TrialRun, cause: Cause) -> str:
-    schedule = attempt.schedule
+def _describe_schedule(run: TrialRun, cause: Cause) -> str:
+    schedule = run.schedule
     if cause == "splits":
-        mappers = _number(max((r.mappers for r in attempt.rounds), default=1), "mapper")
+        mappers = _number(max((r.mappers for r in run.rounds), default=1), "mapper")
         exact = schedule.cut != "anywhere" and not schedule.each_record
         return f"with {mappers}{f' and a cut just {schedule.cut}' * exact}"
     if cause == "reducers":
@@ -63,21 +63,21 @@ def story(finding: Finding) -> list[str]:
     for number, round_ in rounds_to_show(wrong):
         start = f"job {number + 1}: " if len(wrong.rounds) > 1 else ""
         wrote = written_by(wrong) if round_ is wrong.rounds[-1] else {}
-        lines += [start + line for line in _told(round_, finding.headers, wrote)]
-    lines += [line for error in wrong.errors[:_MOST_ERRORS] for line in error.splitlines()]
+        lines += [start + line for line in _describe_round(round_, finding.headers, wrote)]
+    lines += [line for error in wrong.errors[:_MAX_ERRORS] for line in error.splitlines()]
     return [shown(line, 400) for line in (*lines, *filter(None, [remedy(finding)]))]
 
 
-def rounds_to_show(attempt: TrialRun) -> list[tuple[int, RoundTrace]]:
+def rounds_to_show(run: TrialRun) -> list[tuple[int, RoundTrace]]:
     """Of many, the first few and the last."""
-    rounds = list(enumerate(attempt.rounds))
-    return rounds[: min(_MOST_ROUNDS, len(rounds)) - 1] + rounds[-1:]
+    rounds = list(enumerate(run.rounds))
+    return rounds[: min(_MAX_ROUNDS, len(rounds)) - 1] + rounds[-1:]
 
 
-def written_by(attempt: TrialRun) -> dict[int, list[str]]:
+def written_by(run: TrialRun) -> dict[int, list[str]]:
     """The lines of each task of the last round, by the number in its part file's name."""
     written: dict[int, list[str]] = {}
-    for name, content in attempt.parts.items():
+    for name, content in run.parts.items():
         if numbers := re.findall(r"\d{5}", name):
             lines = written.setdefault(int(numbers[-1]), [])
             lines += [line.decode(errors="backslashreplace") for line in content.splitlines()]
@@ -92,11 +92,13 @@ def grouped(groups: Groups) -> list[str]:
     return [f"{key}: {', '.join(values)}".replace("\t", " ") for key, values in groups]
 
 
-def _told(round_: RoundTrace, headers: list[str], wrote: dict[int, list[str]]) -> Iterator[str]:
+def _describe_round(
+    round_: RoundTrace, headers: list[str], wrote: dict[int, list[str]]
+) -> Iterator[str]:
     def name(kind: str, number: int, count: int) -> str:
         return f"the {kind}" if count == 1 else f"{kind} {number + 1}"
 
-    for mapper in list(round_.read)[:_MOST_TASKS]:
+    for mapper in list(round_.read)[:_MAX_TASKS]:
         records = "; ".join(read_by(round_, mapper, headers)) or "nothing"
         yield f"{name('mapper', mapper, round_.mappers)} read {records}"
         for combined in (c for c in round_.combinations if c.mapper == mapper):
@@ -104,7 +106,7 @@ def _told(round_: RoundTrace, headers: list[str], wrote: dict[int, list[str]]) -
                 before, after = ("; ".join(grouped(g)) for g in (combined.before, combined.after))
                 yield f"  its combiner turned {before} into {after or 'nothing'}"
     busy = [reducer for reducer, groups in round_.got.items() if groups or wrote.get(reducer)]
-    for reducer in busy[:_MOST_TASKS]:
+    for reducer in busy[:_MAX_TASKS]:
         got = "; ".join(grouped(round_.got[reducer])) or "nothing"
         lines = "; ".join(line.replace("\t", " ") for line in wrote.get(reducer, ()))
         ending = f" and wrote {lines or 'nothing'}" if reducer in wrote else ""

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from snakedoop.model.tables import Column
 
 _FRACTION = re.compile(rb"[-+]?\d*\.\d+([eE][-+]?\d+)?")
-_NOISE = 1e-9
+_TOLERANCE = 1e-9
 
 
 def differ_only_by_rounding(
@@ -19,11 +19,13 @@ def differ_only_by_rounding(
 ) -> bool:
     """Of two outputs' lines. The callback says whether the true value may lie on that boundary."""
     ours, theirs = Counter(right), Counter(other)
-    unmatched = [sorted(map(_cells, lines.elements())) for lines in (ours - theirs, theirs - ours)]
+    unmatched = [
+        sorted(map(_split_fractions, lines.elements())) for lines in (ours - theirs, theirs - ours)
+    ]
     return len(right) == len(other) and all(
         shape == other_shape
         and all(
-            _alike(one, another, columns[place], may_round_either_way)
+            _equal_within_rounding(one, another, columns[place], may_round_either_way)
             for (_, place, one), (_, _, another) in zip(numbers, other_numbers, strict=True)
             if place < len(columns)
         )
@@ -31,14 +33,14 @@ def differ_only_by_rounding(
     )
 
 
-def _cells(line: bytes) -> tuple[list[bytes], list[tuple[float, int, bytes]]]:
+def _split_fractions(line: bytes) -> tuple[list[bytes], list[tuple[float, int, bytes]]]:
     """The line with its fractions struck out, and those."""
     cells = line.split(b"\t")
     numbers = [(float(c), place, c) for place, c in enumerate(cells) if _FRACTION.fullmatch(c)]
     return [b"\n" if _FRACTION.fullmatch(cell) else cell for cell in cells], numbers
 
 
-def _alike(
+def _equal_within_rounding(
     one: bytes, other: bytes, column: Column, may_round_either_way: Callable[[Column, float], bool]
 ) -> bool:
     first, second = float(one), float(other)
@@ -56,4 +58,4 @@ def _alike(
 
 
 def is_noise(first: float, second: float) -> bool:
-    return math.isclose(first, second, rel_tol=_NOISE, abs_tol=_NOISE)
+    return math.isclose(first, second, rel_tol=_TOLERANCE, abs_tol=_TOLERANCE)

@@ -29,7 +29,7 @@ from snakedoop.trials.worker import TrialError
 
 RowSelection = tuple[Row, ...]
 
-_ROUNDS_FOR_ITSELF = re.compile(r"round|printf|format|decimal|numeric", re.IGNORECASE)
+_SQL_ROUNDING = re.compile(r"round|printf|format|decimal|numeric", re.IGNORECASE)
 
 
 class NoAnswerError(Exception):
@@ -56,7 +56,7 @@ class TrialRunner:
         )
         self._inputs, self._folder, self._budget = inputs, folder, budget
         self._answerer, self._numbers = answer, count()
-        self._attempts: dict[tuple[RowSelection, str], TrialRun] = {}
+        self._runs: dict[tuple[RowSelection, str], TrialRun] = {}
         self._errors: dict[tuple[RowSelection, tuple[bytes, ...]], list[str]] = {}
         self._written = cache(self._write)
         self._expected = cache(self._answer)
@@ -64,18 +64,18 @@ class TrialRunner:
 
     @property
     def runs(self) -> int:
-        return len(self._attempts)
+        return len(self._runs)
 
-    def attempt(self, rows: RowSelection, schedule: TrialSchedule) -> TrialRun:
+    def run(self, rows: RowSelection, schedule: TrialSchedule) -> TrialRun:
         key = rows, repr(schedule)
-        if key not in self._attempts:
-            self._attempts[key] = self._run(rows, schedule)
-        return self._attempts[key]
+        if key not in self._runs:
+            self._runs[key] = self._run_uncached(rows, schedule)
+        return self._runs[key]
 
-    def shows(self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule) -> bool:
+    def distinguishes(self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule) -> bool:
         """Whether the one schedule is right on these rows, and the other wrong."""
         try:
-            return self._shows(rows, right, wrong)
+            return self._distinguishes(rows, right, wrong)
         except NoAnswerError:
             return False
 
@@ -83,8 +83,8 @@ class TrialRunner:
         self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
     ) -> RowSelection:
         """Those that hold the first cell of a wrong line, which is mostly its key. Or all."""
-        odd = set(self.attempt(rows, right).lines) ^ set(self.attempt(rows, wrong).lines)
-        key = min(odd, default=b"").partition(b"\t")[0]
+        differing_lines = set(self.run(rows, right).lines) ^ set(self.run(rows, wrong).lines)
+        key = min(differing_lines, default=b"").partition(b"\t")[0]
         return tuple(row for row in rows if key in row[1]) or rows
 
     def finding(
@@ -92,7 +92,7 @@ class TrialRunner:
     ) -> Finding:
         """With a trace of each record."""
         self.worker.traced = True
-        traced = self._run(rows, wrong)
+        traced = self._run_uncached(rows, wrong)
         self.worker.traced = False
         return Finding(
             self.rows.files(rows),
@@ -103,13 +103,15 @@ class TrialRunner:
             ],
             len(rows),
             self._expected(rows).rows.read_bytes() if self._task else None,
-            self.attempt(rows, wrong) if traced.right else traced,  # a fault may come and go
-            self.attempt(rows, right) if right else None,
+            self.run(rows, wrong) if traced.right else traced,  # a fault may come and go
+            self.run(rows, right) if right else None,
         )
 
-    def _shows(self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule) -> bool:
-        bad = self.attempt(rows, wrong)
-        if bad.right or not (good := self.attempt(rows, right)).right:
+    def _distinguishes(
+        self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
+    ) -> bool:
+        bad = self.run(rows, wrong)
+        if bad.right or not (good := self.run(rows, right)).right:
             return False
         if bad.crashed or not self._task:
             return True
@@ -117,31 +119,31 @@ class TrialRunner:
             good.lines,
             bad.lines,
             self._task.output.columns,
-            lambda column, boundary: self._may_lie_on(rows, column, boundary),
+            lambda column, boundary: self._may_be_on_boundary(rows, column, boundary),
         )
 
-    def _run(self, rows: RowSelection, schedule: TrialSchedule) -> TrialRun:
+    def _run_uncached(self, rows: RowSelection, schedule: TrialSchedule) -> TrialRun:
         folder = self._folder / "output"
         remove(folder)
-        patience = replace(self._budget, minutes=self.timeout_seconds / 60)
+        timeout = replace(self._budget, minutes=self.timeout_seconds / 60)
         try:
-            output = self.worker.run(self._written(rows), schedule, folder, patience)
+            output = self.worker.run(self._written(rows), schedule, folder, timeout)
         except TrialError as failure:
-            attempt = TrialRun(schedule, failure.rounds, {}, [str(failure)], True, failure.stuck)
+            trial = TrialRun(schedule, failure.rounds, {}, [str(failure)], True, failure.stuck)
         else:
             parts = readable_parts(folder, self._task.output if self._task else None)
-            attempt = TrialRun(schedule, list(output.rounds), parts)
+            trial = TrialRun(schedule, list(output.rounds), parts)
             if self._task:
-                key = rows, tuple(attempt.lines)
+                key = rows, tuple(trial.lines)
                 if key not in self._errors:
                     verdict = judge(self._task, self._expected(rows), output, self._budget)
                     self._errors[key] = verdict.errors
-                attempt.errors = self._errors[key]
-        outcome = [*attempt.errors, "right"][0]
+                trial.errors = self._errors[key]
+        outcome = [*trial.errors, "right"][0]
         logs.transcript.info(
             f"{len(rows)} rows, {differing(self.worker.plain, schedule)}: {outcome}\n"
         )
-        return attempt
+        return trial
 
     def _write(self, rows: RowSelection) -> list[Input]:
         (folder := self._folder / str(next(self._numbers))).mkdir()
@@ -166,12 +168,12 @@ class TrialRunner:
         except UserError as error:
             raise NoAnswerError(error) from None
 
-    def _may_lie_on(self, rows: RowSelection, column: Column, boundary: float) -> bool:
+    def _may_be_on_boundary(self, rows: RowSelection, column: Column, boundary: float) -> bool:
         """If the SQL itself rounds, the true value is not known, and it may."""
         assert self._task
         files = self._task.oracle.formulas
         queries = (file.read_text(encoding="utf-8", errors="replace") for file in files)
-        if not files or any(map(_ROUNDS_FOR_ITSELF.search, queries)):
+        if not files or any(map(_SQL_ROUNDING.search, queries)):
             return True
         return any(is_noise(value, boundary) for value in self._unrounded(rows)[column.name])
 

@@ -21,7 +21,7 @@ MAX_ROWS = 2000  # of a table, for trials
 MAX_BYTES = 1 << 20
 MAX_BYTES_TO_SHRINK = 16 << 20  # of a table on which the plain run has failed
 MAX_FILES = 6  # of a folder, since each has mappers of its own
-_STRETCHES = 4
+_CHUNKS = 4
 
 Row = tuple[int, bytes]  # the number of its file, and its line
 
@@ -53,37 +53,35 @@ class Sample:
         }
 
 
-def sample(
-    inputs: Sequence[Input], most_rows: int = MAX_ROWS, most_bytes: int = MAX_BYTES
-) -> Sample:
+def sample(inputs: Sequence[Input], max_rows: int = MAX_ROWS, max_bytes: int = MAX_BYTES) -> Sample:
     """A table within the limits is taken whole. Of another, a few stretches from all over it."""
-    return _sample([(given.table, _files_of(given)) for given in inputs], most_rows, most_bytes)
+    return _sample([(given.table, _files_of(given)) for given in inputs], max_rows, max_bytes)
 
 
 def sample_files(
     table: InputTable,
     files: Mapping[str, Readable],
-    most_rows: int = MAX_ROWS,
-    most_bytes: int = MAX_BYTES,
+    max_rows: int = MAX_ROWS,
+    max_bytes: int = MAX_BYTES,
 ) -> dict[str, bytes]:
     """The same of a folder, as the content of its files."""
-    taken = _sample([(table, files)], most_rows, most_bytes)
+    taken = _sample([(table, files)], max_rows, max_bytes)
     return taken.files(taken.rows)
 
 
 def _sample(
-    tables: Sequence[tuple[InputTable, Mapping[str, Readable]]], most_rows: int, most_bytes: int
+    tables: Sequence[tuple[InputTable, Mapping[str, Readable]]], max_rows: int, max_bytes: int
 ) -> Sample:
     sources, rows, whole = list[SampledFile](), list[Row](), True
     for table, files in tables:
-        taken = _spread(list(files), MAX_FILES)
+        taken = _evenly_spaced(list(files), MAX_FILES)
         whole &= len(taken) == len(files)
         for name in taken:
-            limits = most_rows // len(taken), most_bytes // len(taken)
-            header, lines, all_of_it = _sample_of(files[name], table.has_header, *limits)
+            limits = max_rows // len(taken), max_bytes // len(taken)
+            header, lines, is_complete = _sample_file(files[name], table.has_header, *limits)
             rows += [(len(sources), line) for line in lines]
             sources.append(SampledFile(name, header, not table.in_folder or len(files) == 1))
-            whole &= all_of_it
+            whole &= is_complete
     return Sample(sources, rows, whole)
 
 
@@ -93,49 +91,47 @@ def _files_of(given: Input) -> dict[str, Path]:
     return {f"{given.folder.name}/{n}": file for n, file in data_files(given.folder).items()}
 
 
-def _spread(names: list[str], most: int) -> list[str]:
-    return names if len(names) <= most else [names[len(names) * n // most] for n in range(most)]
+def _evenly_spaced(names: list[str], limit: int) -> list[str]:
+    return names if len(names) <= limit else [names[len(names) * n // limit] for n in range(limit)]
 
 
-def _sample_of(
-    path: Readable, has_header: bool, most_rows: int, most_bytes: int
+def _sample_file(
+    path: Readable, has_header: bool, max_rows: int, max_bytes: int
 ) -> tuple[bytes, list[bytes], bool]:
     """Its header, some of its lines, and whether those are all."""
     if ending_of(path) in CODEC_ENDINGS:  # which can be read only from its start
         rest = lines_of(path, path.name)
         header = next(rest, b"") if has_header else b""
-        return header, list(islice(_within(rest, most_bytes), most_rows)), not next(rest, b"")
+        return header, list(islice(_up_to_bytes(rest, max_bytes), max_rows)), not next(rest, b"")
     with path.open("rb") as file:
         header = file.readline() if has_header else b""
         start, end = file.tell(), file.seek(0, os.SEEK_END)
         file.seek(start)
-        lines = _stretch(file, end, most_rows, most_bytes)
+        lines = _read_chunk(file, end, max_rows, max_bytes)
         if file.tell() < end:
-            return header, _stretches(file, start, end, most_rows, most_bytes), False
+            return header, _read_chunks(file, start, end, max_rows, max_bytes), False
     return header, lines, True
 
 
-def _within(lines: Iterator[bytes], most_bytes: int) -> Iterator[bytes]:
-    while most_bytes > 0 and (line := next(lines, b"")):
-        most_bytes -= len(line)
+def _up_to_bytes(lines: Iterator[bytes], max_bytes: int) -> Iterator[bytes]:
+    while max_bytes > 0 and (line := next(lines, b"")):
+        max_bytes -= len(line)
         yield line
 
 
-def _stretches(
-    file: IO[bytes], start: int, end: int, most_rows: int, most_bytes: int
+def _read_chunks(
+    file: IO[bytes], start: int, end: int, max_rows: int, max_bytes: int
 ) -> list[bytes]:
     """Neighbours stay together, since in sorted data they are the rows that share a key."""
-    lines, places = [], [start + (end - start) * n // _STRETCHES for n in range(_STRETCHES + 1)]
-    for number in range(_STRETCHES):
+    lines, places = [], [start + (end - start) * n // _CHUNKS for n in range(_CHUNKS + 1)]
+    for number in range(_CHUNKS):
         file.seek(places[number] - (number > 0))
         if number:
             file.readline()  # to the start of a line
-        lines += _stretch(
-            file, places[number + 1], most_rows // _STRETCHES, most_bytes // _STRETCHES
-        )
+        lines += _read_chunk(file, places[number + 1], max_rows // _CHUNKS, max_bytes // _CHUNKS)
     return lines
 
 
-def _stretch(file: IO[bytes], end: int, most_rows: int, most_bytes: int) -> list[bytes]:
-    end = min(end, file.tell() + most_bytes)
-    return list(islice(iter(lambda: file.readline() if file.tell() < end else b"", b""), most_rows))
+def _read_chunk(file: IO[bytes], end: int, max_rows: int, max_bytes: int) -> list[bytes]:
+    end = min(end, file.tell() + max_bytes)
+    return list(islice(iter(lambda: file.readline() if file.tell() < end else b"", b""), max_rows))

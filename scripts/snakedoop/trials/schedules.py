@@ -18,7 +18,7 @@ FIELDS_BY_CAUSE: dict[Cause, tuple[str, ...]] = {
 }
 
 # Order comes early, since cutting the input or combining can change the order on the way.
-_ALONE: list[dict[str, Any]] = [
+_SINGLE_CHANGES: list[dict[str, Any]] = [
     {},
     *({"order": order} for order in ("arrival", "reversed", "ascending", "descending")),
     *({"combining": how} for how in ("never", "twice", "partly", "in parts")),
@@ -26,7 +26,7 @@ _ALONE: list[dict[str, Any]] = [
     {"default_reducers": 2},
     {"default_reducers": 3},
 ]
-_TOGETHER: list[dict[str, Any]] = [
+_COMBINED_CHANGES: list[dict[str, Any]] = [
     {"each_record": True, "default_reducers": 2},
     {"mappers": 3, "combining": "never", "order": "shuffled", "seed": 1},
     {"default_reducers": 7, "combining": "in parts and again", "order": "shuffled", "seed": 2},
@@ -42,11 +42,11 @@ def trial_schedules(
 ) -> Iterator[TrialSchedule]:
     """All are isolated, as on a cluster: many tasks in one JVM could fail a right job."""
     combines = any(round_.has_combiner for round_ in rounds)
-    most = max(max_mappers // sum(round_.mappers for round_ in rounds), 4) if rounds else 4
-    for changes in (*_ALONE, *_TOGETHER):
+    mapper_limit = max(max_mappers // sum(round_.mappers for round_ in rounds), 4) if rounds else 4
+    for changes in (*_SINGLE_CHANGES, *_COMBINED_CHANGES):
         if combines or list(changes) != ["combining"]:
             schedule = replace(plain, **changes, isolated=True)
-            mappers = most if schedule.each_record else min(schedule.mappers, most)
+            mappers = mapper_limit if schedule.each_record else min(schedule.mappers, mapper_limit)
             combining = schedule.combining if combines else plain.combining
             yield replace(schedule, mappers=mappers, combining=combining)
 

@@ -29,7 +29,7 @@ from snakedoop.trials.shrinking import fewest
 
 _SHRINKING_SECONDS = 90
 _MIN_TIMEOUT_SECONDS = 5
-_MOST_CAUSES = 3
+_MAX_CAUSES = 3
 
 
 @contextmanager
@@ -54,17 +54,17 @@ def run_trials(
         runner.timeout_seconds = max(min(budget.seconds or 60, 60), _MIN_TIMEOUT_SECONDS)
         began = time.monotonic()
         try:
-            first = runner.attempt(rows, plain)
+            first = runner.run(rows, plain)
         except NoAnswerError as error:
             obstacle = f"what is right cannot be worked out for their rows: {error}"
             return TrialResults(obstacle=obstacle, unanswered=True)
         runner.timeout_seconds = max(10 * (time.monotonic() - began), 4 * _MIN_TIMEOUT_SECONDS)
         if not first.right and not first.stuck and runner.rows.whole:
             isolated = replace(plain, isolated=True)
-            if runner.attempt(rows, isolated).right:  # as it would be on a cluster
-                plain, first = isolated, runner.attempt(rows, isolated)
-            elif right := _a_right_schedule(runner, rows, first):
-                return TrialResults(runner.runs - 1, _explained(runner, rows, right, plain))
+            if runner.run(rows, isolated).right:  # as it would be on a cluster
+                plain, first = isolated, runner.run(rows, isolated)
+            elif right := _find_passing_schedule(runner, rows, first):
+                return TrialResults(runner.runs - 1, _minimal_finding(runner, rows, right, plain))
         if not first.right:
             return TrialResults(
                 obstacle=f"it fails on their rows: {first.errors[0].splitlines()[0]}"
@@ -72,8 +72,8 @@ def run_trials(
         schedules = list(trial_schedules(plain, first.rounds, worker.max_mappers))
         for number, schedule in enumerate(schedules, 1):
             logs.progress.info(f"trial {number} of {len(schedules)}")
-            if runner.shows(rows, plain, schedule):
-                return TrialResults(number, _explained(runner, rows, plain, schedule))
+            if runner.distinguishes(rows, plain, schedule):
+                return TrialResults(number, _minimal_finding(runner, rows, plain, schedule))
         return TrialResults(len(schedules))
 
 
@@ -89,11 +89,11 @@ def diagnose(
         with _trial_runner(worker, task, inputs, sample(inputs, *limits), budget, answer) as runner:
             runner.timeout_seconds = _MIN_TIMEOUT_SECONDS * (4 if limits else 1)
             try:
-                first = runner.attempt(tuple(runner.rows.rows), worker.plain)
+                first = runner.run(tuple(runner.rows.rows), worker.plain)
             except NoAnswerError:
                 return None
             if not first.right and first.crashed == (task is None):
-                return _shrunk_failure(runner, first)
+                return _shrink_failure(runner, first)
             if runner.rows.whole:
                 break
     return None
@@ -111,7 +111,7 @@ def run_schedules(
     with _trial_runner(worker, task, inputs, sample(inputs), budget, answer) as runner:
         rows, runner.timeout_seconds = tuple(runner.rows.rows), 4 * _MIN_TIMEOUT_SECONDS
         try:
-            runs = [runner.attempt(rows, schedule) for schedule in schedules]
+            runs = [runner.run(rows, schedule) for schedule in schedules]
         except NoAnswerError as error:
             raise UserError(str(error)) from None
         wrong = next((run.schedule for run in runs if not run.right), None)
@@ -123,32 +123,30 @@ def run_schedules(
     return TrialResults(len(runs), finding)
 
 
-def _shrunk_failure(runner: TrialRunner, first: TrialRun) -> Finding | None:
+def _shrink_failure(runner: TrialRunner, first: TrialRun) -> Finding | None:
     plain, in_time = first.schedule, _deadline()
 
-    def goes_wrong(rows: RowSelection) -> bool:
+    def fails(rows: RowSelection) -> bool:
         try:
-            return in_time() and _symptom(runner.attempt(rows, plain)) == _symptom(first)
+            return in_time() and _symptom(runner.run(rows, plain)) == _symptom(first)
         except NoAnswerError:
             return False
 
     logs.progress.info("shrinking")
-    rows = fewest(tuple(runner.rows.rows), goes_wrong) if runner.rows.rows else ()
-    if rows and not first.stuck and (right := _a_right_schedule(runner, rows, first)):
-        return _explained(runner, rows, right, plain)
+    rows = fewest(tuple(runner.rows.rows), fails) if runner.rows.rows else ()
+    if rows and not first.stuck and (right := _find_passing_schedule(runner, rows, first)):
+        return _minimal_finding(runner, rows, right, plain)
     return runner.finding(rows, plain, None) if rows else None
 
 
-def _symptom(attempt: TrialRun) -> object:
+def _symptom(run: TrialRun) -> object:
     """A crash is the same if its kind and its method are, whichever value caused it."""
-    if not attempt.crashed:
-        return attempt.right
-    return attempt.stuck or attempt.errors[0].partition(":")[0], re.findall(
-        r"\n  at [^(]*", attempt.errors[0]
-    )
+    if not run.crashed:
+        return run.right
+    return run.stuck or run.errors[0].partition(":")[0], re.findall(r"\n  at [^(]*", run.errors[0])
 
 
-def _a_right_schedule(
+def _find_passing_schedule(
     runner: TrialRunner, rows: RowSelection, wrong: TrialRun
 ) -> TrialSchedule | None:
     plain = wrong.schedule
@@ -158,10 +156,10 @@ def _a_right_schedule(
         *([replace(plain, combining="never")] if combines else []),
         *(replace(plain, order=order) for order in ("arrival", "reversed") if order != plain.order),
     ]
-    return next((other for other in others if runner.shows(rows, other, plain)), None)
+    return next((other for other in others if runner.distinguishes(rows, other, plain)), None)
 
 
-def _shared(schedule: TrialSchedule) -> TrialSchedule:
+def _not_isolated(schedule: TrialSchedule) -> TrialSchedule:
     return replace(schedule, isolated=False)
 
 
@@ -170,48 +168,56 @@ def _deadline() -> Callable[[], bool]:
     return lambda: time.monotonic() < end
 
 
-def _explained(
+def _minimal_finding(
     runner: TrialRunner, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
 ) -> Finding:
     """The fewest rows and the fewest differences that still part the two schedules."""
     logs.progress.info("shrinking")
     in_time = _deadline()
-    if runner.attempt(rows, wrong).stuck:
+    if runner.run(rows, wrong).stuck:
         runner.timeout_seconds /= 4
 
     def simplest(schedule: TrialSchedule) -> TrialSchedule:
-        nearer = (s for s in simpler(schedule, right) if in_time() and runner.shows(rows, right, s))
+        nearer = (
+            s
+            for s in simpler(schedule, right)
+            if in_time() and runner.distinguishes(rows, right, s)
+        )
         found = next(nearer, None)
         return simplest(found) if found else schedule
 
-    def parts_them(chosen: RowSelection) -> bool:
+    def still_differs(chosen: RowSelection) -> bool:
         """Where a cut falls moves with the rows, unless there is one between every two."""
         nonlocal wrong
         finest = replace(wrong, mappers=len(chosen) + len(runner.rows.headers), each_record=True)
         for schedule in [wrong, *([finest] if wrong.mappers > 1 and len(chosen) <= 32 else [])]:
-            if in_time() and runner.shows(chosen, right, schedule):
+            if in_time() and runner.distinguishes(chosen, right, schedule):
                 wrong = schedule
                 return True
         return False
 
-    if parts_them(suspects := runner.suspects(rows, right, wrong)):
+    if still_differs(suspects := runner.suspects(rows, right, wrong)):
         rows = suspects
     before = None
     while before != (rows, right, wrong):
         before, wrong = (rows, right, wrong), simplest(wrong)
-        steady = (pair for pair in opposite_orders(right, wrong) if runner.shows(rows, *pair))
+        steady = (
+            pair for pair in opposite_orders(right, wrong) if runner.distinguishes(rows, *pair)
+        )
         right, wrong = next(steady, (right, wrong))
-        rows = fewest(rows, parts_them) if rows else rows
+        rows = fewest(rows, still_differs) if rows else rows
     # Last, so that the fault is one that a cluster would show.
-    if not right.isolated and runner.shows(rows, right, _shared(wrong)):
-        wrong = _shared(wrong)
-    elif right.isolated and all(runner.shows(rows, _shared(s), wrong) for s in (wrong, right)):
-        right = _shared(right)  # the engine isolates anyway, and the fault needs it
+    if not right.isolated and runner.distinguishes(rows, right, _not_isolated(wrong)):
+        wrong = _not_isolated(wrong)
+    elif right.isolated and all(
+        runner.distinguishes(rows, _not_isolated(s), wrong) for s in (wrong, right)
+    ):
+        right = _not_isolated(right)  # the engine isolates anyway, and the fault needs it
 
     finding = runner.finding(rows, wrong, right)
     finding.causes = differences(wrong, right)
     if "combiner" not in finding.causes and any(r.has_combiner for r in finding.wrong.rounds):
-        finding.needs_its_combiner = runner.attempt(rows, replace(wrong, combining="never")).right
+        finding.needs_its_combiner = runner.run(rows, replace(wrong, combining="never")).right
         finding.causes[:0] = ["combiner"] * finding.needs_its_combiner
-    del finding.causes[_MOST_CAUSES:]
+    del finding.causes[_MAX_CAUSES:]
     return finding

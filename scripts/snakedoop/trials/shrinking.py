@@ -6,30 +6,28 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_FEW = 8
+_MAX_ITEMS_FOR_PAIRS = 8
 
 
-def fewest(items: tuple[T, ...], goes_wrong: Callable[[tuple[T, ...]], bool]) -> tuple[T, ...]:
+def fewest(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], bool]) -> tuple[T, ...]:
     """At least one, in their order. No one of them can be left out, nor two if they are few."""
     while True:
-        items = _without_stretches(items, goes_wrong)
-        pairs = combinations(range(len(items)), 2) if 2 < len(items) <= _FEW else ()
+        items = _remove_chunks(items, fails)
+        pairs = combinations(range(len(items)), 2) if 2 < len(items) <= _MAX_ITEMS_FOR_PAIRS else ()
         smaller = (tuple(i for n, i in enumerate(items) if n not in pair) for pair in pairs)
-        if not (found := next(filter(goes_wrong, smaller), None)):
+        if not (found := next(filter(fails, smaller), None)):
             return items
         items = found
 
 
-def _without_stretches(
-    items: tuple[T, ...], goes_wrong: Callable[[tuple[T, ...]], bool]
-) -> tuple[T, ...]:
+def _remove_chunks(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], bool]) -> tuple[T, ...]:
     """Halves are left out, then quarters, and so on. The last go first, so the first rows stay."""
     length = len(items)
     while True:
         length, before = (min(length, len(items)) + 1) // 2, len(items)
         for start in reversed(range(0, len(items), length)):
             rest = items[:start] + items[start + length :]
-            if rest and goes_wrong(rest):
+            if rest and fails(rest):
                 items = rest
         if length == 1 and len(items) == before:
             return items

@@ -73,7 +73,7 @@ class WorkerClient:
         used, reply = self._worker is not None, self._exchange(request, budget)
         if used and reply["last"] and not reply["stuck"]:  # earlier trials may have filled the heap
             reply = self._exchange(request, budget)
-        rounds = _rounds(reply["trace"])
+        rounds = _parse_trace(reply["trace"])
         if failure := reply["failure"].decode(errors="replace"):
             cause = self._cause(failure)
             if stuck := reply["stuck"].decode():
@@ -119,7 +119,7 @@ class WorkerClient:
         return reply
 
 
-def _rounds(trace: bytes) -> list[RoundTrace]:
+def _parse_trace(trace: bytes) -> list[RoundTrace]:
     rounds: list[RoundTrace] = []
     for kind, number, *details in map(json.loads, trace.splitlines()):
         if kind == "round":

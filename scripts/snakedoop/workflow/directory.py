@@ -15,9 +15,9 @@ from snakedoop.layout import LATEST_LOGS, LOGS, PIPELINE_LOG, SCRATCH, STATE, ST
 from snakedoop.steps.attempt import STEPS_LOCK
 from snakedoop.temporary import remove_abandoned_folders
 from snakedoop.workflow.earlier_releases import adopt_files
-from snakedoop.workflow.last_database import settle_database
+from snakedoop.workflow.last_database import restore_database
 
-_ORPHAN_PATIENCE_SECONDS = 60
+_ORPHAN_TIMEOUT_SECONDS = 60
 
 
 def _try_lock(descriptor: int) -> bool:
@@ -41,7 +41,7 @@ def claim() -> None:
 
 def await_steps() -> bool:
     """The steps of a run that is stopped or killed notice it and end, which takes a moment."""
-    deadline = time.monotonic() + _ORPHAN_PATIENCE_SECONDS
+    deadline = time.monotonic() + _ORPHAN_TIMEOUT_SECONDS
     with STEPS_LOCK.open("a") as steps:
         while not _try_lock(steps.fileno()):
             if time.monotonic() > deadline:
@@ -53,7 +53,7 @@ def await_steps() -> bool:
 def tidy() -> None:
     """Remove what steps leave when they are killed, and the container."""
     container.remove_if_started()
-    settle_database()
+    restore_database()
     remove_abandoned_folders()
     shutil.rmtree(SCRATCH, ignore_errors=True)
     ownership.forget_missing()

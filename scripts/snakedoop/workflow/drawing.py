@@ -14,10 +14,10 @@ _GROUP_OF_RULE = {
     **{f"generate_{family}": "full" for family in FAMILIES},
     **dict.fromkeys(("merge_master", "name_masters", "master_database"), MASTER),
 }
-_WITH_A_DATASET = ("dataset", "small", "source", "check", "hub_table", "given")
-_OF_THE_JARS = ("build_image", "prepare_hadoop", "compile_job")
+_DATASET_WILDCARDS = ("dataset", "small", "source", "check", "hub_table", "given")
+_JAR_RULES = ("build_image", "prepare_hadoop", "compile_job")
 _JARS = "the JARs"  # no dataset has a space in its name
-_MOST_PARALLEL_ARROWS = 2
+_MAX_PARALLEL_EDGES = 2
 
 
 def tidied(dot: str, by_dataset: bool) -> str:
@@ -26,8 +26,8 @@ def tidied(dot: str, by_dataset: bool) -> str:
     graph.graph_attr.update(rankdir="LR", nodesep=0.12, ranksep=0.5, fontname="sans", pad=0.1)
     if by_dataset:
         groups = {str(node): _relabel(node) for node in graph.nodes()}
-        _frame(graph, groups)
-        _bundle(graph, groups)
+        _add_clusters(graph, groups)
+        _bundle_edges(graph, groups)
     for edge in graph.edges():
         edge.attr.update(penwidth=1, arrowsize=0.7)
     return str(graph.string())
@@ -38,11 +38,11 @@ def _relabel(node: pygraphviz.Node) -> str | None:
     rule, *lines = node.attr["label"].split("\\n")
     wildcards = dict(line.split(": ", 1) for line in lines)
     node.attr.update(label=f"{rule}\\n{'/'.join(wildcards.values())}".removesuffix("\\n"))
-    named = (wildcards[name].partition("/")[0] for name in _WITH_A_DATASET if name in wildcards)
-    return _JARS if rule in _OF_THE_JARS else next(named, _GROUP_OF_RULE.get(rule))
+    named = (wildcards[name].partition("/")[0] for name in _DATASET_WILDCARDS if name in wildcards)
+    return _JARS if rule in _JAR_RULES else next(named, _GROUP_OF_RULE.get(rule))
 
 
-def _frame(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
+def _add_clusters(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
     members = defaultdict(list)
     for node, group in groups.items():
         members[group].append(node)
@@ -53,7 +53,7 @@ def _frame(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
         )
 
 
-def _bundle(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
+def _bundle_edges(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
     """Many arrows from one frame to another, or to one box, are drawn as one."""
     graph.graph_attr.update(compound=True)
     between = defaultdict(list)
@@ -61,7 +61,7 @@ def _bundle(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
         if groups[start] and groups[start] != groups[end]:
             between[groups[start], groups[end], "" if groups[end] else end].append((start, end))
     for (tail, head, _), arrows in between.items():
-        if len(arrows) > _MOST_PARALLEL_ARROWS:
+        if len(arrows) > _MAX_PARALLEL_EDGES:
             graph.remove_edges_from(arrows[1:])
             ends = {"ltail": f"cluster_{tail}"} | ({"lhead": f"cluster_{head}"} if head else {})
             graph.get_edge(*arrows[0]).attr.update(ends, color="#5d6673")

@@ -68,11 +68,11 @@ _MADE_WITH: dict[str, list[str]] = {
     _SCHEDULES_FILE: [layout.COUNTEREXAMPLE],
 }
 _LINKS = (*(layout.LINK.replace("{role}", role) for role in ("input", "cache")), layout.MASTER_FILE)
-_OF_HADOOP = r"(.*/)?(_SUCCESS|_job\.json|part-[^/]*|[^/]*-[mr]-\d{5}[^/]*)"
+_HADOOP_OUTPUT_NAMES = r"(.*/)?(_SUCCESS|_job\.json|part-[^/]*|[^/]*-[mr]-\d{5}[^/]*)"
 # Where no seal lists the files of such a folder, ours have these names.
 _NAMES_WITHIN = {
-    layout.OUTPUT: _OF_HADOOP,
-    layout.FAILED_OUTPUT: _OF_HADOOP,
+    layout.OUTPUT: _HADOOP_OUTPUT_NAMES,
+    layout.FAILED_OUTPUT: _HADOOP_OUTPUT_NAMES,
     layout.COUNTEREXAMPLE: r"(rows|wrong|right)/.*|story.txt|expected.csv|(schedules|finding).json",
 }
 
@@ -82,7 +82,7 @@ def adopt_files() -> None:
     lacking = [record for record in layout.OWNERSHIP_RECORDS if not record.exists()]
     if lacking and (_is_our_log_link(layout.LATEST_LOGS) or any(_recognised_files(layout.RECEIPT))):
         # With one record there, the other folder was made anew, and old steps say nothing of it.
-        files = _our_files(believes_steps=len(lacking) == len(layout.OWNERSHIP_RECORDS))
+        files = _our_files(trust_steps=len(lacking) == len(layout.OWNERSHIP_RECORDS))
         ownership.claim(f for f in files if any(f.is_relative_to(r.parent) for r in lacking))
 
 
@@ -90,22 +90,24 @@ def _is_our_log_link(link: Path) -> bool:
     return link.is_symlink() and bool(re.fullmatch(r"\d{8}_\d{6}", os.readlink(link)))
 
 
-def _our_files(believes_steps: bool) -> set[Path]:
+def _our_files(trust_steps: bool) -> set[Path]:
     known = {file for pattern in _FIRST_BYTES for file in _recognised_files(pattern)}
     files = {*known, *filter(_is_our_log_link, [layout.LATEST_LOGS])}
     for witness, patterns in _MADE_WITH.items():
         for pattern in patterns:
-            for path, names in _found(pattern):
-                step = _step_of(pattern, path, names) if believes_steps else ""
-                if _has_run(step) or any(p in known for p, _ in _found(witness, names)):
+            for path, names in _matching_paths(pattern):
+                step = _step_of(pattern, path, names) if trust_steps else ""
+                if _has_run(step) or any(p in known for p, _ in _matching_paths(witness, names)):
                     files.update(_files_within(pattern, path, step))
-    for link in (path for pattern in _LINKS for path, _ in _found(pattern) if path.is_symlink()):
+    for link in (
+        path for pattern in _LINKS for path, _ in _matching_paths(pattern) if path.is_symlink()
+    ):
         if Path(os.path.normpath(link.parent / link.readlink())).is_relative_to("data/hub"):
             files.add(link)
     return files
 
 
-def _found(
+def _matching_paths(
     pattern: str, given: dict[str, str] | None = None
 ) -> Iterator[tuple[Path, dict[str, str]]]:
     """Yield each path that fits the pattern and the given names, with all of its names."""
@@ -118,7 +120,7 @@ def _found(
 
 
 def _recognised_files(pattern: str) -> Iterator[Path]:
-    for path, _ in _found(pattern):
+    for path, _ in _matching_paths(pattern):
         if path.is_file() and not path.is_symlink() and os.access(path, os.R_OK):
             with path.open("rb") as file:
                 if re.match(_FIRST_BYTES[pattern], file.read(2048), re.DOTALL):

@@ -14,38 +14,47 @@ from snakedoop.workflow.invocation import Invocation
 from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.stale_results import remove_stale_results
 
-_PLACES = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}
-_OF_GRADES = {"Grades": layout.GRADES, "Class": layout.GRADES_PAGE, "Feedback": "results/feedback/"}
+_RESULT_PATHS = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}
+_GRADE_PATHS = {
+    "Grades": layout.GRADES,
+    "Class": layout.GRADES_PAGE,
+    "Feedback": "results/feedback/",
+}
 
 
-def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs: Path) -> None:
+def conclude(
+    outcome: Outcome, snakemake_errors: list[str], others_failed: bool, logs: Path
+) -> None:
     """`complaints` are Snakemake's. They are told if nothing else says why the run failed."""
     remove_stale_results(outcome.pipeline, outcome.checker, outcome.wanted)
     causes = outcome.other_causes()
     # Another rule's failure, or Ctrl-C, takes nothing from a report that is true.
-    reported = outcome.has_failed_step or (outcome.failed and not outcome.is_true(layout.REPORT))
+    reported = outcome.has_failed_step or (outcome.failed and not outcome.is_fresh(layout.REPORT))
     if reported:
         try:
             failure.write_failing_reports(causes, outcome)
         except Exception as error:  # as on a full disk; the causes must still be shown
             causes.append(f"The report could not be written: {error}")
 
-    verdicts = outcome.verdicts(of_all_checks=False)
+    verdicts = outcome.verdicts(all_checks=False)
     places = {"Tables": "results/tables/"} if any(v.passed for v in verdicts) else {}
-    for name, file in _PLACES.items():
+    for name, file in _RESULT_PATHS.items():
         failing = reported and file in failure.REPORTS and is_ours(file)
-        if failing or (outcome.pipeline.making(file) in outcome.wanted and outcome.is_true(file)):
+        if failing or (outcome.pipeline.making(file) in outcome.wanted and outcome.is_fresh(file)):
             places[name] = file
     scores = _scores(outcome)
-    places |= _OF_GRADES if scores else {}
-    failed, unfed = outcome.failed or others_failed, len(outcome.pipeline.plan.jobs_without_data)
+    places |= _GRADE_PATHS if scores else {}
+    failed, without_data = (
+        outcome.failed or others_failed,
+        len(outcome.pipeline.plan.jobs_without_data),
+    )
     lines = [
         *(f"Note: {note}" for note in _notes(outcome)),
         *summary.check_lines(verdicts, bool(Invocation.current().arguments.directory)),
         *summary.score_lines(scores),
-        *([] if outcome.has_failed_step else complaints),
+        *([] if outcome.has_failed_step else snakemake_errors),
         *causes,
-        *summary.closing_lines(verdicts, failed, unfed, places | {"Logs": f"{logs}/"}),
+        *summary.closing_lines(verdicts, failed, without_data, places | {"Logs": f"{logs}/"}),
     ]
     terminal.say("\n" + "\n".join(lines))
     with contextlib.suppress(OSError):
@@ -53,7 +62,7 @@ def conclude(outcome: Outcome, complaints: list[str], others_failed: bool, logs:
 
 
 def _scores(outcome: Outcome) -> list[Score]:
-    if "grades" not in outcome.wanted or not outcome.is_true(layout.GRADES):
+    if "grades" not in outcome.wanted or not outcome.is_fresh(layout.GRADES):
         return []
     course = outcome.pipeline.plan.require_course()
     return list(read_scores(course.submissions, course.points).values())

@@ -30,7 +30,7 @@ def write_failing_reports(causes: list[str], outcome: Outcome | None = None) -> 
     """A report is left out if a file of the user's has its name."""
     for file in REPORTS:
         remove(Path(file))
-    report = build_report(outcome.verdicts(of_all_checks=True) if outcome else [], causes)
+    report = build_report(outcome.verdicts(all_checks=True) if outcome else [], causes)
     with suppress(InTheWayError):
         write_json(Path(layout.REPORT), report)
     asked = outcome.wanted if outcome else Invocation.current().arguments.targets or ()
@@ -53,19 +53,19 @@ def _write_failing_page(report: Report, outcome: Outcome | None) -> None:
         [*outcome.receipts.values()],
         Budget(minutes=plan.config.hadoop.timeout_minutes),
     )
-    with _standard_error_closed_off():  # Graphviz talks of fonts there
+    with _silenced_stderr():  # Graphviz talks of fonts there
         write_page(report, plan.jobs, receipts, outcome.profiles(), outcome.graph(), budget)
 
 
 @contextmanager
-def _standard_error_closed_off() -> Iterator[None]:
-    kept = os.dup(2)
-    with open(os.devnull, "wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
+def _silenced_stderr() -> Iterator[None]:
+    saved = os.dup(2)
+    with open(os.devnull, "wb") as devnull:
+        os.dup2(devnull.fileno(), 2)
     try:
         yield
     finally:
-        os.dup2(kept, 2)
+        os.dup2(saved, 2)
 
 
 def check_config_files() -> None:

@@ -10,13 +10,13 @@ from snakemake.cli import get_argument_parser
 
 from snakedoop.config.documents import parse_yaml
 
-_LOOKING = (
+_READ_ONLY_OPTIONS = (
     *("dryrun", "dag", "rulegraph", "filegraph", "d3dag", "lint", "print_compilation", "archive"),
     *("list_rules", "list_target_rules", "list_changes", "list_input_changes", "list_untracked"),
     *("list_params_changes", "list_conda_envs", "summary", "detailed_summary", "containerize"),
     *("generate_unit_tests", "unlock", "conda_create_envs_only", "conda_cleanup_envs"),
 )
-_TIDYING = ("delete_all_output", "delete_temp_output", "cleanup_metadata", "cleanup_shadow")
+_CLEANUP_OPTIONS = ("delete_all_output", "delete_temp_output", "cleanup_metadata", "cleanup_shadow")
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,11 @@ class Invocation:
     @property
     def changes_files(self) -> bool:
         reporting = self._any("report", "reporter") and not self._any("report_after_run")
-        return not reporting and not self._any(*_LOOKING)
+        return not reporting and not self._any(*_READ_ONLY_OPTIONS)
 
     @property
     def runs_steps(self) -> bool:
-        return self.changes_files and not self._any(*_TIDYING)
+        return self.changes_files and not self._any(*_CLEANUP_OPTIONS)
 
     def settings(self) -> dict[str, Any]:
         """Those of --config, with their types. Snakemake would leave nested ones as text."""

@@ -10,13 +10,13 @@ from snakedoop.layout import DATABASE, STATE
 _LAST_DATABASE = STATE / "last-database"
 
 
-def spare_database() -> None:
+def back_up_database() -> None:
     """The final database has to outlast an attempt to rebuild it that fails."""
     with contextlib.suppress(OSError):
         os.link(DATABASE, _LAST_DATABASE)
 
 
-def settle_database() -> None:
+def restore_database() -> None:
     if _LAST_DATABASE.exists() and not os.path.lexists(DATABASE):
         with replacing(Path(DATABASE)) as draft:
             os.link(_LAST_DATABASE, draft)

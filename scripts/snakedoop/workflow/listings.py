@@ -39,11 +39,14 @@ def with_listings(plan: Plan, engine: Engine) -> Plan:
             check: listed(at, check.dataset, "outputs", True) if isinstance(at, Listing) else at
             for check, at in plan.given.items()
         }
-        ours = (c for c in plan.spark_checks if plan.keeps_output(c) and c not in plan.given)
-        kept = {
-            str(left): service().listed(left) for left in filter(None, map(remote_output, ours))
+        in_place = (c for c in plan.spark_checks if plan.keeps_output(c) and c not in plan.given)
+        remote_outputs = {
+            str(output): service().listed(output)
+            for output in filter(None, map(remote_output, in_place))
         }
-    return dataclasses.replace(plan, source_files=sources, given=given, remote_outputs=kept)
+    return dataclasses.replace(
+        plan, source_files=sources, given=given, remote_outputs=remote_outputs
+    )
 
 
 def _checked(service: FileService, engine: Engine, listing: Listing, may_be_empty: bool) -> Listing:

@@ -52,28 +52,26 @@ class Outcome:
     def failed(self) -> bool:
         return bool(self._unproven or self._causes)
 
-    def is_true(self, file: str) -> bool:
+    def is_fresh(self, file: str) -> bool:
         return Path(file).exists() and self.checker.is_fresh(maker_of(file) or "")
 
     @cached_property
     def _wanted_checks(self) -> dict[Check, None]:
         return dict.fromkeys(checks_among(self.wanted))
 
-    def verdicts(self, of_all_checks: bool) -> list[Verdict]:
-        planned = [
-            c for c in self.pipeline.plan.checks if of_all_checks or c in self._wanted_checks
-        ]
+    def verdicts(self, all_checks: bool) -> list[Verdict]:
+        planned = [c for c in self.pipeline.plan.checks if all_checks or c in self._wanted_checks]
         checks = dict.fromkeys([*planned, *self._wanted_checks])
         return [self._verdict(check) for check in checks]
 
     def other_causes(self) -> list[str]:
         """Those that no check gives."""
-        of_checks = set(self.pipeline.with_all_before(f"check/{c}" for c in self._wanted_checks))
-        causes = [cause for step, cause in self._causes.items() if step not in of_checks]
+        check_steps = set(self.pipeline.with_all_before(f"check/{c}" for c in self._wanted_checks))
+        causes = [cause for step, cause in self._causes.items() if step not in check_steps]
         if self._unproven and not self._causes:
             if self._stopped:
                 causes.append(STOPPED)
-            elif of_checks.isdisjoint(self._unproven):
+            elif check_steps.isdisjoint(self._unproven):
                 causes.append(unproven(self.checker.why_stale(self._unproven[0])))
         return list(dict.fromkeys(causes))
 

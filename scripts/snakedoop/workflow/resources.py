@@ -16,9 +16,9 @@ from snakedoop.model.plan import HubTable, Plan
 from snakedoop.spark.driver import DRIVER_MB
 
 COMPILER_MB = 400
-_MOST_STANDING_BY = 2
-_BYTES_A_THREAD = 32 << 20
-_BYTES_A_ROW = 50
+_MAX_SHARED_JVMS = 2
+_BYTES_PER_THREAD = 32 << 20
+_BYTES_PER_ROW = 50
 # The generated tables that grow row for row with `generate.full_rows`. The others stay far smaller.
 _LARGEST_GENERATED = ("cache", "attendance", "sales")
 
@@ -33,7 +33,7 @@ def limit_memory(workflow: Any, plan: Plan, engine: Engine) -> int:
     share_mb = (os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") >> 20) * 2 // 3
     job_mb = _java_memory(plan, 1)
     pair_mb = job_mb + COMPILER_MB
-    jvms = min(_MOST_STANDING_BY, share_mb // 3 // pair_mb) if isinstance(engine, Local) else 0
+    jvms = min(_MAX_SHARED_JVMS, share_mb // 3 // pair_mb) if isinstance(engine, Local) else 0
     workflow.register_resource("mem_mb", max(share_mb - jvms * pair_mb, job_mb, 1300))
     return jvms
 
@@ -63,10 +63,10 @@ class StepResources:
             stamps = (digests.stamp(f.path) for f in (files if isinstance(files, list) else ()))
             return sum(stamp[0] for stamp in stamps if stamp)
         rows = self._plan.config.generate.rows_of(dataset) or 0
-        return rows * _BYTES_A_ROW // (1 if table in _LARGEST_GENERATED else 10)
+        return rows * _BYTES_PER_ROW // (1 if table in _LARGEST_GENERATED else 10)
 
     def _threads(self, dataset: str, tables: Iterable[str]) -> int:
-        return 1 + sum(self._bytes(dataset, table) for table in tables) // _BYTES_A_THREAD
+        return 1 + sum(self._bytes(dataset, table) for table in tables) // _BYTES_PER_THREAD
 
     def for_table(self, wildcards: Any) -> int:
         subject = wildcards.get("source") or f"{MASTER}/{wildcards.table}"
@@ -84,7 +84,7 @@ class StepResources:
             for place in self._plan.hub
             if place != own
             and place.dataset != MASTER
-            and self._bytes(*place) >= _BYTES_A_THREAD
+            and self._bytes(*place) >= _BYTES_PER_THREAD
             and self._is_due(f"ingest/{place.dataset}/{place.table}")
         )
         size = self._bytes(*own)

@@ -67,10 +67,10 @@ class _MainSession(Session):
         self._workflow, self._directory = workflow, Path.cwd()
         self._loader = Loader(workflow, config)
         self._logs: Path | None = None
-        invocation, shown = Invocation.current(), workflow.output_settings
-        self._runs_steps = invocation.runs_steps and not shown.dryrun
-        self._changes_files = invocation.changes_files and not shown.dryrun
-        self._with_room: set[str] = set()  # the steps that no file is in the way of
+        invocation, output = Invocation.current(), workflow.output_settings
+        self._runs_steps = invocation.runs_steps and not output.dryrun
+        self._changes_files = invocation.changes_files and not output.dryrun
+        self._unobstructed: set[str] = set()  # the steps that no file is in the way of
         self._is_obstructed = False
         try:
             if self._changes_files:
@@ -81,7 +81,7 @@ class _MainSession(Session):
             if self._changes_files:
                 directory.require_room_for_logs()
             plan = self._loader.plan()
-            engine, self._why_this_engine = choose(plan.config, probe=self._runs_steps)
+            engine, self._engine_reason = choose(plan.config, probe=self._runs_steps)
             super().__init__(workflow, Pipeline(with_listings(plan, engine), engine))
             if self._runs_steps and plan.spark_checks:
                 require_spark()
@@ -95,9 +95,9 @@ class _MainSession(Session):
 
         self._checker = FreshnessChecker(self.pipeline)  # of the files as they are before any step
         self._triggers, self._console = Triggers(self._checker), Console()
-        asked_for_more = shown.verbose or shown.printshellcmds or shown.debug_dag
-        self._hush = self._runs_steps and not (self.hosted or asked_for_more or _has_logger(shown))
-        self._events = Events(self._console, self._begin, self._triggers.explanation, self._hush)
+        verbose = output.verbose or output.printshellcmds or output.debug_dag
+        self._quiet = self._runs_steps and not (self.hosted or verbose or _has_logger(output))
+        self._events = Events(self._console, self._begin, self._triggers.explanation, self._quiet)
 
     def step(self, name: str) -> Step:
         try:
@@ -117,11 +117,11 @@ class _MainSession(Session):
 
     def trigger(self, name: str) -> str:
         self.step(name)
-        if self._changes_files and name not in self._with_room:
+        if self._changes_files and name not in self._unobstructed:
             self._require_room(self.pipeline.with_all_before([name]))
         if self._runs_steps and self._is_executing:
             asked = self._workflow.dag_settings
-            self._triggers.keep_outputs(
+            self._triggers.hold_outputs(
                 name, bool(asked.forceall or asked.forcetargets or asked.forcerun)
             )
         return self._triggers.write(name)
@@ -129,7 +129,7 @@ class _MainSession(Session):
     def _require_room(self, names: list[str]) -> None:
         """Snakemake deletes whatever lies at a step's outputs, so it is stopped before it can."""
         outputs: list[str] = []
-        for name in {*names} - self._with_room:
+        for name in {*names} - self._unobstructed:
             with contextlib.suppress(UserError):  # it cannot be done at all
                 outputs += self.pipeline.step(name).outputs
         try:
@@ -137,7 +137,7 @@ class _MainSession(Session):
         except (InTheWayError, OSError) as obstacle:
             self._is_obstructed = True
             self.refuse_target(str(obstacle))
-        self._with_room.update(names)
+        self._unobstructed.update(names)
 
     def end(self) -> None:
         with contextlib.chdir(self._directory):
@@ -189,8 +189,8 @@ class _MainSession(Session):
         if wanted or not self.hosted or self._triggers.write.cache_info().currsize:
             self._logs = directory.open_log_folder()
             self._events.copy_to(self._logs / "snakemake.log")
-            terminal.say(f"Engine: {self.engine.name} ({self._why_this_engine}).")
-            shows_progress = self._hush and not self._workflow.output_settings.quiet
+            terminal.say(f"Engine: {self.engine.name} ({self._engine_reason}).")
+            shows_progress = self._quiet and not self._workflow.output_settings.quiet
             self._console.follow(self._jobs_left(), shows_progress)
 
     def _conclude(self) -> None:
@@ -205,7 +205,7 @@ class _MainSession(Session):
             terminal.say("Nothing to be done.")
         else:
             try:
-                checker = FreshnessChecker(pipeline := self._planned_again())
+                checker = FreshnessChecker(pipeline := self._plan_again())
             except (UserError, OSError) as error:
                 remove_stale_results(
                     self.pipeline, FreshnessChecker(self.pipeline), self._wanted(self.pipeline)
@@ -213,12 +213,12 @@ class _MainSession(Session):
                 self._refuse(str(error))
         stopped = self._jobs_left() > 0
         outcome = Outcome(pipeline, checker, self._wanted(pipeline), events.failed, stopped)
-        complaints = events.complaints if self._hush else []
-        ending.conclude(outcome, complaints, stopped, self._logs)
+        errors = events.errors if self._quiet else []
+        ending.conclude(outcome, errors, stopped, self._logs)
         if outcome.failed:
             raise SystemExit(1)
 
-    def _planned_again(self) -> Pipeline:
+    def _plan_again(self) -> Pipeline:
         """A setting, a job or a folder of sources may have been edited during the run."""
         plan, before = self._loader.plan(), self.plan.config
         same = (plan.config.engine, plan.config.container) == (before.engine, before.container)

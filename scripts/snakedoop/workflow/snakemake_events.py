@@ -20,17 +20,17 @@ class Events(logging.Filter):
         console: Console,
         when_steps_begin: Callable[[], None],
         explain: Callable[[str], str | None],
-        hush: bool,
+        quiet: bool,
     ) -> None:
         super().__init__()
         self._console, self._when_steps_begin, self._explain = console, when_steps_begin, explain
-        self._hush = hush
+        self._quiet = quiet
         self._names: dict[int, str] = {}
         self._formatter, self._copy = DefaultFormatter(set()), Path()
         self.began = False
         self.listed: list[str] = []  # our steps, as they were started or shown
         self.failed: list[str] = []
-        self.complaints: list[str] = []  # Snakemake's errors. Most only repeat a step's cause.
+        self.errors: list[str] = []  # Snakemake's errors. Most only repeat a step's cause.
         self.refusal: str | None = None  # our own sentence, which Snakemake would wrap in a trace
         logger.addFilter(self)
 
@@ -53,10 +53,10 @@ class Events(logging.Filter):
         if is_error and self.refusal and not self.began:
             return False
         if is_error:
-            self.complaints.append(self._formatter.format(record))
+            self.errors.append(self._formatter.format(record))
         if self._copy.name and record.levelno >= logging.INFO:
             self._write_copy(record)
-        return not self._hush or record.levelno == logging.WARNING or (is_error and not self.began)
+        return not self._quiet or record.levelno == logging.WARNING or (is_error and not self.began)
 
     def _begin(self, job: dict[str, Any]) -> None:
         if name := _step_of(job):

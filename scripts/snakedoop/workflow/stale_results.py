@@ -32,7 +32,7 @@ def remove_stale_results(
         files = [*filter(os.path.lexists, kind.paths(kind.outputs, step))]
         for file in files if files and not checker.is_fresh(step) else ():
             remove(Path(file))
-    for file in list(_untrue_exports(pipeline, checker, wanted)):
+    for file in list(_stale_exports(pipeline, checker, wanted)):
         remove(Path(file))
 
 
@@ -43,7 +43,7 @@ def forget_failures(wanted: Collection[str]) -> None:
         remove_failure_files(f"check/{check}")
 
 
-def _untrue_exports(
+def _stale_exports(
     pipeline: Pipeline, checker: FreshnessChecker, wanted: Collection[str]
 ) -> Iterator[str]:
     for file in map(str, Path(layout.EXPORT).parent.glob("*")):

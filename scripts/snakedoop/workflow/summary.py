@@ -41,16 +41,16 @@ def leftover_notes(names: list[str]) -> list[str]:
     return [f"There are results of {listed(names)}, {advice}"] if names else []
 
 
-def check_lines(verdicts: list[Verdict], elsewhere: bool) -> list[str]:
+def check_lines(verdicts: list[Verdict], absolute_paths: bool) -> list[str]:
     """A cause that several checks share is given once. The user may work from `elsewhere`."""
-    lines, told = [], dict[str, Check]()
+    lines, first_seen = [], dict[str, Check]()
     width = max((len(v.dataset) + len(v.job) for v in verdicts), default=0) + 1
     for verdict in verdicts:
         check = Check(verdict.dataset, verdict.job)
-        first, *rest = _passed(verdict) if verdict.passed else _failed(verdict, check, told)
+        first, *rest = _passed(verdict) if verdict.passed else _failed(verdict, check, first_seen)
         if verdict.changed_cells:
             first += f" (ingest changed {counted(verdict.changed_cells, 'cell')} of its input)"
-        rest += _counterexample(verdict, elsewhere)
+        rest += _counterexample(verdict, absolute_paths)
         lines.append(f"{'ok  ' if verdict.passed else 'FAIL'}  {check!s:{width}}  {first}")
         lines += [f"        {line}" for line in rest]
     return lines
@@ -63,33 +63,33 @@ def _passed(verdict: Verdict) -> list[str]:
     trials = f"; {counted(verdict.trials, 'trial')} passed" if verdict.trials else ""
     untried = [f"No trial could be run, because {verdict.untried}"] if verdict.untried else []
     first = rows + aside + trials if verdict.compared else NO_ROWS + aside
-    return [first, *_where_it_is(verdict), *untried]
+    return [first, *_output_location(verdict), *untried]
 
 
-def _counterexample(verdict: Verdict, elsewhere: bool) -> list[str]:
+def _counterexample(verdict: Verdict, absolute_paths: bool) -> list[str]:
     if not (found := verdict.counterexample):
         return []
     headline, *story = found.story
     if headline != verdict.cause:  # the plain run has failed, and its own errors come first
         rows = f"On {counted(found.rows, 'row')} it is {headline}:"
         story = [rows if found.causes else headline, *(f"  {line}" for line in story)]
-    folder = os.path.abspath(found.folder) if elsewhere else found.folder
+    folder = os.path.abspath(found.folder) if absolute_paths else found.folder
     return [*story, f"To see it again: {layout.COMMAND} replay {shlex.quote(folder)}"]
 
 
-def _failed(verdict: Verdict, check: Check, told: dict[str, Check]) -> list[str]:
+def _failed(verdict: Verdict, check: Check, first_seen: dict[str, Check]) -> list[str]:
     lines = [] if verdict.errors[0].startswith(verdict.cause) else [verdict.cause]
     for error in verdict.errors:
-        first = check if verdict.compared else told.setdefault(error, check)
+        first = check if verdict.compared else first_seen.setdefault(error, check)
         also = f"as for {first}"
         lines += error.splitlines() if first == check else [also]
     if verdict.compared and Path(check.path(layout.DIFFERENCES)).exists():
         which = "The first differences are" if verdict.oracle == "spark" else "Every difference is"
         lines.append(f"{which} in {check.path(layout.DIFFERENCES)}")
-    return lines + _where_it_is(verdict)
+    return lines + _output_location(verdict)
 
 
-def _where_it_is(verdict: Verdict) -> list[str]:
+def _output_location(verdict: Verdict) -> list[str]:
     return [f"Its output is in {verdict.output_at}"] if verdict.output_at else []
 
 

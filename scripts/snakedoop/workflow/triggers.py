@@ -13,7 +13,7 @@ from snakedoop.freshness import held_outputs
 from snakedoop.freshness.checker import Change, FreshnessChecker
 from snakedoop.freshness.step import label, trigger_file
 from snakedoop.layout import DATABASE
-from snakedoop.workflow.last_database import spare_database
+from snakedoop.workflow.last_database import back_up_database
 
 
 class Triggers:
@@ -22,15 +22,15 @@ class Triggers:
         self.reason = cache(self._reason)
         self.is_due = cache(self._is_due)
         self.write = cache(self._write)
-        self.keep_outputs = cache(self._keep_outputs)
+        self.hold_outputs = cache(self._hold_outputs)
 
     def _reason(self, name: str) -> Change | None:
         """Why this step is due, whatever becomes of those before it."""
         if change := self._checker.change(name):
             return change
         step = self._pipeline.step(name)
-        oldest = min(map(_date, step.outputs), default=0)
-        newer = next((path for path in step.inputs if _date(path) > oldest), None)
+        oldest = min(map(_mtime, step.outputs), default=0)
+        newer = next((path for path in step.inputs if _mtime(path) > oldest), None)
         return Change(f"{newer} is newer, with the same bytes", in_an_input=True) if newer else None
 
     def _is_due(self, name: str) -> bool:
@@ -44,34 +44,34 @@ class Triggers:
 
     def _write(self, name: str) -> str:
         file, reason = trigger_file(name), self.reason(name)
-        if reason or _date(str(file)) != 0:
+        if reason or _mtime(str(file)) != 0:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(str(time.time_ns()), encoding="ascii")
             if reason:
-                _date_after(file, max(map(_date, self._pipeline.step(name).outputs), default=0))
+                _touch_after(file, max(map(_mtime, self._pipeline.step(name).outputs), default=0))
             else:
                 os.utime(file, (0, 0))
         return str(file)
 
-    def _keep_outputs(self, name: str, forced: bool) -> None:
+    def _hold_outputs(self, name: str, forced: bool) -> None:
         """With nothing kept, a step that is started really runs."""
         outputs, reason = self._pipeline.step(name).outputs, self.reason(name)
         if DATABASE in outputs and (forced or self.is_due(name)):
-            spare_database()
+            back_up_database()
         if outputs and not forced and self.is_due(name) and (not reason or reason.in_an_input):
             held_outputs.hold(name, outputs)
 
 
-def _date_after(file: Path, moment: float) -> None:
+def _touch_after(file: Path, moment: float) -> None:
     """No later than it must be. Snakemake fails a step that ends before the date of an input."""
     for margin in (0.001, 2):  # some file systems keep only even seconds
         date = max(time.time(), moment + margin)
         os.utime(file, (date, date))
-        if _date(str(file)) > moment:
+        if _mtime(str(file)) > moment:
             return
 
 
-def _date(path: str) -> float:
+def _mtime(path: str) -> float:
     """As Snakemake sees it. Before all others for a file that is not there."""
     for file in (os.path.join(path, ".snakemake_timestamp"), path):
         try:

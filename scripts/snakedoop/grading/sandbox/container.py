@@ -25,16 +25,16 @@ from snakedoop.processes.running import ProcessResult, run_logged
 from snakedoop.processes.shared_work import once_per_run
 from snakedoop.processes.workspace import LAUNCHER_NAME, Jdk, Workspace
 
-_WHERE = "/tmp/work"
-_KEEPER, _PROGRAMS = "65534:65534", "1000:1000"  # users
-_SECONDS_OF_GRACE = 10
-_SECONDS_TO_ANSWER = 120
+_WORKDIR = "/tmp/work"
+_KEEPER_USER, _PROGRAM_USER = "65534:65534", "1000:1000"  # users
+_GRACE_SECONDS = 10
+_REPLY_TIMEOUT_SECONDS = 120
 # A runtime passes on this machine's proxies, and their passwords.
 _ENVIRONMENT = ["-i", "HOME=/tmp", "LC_ALL=C.UTF-8", "PATH=/opt/hadoop/bin:/usr/bin:/bin"]
 # When memory is short, the kernel ends these and not the keeper. `kill -1` spares it too.
-_AS_A_PROGRAM = "ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; kill -9 -1 2>/dev/null; "
-_TO_START = _AS_A_PROGRAM + 'exec "$@"'
-_TO_RUN = _AS_A_PROGRAM + '"$@"; s=$?; kill -9 -1 2>/dev/null; chmod -fR a+rX .; exit $s'
+_PROGRAM_PRELUDE = "ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; kill -9 -1 2>/dev/null; "
+_START_SCRIPT = _PROGRAM_PRELUDE + 'exec "$@"'
+_RUN_SCRIPT = _PROGRAM_PRELUDE + '"$@"; s=$?; kill -9 -1 2>/dev/null; chmod -fR a+rX .; exit $s'
 
 
 class Sandbox(LimitedEngine, frozen=True):
@@ -50,10 +50,10 @@ class Sandbox(LimitedEngine, frozen=True):
 
     def _workspace_in(self, folder: Path) -> LimitedWorkspace:
         once_per_run("image", lambda: require_runnable(self.runtime, self.image))
-        return _InSandbox(folder, self)
+        return _SandboxWorkspace(folder, self)
 
 
-class _InSandbox(LimitedWorkspace):
+class _SandboxWorkspace(LimitedWorkspace):
     """Its container starts with the first program, and gets the files that are there by then."""
 
     hadoop = "hadoop"
@@ -67,7 +67,7 @@ class _InSandbox(LimitedWorkspace):
 
     @property
     def where(self) -> str:
-        return _WHERE
+        return _WORKDIR
 
     def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
         """Without the image's settings, which are for its YARN."""
@@ -75,11 +75,13 @@ class _InSandbox(LimitedWorkspace):
         return ["java", *options, "-cp", ":".join(entries), f"snakedoop.launch.{main}"]
 
     def receive(self, name: str) -> Path:
-        room = self.limits.output_mb << 20
-        files = json.loads(self._ask("list", name, room // MIN_FILE_BYTES))
+        max_bytes = self.limits.output_mb << 20
+        files = json.loads(self._ask_keeper("list", name, max_bytes // MIN_FILE_BYTES))
         if files is not None:
             (self.folder / name).mkdir(exist_ok=True)
-        if sum(max(size, MIN_FILE_BYTES) for _, size in files or ()) > room:  # as files with holes
+        if (
+            sum(max(size, MIN_FILE_BYTES) for _, size in files or ()) > max_bytes
+        ):  # as files with holes
             raise self.limits.exceeded("output")
         if any(path.count("/") > MAX_FOLDER_DEPTH for path, _ in files or ()):
             raise UserError(f"Its output has folders that are nested over {MAX_FOLDER_DEPTH} deep.")
@@ -87,12 +89,12 @@ class _InSandbox(LimitedWorkspace):
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (self.folder / path).open("wb") as file:
                 starts = range(0, size, keeper.CHUNK)
-                file.writelines(self._ask("read", path, start) for start in starts)
+                file.writelines(self._ask_keeper("read", path, start) for start in starts)
         return self.folder / name
 
     def close(self) -> None:
         if self._keeper:
-            self._keeper.stop(_SECONDS_OF_GRACE)
+            self._keeper.stop(_GRACE_SECONDS)
             if self._keeper.status != 0:
                 remove = [self._runtime, "rm", "--force", self._name]
                 subprocess.run(remove, capture_output=True, check=False, start_new_session=True)
@@ -105,9 +107,9 @@ class _InSandbox(LimitedWorkspace):
         timeout: float | None,
     ) -> ProcessResult:
         # SIGQUIT has it say where it was. A program can outlast that, but not the time-out here.
-        asking = ["timeout", "--signal=QUIT", "--kill-after=1", str(timeout)] if timeout else []
-        placed, began = self._placed([*asking, *command], with_input=False), time.monotonic()
-        finished = run_logged(placed, watch=watch, timeout=timeout and timeout + _SECONDS_OF_GRACE)
+        time_limit = ["timeout", "--signal=QUIT", "--kill-after=1", str(timeout)] if timeout else []
+        placed, began = self._placed([*time_limit, *command], with_input=False), time.monotonic()
+        finished = run_logged(placed, watch=watch, timeout=timeout and timeout + _GRACE_SECONDS)
         if finished.status != 0 and "No space left on device" in finished.output:
             raise self.limits.exceeded("output")  # Hadoop has made room again, as it tidied up
         late = bool(timeout and finished.status != 0 and time.monotonic() - began >= timeout)
@@ -116,13 +118,13 @@ class _InSandbox(LimitedWorkspace):
     def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
         if not self._keeper:
             self._start()
-        options = ["--user", _PROGRAMS, "--workdir", _WHERE, *["--interactive"] * with_input]
-        shell = ["sh", "-c", _TO_START if with_input else _TO_RUN, "sh"]
+        options = ["--user", _PROGRAM_USER, "--workdir", _WORKDIR, *["--interactive"] * with_input]
+        shell = ["sh", "-c", _START_SCRIPT if with_input else _RUN_SCRIPT, "sh"]
         return [self._runtime, "exec", *options, self._name, "env", *_ENVIRONMENT, *shell, *command]
 
-    def _used_up(self) -> Resource | None:
+    def _exceeded_resource(self) -> Resource | None:
         resources: list[Resource] = ["processes", "output", "memory"]
-        state = json.loads(self._ask("state")) if self._keeper else {}
+        state = json.loads(self._ask_keeper("state")) if self._keeper else {}
         return next((resource for resource in resources if state.get(resource, "0") != "0"), None)
 
     def _start(self) -> None:
@@ -143,18 +145,18 @@ class _InSandbox(LimitedWorkspace):
         return [
             *(self._runtime, "run", "--interactive", "--rm", "--name", self._name),
             *("--network", "none", "--hostname", "localhost", "--log-driver", "none"),
-            *("--user", _KEEPER, *HARDENED),
+            *("--user", _KEEPER_USER, *HARDENED),
             *("--read-only", "--tmpfs", f"/tmp:rw,exec,mode=1777,size={files_mb}m"),
             *("--memory", memory, "--memory-swap", memory),
             *("--pids-limit", str(self.limits.processes), "--workdir", "/"),
             *(self._image.tag, "python3", "-I", "-S", "-c"),
             "\n".join(source.read_text(encoding="utf-8") for source in sources),
-            _WHERE,
+            _WORKDIR,
         ]
 
     def _require_limits(self, files_mb: int) -> None:
         """A runtime that cannot set them only warns."""
-        state = json.loads(self._ask("state"))
+        state = json.loads(self._ask_keeper("state"))
         asked = [(self.limits.memory_mb + files_mb) << 20, self.limits.processes]
         if [state["most memory"], state["most processes"]] != [*map(str, asked)]:
             raise UserError(
@@ -165,17 +167,19 @@ class _InSandbox(LimitedWorkspace):
     def _send(self, path: Path) -> None:
         name = os.path.relpath(path, self.folder)
         if path.is_dir():
-            self._ask("make", name)
+            self._ask_keeper("make", name)
             return
         with path.open("rb") as file:
             for _ in range(0, path.stat().st_size or 1, keeper.CHUNK):
-                self._ask("append", name, content=file.read(keeper.CHUNK))
+                self._ask_keeper("append", name, content=file.read(keeper.CHUNK))
 
-    def _ask(self, action: str, path: str = "", number: int = 0, content: bytes = b"") -> bytes:
+    def _ask_keeper(
+        self, action: str, path: str = "", number: int = 0, content: bytes = b""
+    ) -> bytes:
         assert self._keeper
         request = {"order": json.dumps([action, path, number]).encode(), "content": content}
-        if reply := self._keeper.exchange(request, _SECONDS_TO_ANSWER):
+        if reply := self._keeper.exchange(request, _REPLY_TIMEOUT_SECONDS):
             return reply["answer"]
         run_logged([self._runtime, "ps"]).required(f"reach {self._runtime}")
-        said = self._keeper.last_output.strip().splitlines()[-3:]
-        raise UserError("\n".join(["Its container has ended early.", *said]))
+        last_lines = self._keeper.last_output.strip().splitlines()[-3:]
+        raise UserError("\n".join(["Its container has ended early.", *last_lines]))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:  # in the container, its text stands ahead of this file's
 CHUNK = 8 << 20
 
 
-def _group(*names: str) -> dict[str, str]:
+def _read_cgroup(*names: str) -> dict[str, str]:
     """A file of its control group, under its name in either version. A lone value has no key."""
     for name in names:
         with contextlib.suppress(OSError), open(f"/sys/fs/cgroup/{name}") as file:
@@ -27,15 +27,15 @@ def _group(*names: str) -> dict[str, str]:
 
 def _state() -> dict[str, str | None]:
     return {
-        "most memory": _group("memory.max", "memory/memory.limit_in_bytes").get(""),
-        "most processes": _group("pids.max", "pids/pids.max").get(""),
-        "processes": _group("pids.events", "pids/pids.events").get("max", "0"),
+        "most memory": _read_cgroup("memory.max", "memory/memory.limit_in_bytes").get(""),
+        "most processes": _read_cgroup("pids.max", "pids/pids.max").get(""),
+        "processes": _read_cgroup("pids.events", "pids/pids.events").get("max", "0"),
         "output": "0" if os.statvfs(".").f_bavail else "1",
-        "memory": _group("memory.events", "memory/memory.oom_control").get("oom_kill", "0"),
+        "memory": _read_cgroup("memory.events", "memory/memory.oom_control").get("oom_kill", "0"),
     }
 
 
-def _listing(folder: str, most: int) -> list[tuple[str, int]] | None:
+def _listing(folder: str, max_files: int) -> list[tuple[str, int]] | None:
     """Its plain files and their sizes, or one more than `most` of them."""
     if os.path.islink(folder) or not os.path.isdir(folder):
         return None
@@ -44,7 +44,7 @@ def _listing(folder: str, most: int) -> list[tuple[str, int]] | None:
         for path in (os.path.join(parent, name) for name in files):
             if stat.S_ISREG((status := os.lstat(path)).st_mode):
                 found.append((path, status.st_size))
-            if len(found) > most:
+            if len(found) > max_files:
                 return found
     return found
 

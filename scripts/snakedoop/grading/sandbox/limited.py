@@ -33,31 +33,31 @@ class LimitedWorkspace(Workspace):
         watch: Callable[[str], None] = lambda line: None,
         timeout: float | None = None,
     ) -> ProcessResult:
-        room = self.limits.output_mb << 20
+        bytes_left = self.limits.output_mb << 20
 
-        def within_room(line: str) -> None:
-            nonlocal room
-            if (room := room - len(line)) < 0:
+        def watch_within_limit(line: str) -> None:
+            nonlocal bytes_left
+            if (bytes_left := bytes_left - len(line)) < 0:
                 raise self.limits.exceeded("output")
             watch(line)
 
-        finished = self._run(command, stdin, within_room, timeout)
+        finished = self._run(command, stdin, watch_within_limit, timeout)
         self.require_within_limits()
         return finished
 
     def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
         """A compressed file counts as large as it unpacks to."""
-        room = most_bytes or self.limits.output_mb << 20
+        bytes_left = most_bytes or self.limits.output_mb << 20
         for name, file in data_files(output).items():
             with suppress(UserError):  # a damaged one is for the judge to tell of
                 for block in content_of(file, name):
-                    if (room := room - len(block)) < 0:
+                    if (bytes_left := bytes_left - len(block)) < 0:
                         break
-        if room < 0:
+        if bytes_left < 0:
             raise self.limits.exceeded("output")
 
     def require_within_limits(self) -> None:
-        if resource := self._used_up():
+        if resource := self._exceeded_resource():
             raise self.limits.exceeded(resource)
 
     def close(self) -> None:
@@ -73,7 +73,7 @@ class LimitedWorkspace(Workspace):
     ) -> ProcessResult:
         return super().run(command, stdin, watch, timeout)
 
-    def _used_up(self) -> Resource | None:
+    def _exceeded_resource(self) -> Resource | None:
         raise NotImplementedError
 
 

@@ -16,7 +16,7 @@ from snakedoop.grading.sandbox.limited import MIN_FILE_BYTES, LimitedEngine, Lim
 from snakedoop.model.limits import Limits, Resource
 from snakedoop.processes.workspace import Jdk
 
-_SECONDS_BETWEEN_LOOKS = 0.1
+_POLL_SECONDS = 0.1
 
 
 class LocalLimits(LimitedEngine, frozen=True):
@@ -32,63 +32,63 @@ class LocalLimits(LimitedEngine, frozen=True):
 class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
     def __init__(self, folder: Path, jdk: Jdk, limits: Limits) -> None:
         super().__init__(folder, jdk, limits)
-        self._passed: Resource | None = None
-        self._most_bytes, self._closed = 0, threading.Event()
+        self._exceeded: Resource | None = None
+        self._max_bytes, self._closed = 0, threading.Event()
         self._watcher = threading.Thread(target=self._watch, daemon=True)
-        self._older = set(psutil.process_iter())
+        self._preexisting = set(psutil.process_iter())
 
     def receive(self, name: str) -> Path:
         """Only plain files count, as in a container."""
         if (folder := self.folder / name).is_symlink():
             folder.unlink()
-        for path, status in _below(folder):
+        for path, status in _walk(folder):
             if not stat.S_ISREG(status.st_mode) and not stat.S_ISDIR(status.st_mode):
                 os.unlink(path)
         return folder
 
     def close(self) -> None:
         self._closed.set()
-        self._end_all()
+        self._kill_all()
 
     def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
-        if not self._most_bytes:
-            self._most_bytes = _size_of(self.folder) + (self.limits.output_mb << 20)
+        if not self._max_bytes:
+            self._max_bytes = _size_of(self.folder) + (self.limits.output_mb << 20)
             self._watcher.start()
         return command
 
-    def _used_up(self) -> Resource | None:
-        self._look()
-        return self._passed
+    def _exceeded_resource(self) -> Resource | None:
+        self._enforce_limits()
+        return self._exceeded
 
     def _watch(self) -> None:
-        while not self._closed.wait(_SECONDS_BETWEEN_LOOKS):
-            self._look()
+        while not self._closed.wait(_POLL_SECONDS):
+            self._enforce_limits()
 
-    def _look(self) -> None:
+    def _enforce_limits(self) -> None:
         memory, threads, parents = 0, 0, {}
-        for member in self._members():
-            with contextlib.suppress(psutil.Error), member.oneshot():
-                used = member.memory_info()
+        for process in self._processes():
+            with contextlib.suppress(psutil.Error), process.oneshot():
+                used = process.memory_info()
                 memory += used.rss - getattr(used, "shared", 0)
-                threads += member.num_threads()
-                parents[member] = member.ppid()
+                threads += process.num_threads()
+                parents[process] = process.ppid()
         if threads > self.limits.processes:
-            self._passed = self._passed or "processes"
+            self._exceeded = self._exceeded or "processes"
         if memory > self.limits.memory_mb << 20:
-            self._passed = self._passed or "memory"
-        if self._most_bytes and _size_of(self.folder) > self._most_bytes:
-            self._passed = self._passed or "output"
-        if self._passed:
-            self._end_all()
+            self._exceeded = self._exceeded or "memory"
+        if self._max_bytes and _size_of(self.folder) > self._max_bytes:
+            self._exceeded = self._exceeded or "output"
+        if self._exceeded:
+            self._kill_all()
         elif os.getpid() not in parents.values():  # what is left would hold its streams open
-            for member in parents:
+            for process in parents:
                 with contextlib.suppress(psutil.Error):
-                    member.kill()
+                    process.kill()
 
-    def _members(self) -> set[psutil.Process]:
+    def _processes(self) -> set[psutil.Process]:
         """Those that work in the folder, whoever their parent is by now, and their children."""
         found, children = [], dict[int, list[psutil.Process]]()
-        for process in set(psutil.process_iter()) - self._older:
+        for process in set(psutil.process_iter()) - self._preexisting:
             with contextlib.suppress(psutil.Error):
                 children.setdefault(process.ppid(), []).append(process)
                 if Path(process.cwd()).is_relative_to(self.folder.resolve()):
@@ -97,20 +97,20 @@ class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
             found += children.pop(process.pid, [])
         return set(found)
 
-    def _end_all(self) -> None:
+    def _kill_all(self) -> None:
         """They are stopped first, so that none starts another meanwhile."""
         stopped: set[psutil.Process] = set()
-        while running := self._members() - stopped:
+        while running := self._processes() - stopped:
             stopped |= running
-            for member in running:
+            for process in running:
                 with contextlib.suppress(psutil.Error):
-                    member.suspend()
-        for member in stopped:
+                    process.suspend()
+        for process in stopped:
             with contextlib.suppress(psutil.Error):
-                member.kill()
+                process.kill()
 
 
-def _below(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+def _walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
     for parent, folders, files in os.walk(folder):
         for name in (*folders, *files):
             with contextlib.suppress(OSError):  # it is gone already
@@ -118,4 +118,4 @@ def _below(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
 
 
 def _size_of(folder: Path) -> int:
-    return sum(max(status.st_size, MIN_FILE_BYTES) for _, status in _below(folder))
+    return sum(max(status.st_size, MIN_FILE_BYTES) for _, status in _walk(folder))

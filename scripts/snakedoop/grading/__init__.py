@@ -1,1 +1,1 @@
-"""Many programs for one task: from what was handed in to a score."""
+"""Grading many programs against one task: from a submission's files to its score."""

@@ -1,4 +1,4 @@
-"""What every submission of a class is held to."""
+"""The task, datasets and settings that every submission is graded against."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ class Dataset(Struct, frozen=True):
 class Assignment(Struct, frozen=True):
     name: str
     folder: Path
-    declared: Declaration  # of its program, only how it is called counts
+    declared: Declaration  # only the way its program is called is used
     task: Task
     settings: RunSettings
     datasets: Sequence[Dataset]

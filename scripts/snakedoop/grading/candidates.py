@@ -1,4 +1,4 @@
-"""The programs that a submission's files could be."""
+"""Finding the candidate programs among a submission's files."""
 
 import os
 import re
@@ -42,7 +42,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(unpacked: Unpacked, assignment: Declaration) -> list[Candidate]:
-    """Whole programs in source come first. Others may be helpers, or have been built from those."""
+    """Return the candidates, preferring complete sources to possible helpers and built JARs."""
     files, java = unpacked.files, assignment.java or JavaSection()
     code = _distinct([file for file in files if not _is_a_test(file.relative_to(unpacked.folder))])
     scripts = [file for file in code if file.suffix != ".java"]
@@ -91,7 +91,7 @@ def _is_a_test(file: Path) -> bool:
 
 
 def _distinct(files: list[Path]) -> list[Path]:
-    """Of copies with one name, that nearest to the top."""
+    """Drop duplicates with the same name and content, keeping the least deeply nested one."""
     deepest_first = sorted(files, key=lambda file: -len(file.parts))
     names = Counter(file.name for file in files)
     return sorted({(f.name, names[f.name] > 1 and sha256(f)): f for f in deepest_first}.values())

@@ -1,4 +1,4 @@
-"""One submission, built, run on each dataset and tried. It is judged here, out of its reach."""
+"""Building and proving one submission. The judging happens outside its sandbox."""
 
 import re
 import traceback
@@ -49,7 +49,7 @@ class Grader(Struct, frozen=True):
 
 
 def mark(submission: Submission, assignment: Assignment, grader: Grader) -> Mark:
-    """Whatever the submission does ends in its mark. Only a fault of the machine is raised."""
+    """Return the mark, which records any failure of the submission. Raise only machine faults."""
     with honouring_interrupts(), scratch.session(), scratch_folder() as folder:
         return _Marking(submission, assignment, grader, folder.absolute()).marked()
 
@@ -125,7 +125,7 @@ class _Marking:
 
     @contextmanager
     def _limit_stage(self, dataset: Dataset, stage: Stage) -> Iterator[None]:
-        """An error in the trials costs only their points, and one in a diagnosis costs nothing."""
+        """Time-limit a stage. An error costs points in the trials, but not in a diagnosis."""
         minutes = self._limits.minutes
         if stage == "judge":
             with deadline(max(minutes, _MIN_BUILD_MINUTES), "Reading its output"):

@@ -1,4 +1,4 @@
-"""The one program of a submission. How it is called is the assignment's to say."""
+"""Choosing a submission's program. The assignment decides how it is called."""
 
 import os
 import shutil
@@ -20,7 +20,7 @@ _MAX_ARCHIVE_DEPTH = 3
 
 
 def find_program(unpacked: Unpacked, assignment: Assignment) -> tuple[Program, str]:
-    """With what it is, in words. An archive is opened only if no program lies beside it."""
+    """Return the program and its description. Open archives only while no program is found."""
     for depth in range(_MAX_ARCHIVE_DEPTH + 1):
         found = candidates(unpacked, assignment.declared)
         if found or depth == _MAX_ARCHIVE_DEPTH or not unpacked.open_archives():
@@ -67,7 +67,7 @@ def _with_assignment_settings(
 
 
 def _copy_resource(resource: Path, home: Path, folder: Path) -> Path:
-    """A Python job finds the assignment's resources where they lie to the job's own folder."""
+    """Copy an assignment's resource to the same relative path in the submission's folder."""
     name = os.path.relpath(resource, home)
     target = folder / (resource.name if name.startswith("..") else name)
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""Marks in points, and their faults in words that no program and no data can shape."""
+"""Turning marks into points, and faults into fixed texts that no program or data can alter."""
 
 from decimal import Decimal
 from typing import NamedTuple

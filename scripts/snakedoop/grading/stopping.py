@@ -1,4 +1,4 @@
-"""Ending the work on a submission from outside it: by the clock, or by the user."""
+"""Interrupting the work on a submission, at a deadline or at the user's signal."""
 
 import signal
 from collections.abc import Iterator
@@ -8,12 +8,12 @@ from snakedoop.model.limits import LimitError
 
 
 class _TimeIsUp(BaseException):
-    """No handler on its way takes it for an error of its own."""
+    """The alarm. It derives from BaseException so that no `except Exception` swallows it."""
 
 
 @contextmanager
 def deadline(minutes: float, work: str) -> Iterator[None]:
-    """For the main thread."""
+    """Raise LimitError if the block takes too long. This works only in the main thread."""
     timed_out = False
 
     def on_alarm(*_: object) -> None:
@@ -28,7 +28,7 @@ def deadline(minutes: float, work: str) -> Iterator[None]:
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
-    except (_TimeIsUp, Exception):  # DuckDB puts an error of its own in its place
+    except (_TimeIsUp, Exception):  # DuckDB replaces _TimeIsUp with its own error
         if not timed_out:
             raise
         raise LimitError("time", f"{work} took more than {60 * minutes:g} seconds.") from None
@@ -38,7 +38,7 @@ def deadline(minutes: float, work: str) -> Iterator[None]:
 
 @contextmanager
 def honouring_interrupts() -> Iterator[None]:
-    """Ctrl-C ends it, even where that has been taken for the submission's fault."""
+    """Raise KeyboardInterrupt after Ctrl-C, even if the block caught it as a submission's fault."""
     stopped = False
 
     def stop(*_: object) -> None:

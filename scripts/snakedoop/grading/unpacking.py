@@ -32,11 +32,11 @@ _SUBMISSION_ERRNOS = (
     *(errno.EILSEQ, errno.EINVAL, errno.EACCES, errno.E2BIG, None),
 )
 
-Members = Iterator[tuple[str, int, IO[bytes] | None]]  # with their sizes. A link has no content.
+Members = Iterator[tuple[str, int, IO[bytes] | None]]  # name, size, content (None for a link)
 
 
 def is_machine_fault(error: BaseException) -> bool:
-    """As a full disk is, and a name that is too long is not."""
+    """Return whether the machine is to blame: true for a full disk, false for too long a name."""
     return isinstance(error, OSError) and error.errno not in _SUBMISSION_ERRNOS
 
 
@@ -58,7 +58,7 @@ class Unpacked:
         return shown(file.relative_to(self.folder).as_posix(), 120)
 
     def open_archives(self) -> bool:
-        """Each becomes a folder of its own name. False if there was none."""
+        """Replace each archive with a folder of the same name. Return whether there were any."""
         archives = [file for file in self.files if _ARCHIVE.fullmatch(file.name)]
         for file in archives:
             with _reading(self.name_of(file)), file.open("rb") as archive:
@@ -69,7 +69,7 @@ class Unpacked:
         return bool(archives)
 
     def rewrite_jar(self, jar: Path) -> None:
-        """So that its entries are no larger than it says, whoever reads it next."""
+        """Repack a JAR, so that no entry is larger than its declared size for any later reader."""
         if jar in self._rewritten:
             return
         self._rewritten.add(jar)
@@ -111,7 +111,7 @@ def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
 
 
 def _zip_members(archive: IO[bytes]) -> Members:
-    """Each is read no further than the size that it claims."""
+    """Yield a zip's members. Each can be read only up to its declared size."""
     with zipfile.ZipFile(archive) as opened:
         for member in (m for m in opened.infolist() if not m.filename.endswith(("/", "\\"))):
             if member.flag_bits & 1:

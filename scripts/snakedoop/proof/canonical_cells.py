@@ -1,4 +1,4 @@
-"""SQL that brings a cell of either side to one text, so that cells compare by their type."""
+"""SQL that converts actual and expected cells to canonical text, so that they compare by type."""
 
 from snakedoop import sql
 from snakedoop.model.tables import DECIMAL_PLACES, Column
@@ -12,7 +12,7 @@ FINE = f"decimal(38, {DECIMAL_PLACES + 3})"
 
 
 def canonical(column: Column, cell: str) -> str:
-    """Null if the cell is not of the column's type."""
+    """Return SQL for the cell's canonical text, which is null if the cell has the wrong type."""
     if column.type == "text":
         return cell
     if column.type == "boolean":
@@ -36,7 +36,7 @@ def canonical(column: Column, cell: str) -> str:
 
 
 def typed(columns: tuple[Column, ...]) -> str:
-    """A select list of canonical text columns, each as its type."""
+    """Return a select list that casts each canonical text column to its declared type."""
     return ", ".join(
         f"try_cast({sql.name(c.name)} as {sql.sql_type(c)}) as {sql.name(c.name)}" for c in columns
     )

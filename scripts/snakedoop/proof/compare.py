@@ -6,7 +6,7 @@ from snakedoop import sql
 from snakedoop.errors import counted, listed
 from snakedoop.model.tables import Table
 
-TOLERANCE = 1e-9  # of doubles, and relative
+TOLERANCE = 1e-9  # relative, for doubles
 _COPIES_PER_BATCH = 10_000  # Spark holds that many in one list
 
 
@@ -15,17 +15,17 @@ class Comparison:
     expected_rows: int
     actual_rows: int
     matching_rows: int
-    cause: str = ""  # the differences, counted. They are in the table `differences`.
+    cause: str = ""  # a count of the differences, which are in the table `differences`
 
 
 def key_label(table: Table) -> str:
-    """SQL for `column=value, column=value`."""
+    """Return SQL for a row's label, as in `column=value, column=value`."""
     pairs = (f"{sql.text(name + '=')} || coalesce({sql.name(name)}, '')" for name in table.key)
     return f"concat_ws(', ', {', '.join(pairs)})"
 
 
 def coarse(double: str) -> str:
-    """For sorting doubles, so that their last digits do not decide."""
+    """Return SQL that rounds a double to nine digits, so that noise does not affect sorting."""
     return f"try_cast(printf('%.8e', try_cast({double} as double)) as double)"
 
 
@@ -38,7 +38,7 @@ def compare(db: sql.Queries, table: Table, expected: str, actual: str) -> Compar
               union all select {columns}, 1 from {actual})
         group by {columns} having sum("#side") != 0""")
     if any(column.type == "double" for column in table.columns):
-        for group_by_rounded in (True, False):  # the second finds those on two sides of a rounding
+        for group_by_rounded in (True, False):  # the second pass finds pairs that round apart
             _match_close_doubles(db, table, group_by_rounded)
     expected_rows, actual_rows, missing, unmatched = db.execute(f"""
         select (select count(*) from {expected}), (select count(*) from {actual}), missing, rest
@@ -52,7 +52,7 @@ def compare(db: sql.Queries, table: Table, expected: str, actual: str) -> Compar
 
 
 def _unmatched_copies(condition: str = "true") -> str:
-    """The unmatched rows, each as often as it is unmatched."""
+    """Return a subquery that repeats each unmatched row as many times as it is unmatched."""
     rest = f'abs("#surplus") - {_COPIES_PER_BATCH} * "#batch"'
     batches = f'(abs("#surplus") - 1) // {_COPIES_PER_BATCH}'
     return f"""(
@@ -62,7 +62,7 @@ def _unmatched_copies(condition: str = "true") -> str:
 
 
 def _match_close_doubles(db: sql.Queries, table: Table, group_by_rounded: bool) -> None:
-    """Rows that are alike in their other cells are paired in the order of their doubles."""
+    """Pair otherwise equal rows in the order of their doubles, and drop pairs within TOLERANCE."""
     if not sql.one(db, "select count(*) from unmatched"):
         return
     columns = sql.names(table.names)
@@ -93,7 +93,7 @@ def _match_close_doubles(db: sql.Queries, table: Table, group_by_rounded: bool) 
 
 
 def _numbered_side(table: Table, side: str, sign: str) -> str:
-    """Its unmatched rows, numbered within their key."""
+    """Return a subquery of one side's unmatched rows, numbered within each key."""
     cells = ", ".join(
         f"{sql.name(name)} as {sql.name(f'#{side}{n}')}" for n, name in enumerate(table.names)
     )
@@ -106,7 +106,7 @@ def _numbered_side(table: Table, side: str, sign: str) -> str:
 
 
 def _list_differences(db: sql.Queries, table: Table) -> None:
-    """A missing row and an extra row with one key are one changed row."""
+    """Create `differences`. A missing and an extra row with the same key are one changed row."""
     places = map(table.names.index, table.key)
     same_key = " and ".join(f'"#e{n}" is not distinct from "#a{n}"' for n in places)
     db.execute(f"""

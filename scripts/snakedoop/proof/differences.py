@@ -1,4 +1,4 @@
-"""The table `differences` for people: its first rows as sentences, and a file of them."""
+"""Presenting the table `differences`: its first rows as sentences, and all of it as CSV."""
 
 import csv
 from itertools import islice
@@ -17,7 +17,7 @@ _HEADER = ["difference", "key", "column", "actual", "expected"]
 
 
 def first_differences(db: sql.Queries, table: Table) -> tuple[list[str], list[Message]]:
-    """The sentences, and advice if there is any."""
+    """Return the first differences as sentences, and any advice on column types."""
     first = db.execute(f"select {sql.names(_HEADER)} {IN_ORDER} limit {MAX_ERRORS}").fetchall()
     return [sentence(*row) for row in first], near_miss(table, [row[2:] for row in first])
 
@@ -32,7 +32,7 @@ def write_differences(db: sql.Database, target: Path) -> None:
 
 
 def read_differences(file: Path) -> list[list[str]]:
-    """The first rows, without what keeps them text in a spreadsheet."""
+    """Return the first rows, without the escapes that stop a spreadsheet from running cells."""
     csv.field_size_limit(sql.MAX_LINE_BYTES)
     with file.open(encoding="utf-8", newline="") as lines:
         rows = islice(csv.reader(lines), 1, 1 + MAX_ERRORS)

@@ -41,7 +41,7 @@ def answer_by_sql(
 def write_output_as_answer(
     output: Output, written: Table, task: Task, target: Path, budget: Budget
 ) -> None:
-    """The output's cells are the task's columns in order, whatever `written` calls them."""
+    """Write an output as the expected rows. Columns match the task's by position, not by name."""
     pairs = zip(task.output.columns, written.names, strict=True)
     table = replace(written, columns=tuple(replace(column, name=name) for column, name in pairs))
     with sql.connect(budget) as db, replacing(target) as draft:

@@ -33,7 +33,7 @@ def judge(
     budget: Budget = Budget(),
     evidence: Path | None = None,
 ) -> DetailedVerdict:
-    """The folder `evidence` gets the DIFFERENCES if there are any, or the RESULT of a pass."""
+    """Return the verdict. Write DIFFERENCES, if any, or the RESULT of a pass into `evidence`."""
     table, constructed = task.output, [*filter(None, [expected.constructed])]
     with sql.connect(budget) as db, scratch_folder() as scratch:
         folder = evidence or scratch
@@ -60,7 +60,7 @@ def build_verdict(
     read_errors: list[str],
     users_sql: Callable[[str], AbstractContextManager[None]],
 ) -> tuple[DetailedVerdict, bool]:
-    """Of the tables `actual`, `expected` and `constructed`; and whether it left `differences`."""
+    """Compare `actual`, `expected` and `constructed`. Also return whether `differences` exists."""
     table = task.output
     # These come first, since they are why rows differ.
     oracle_faults = _oracle_faults(db, table) if expected.constructed else []
@@ -103,7 +103,7 @@ def build_verdict(
 
 
 def write_result(db: sql.Database, task: Task, budget: Budget, target: Path) -> None:
-    """The table `actual`, typed and sorted."""
+    """Write the table `actual` to Parquet, typed and sorted."""
     in_order = f"from (select {typed(task.output.columns)} from actual) order by {sort_keys(task)}"
     with sql.users_sql(db, budget, "The SQL under `order` in job.yaml"):
         db.execute(f"copy ({in_order}) to {sql.text(target)} (format parquet)")

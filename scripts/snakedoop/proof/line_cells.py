@@ -1,4 +1,4 @@
-"""The cells of one line of output, by a job's `read`."""
+"""Splitting a line of output into cells, as the job's `read` setting says."""
 
 import csv
 import json
@@ -15,7 +15,7 @@ _decode = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str).d
 
 
 def splitter(table: Table, from_folders: dict[str, str]) -> Splitter:
-    """A line that lacks just the columns which its folders name gets them from there."""
+    """Return a line splitter. It fills in the columns that only partition folders supply."""
     read, names = table.read, table.names
     supplied = {
         at: from_folders[normalize_header(n)]
@@ -52,7 +52,7 @@ def _split(line: str, table: Table) -> list[str] | None:
 
 
 def _parse_json(text: str) -> Any:
-    """Text that is no JSON was written raw."""
+    """Parse JSON, or return the text unchanged if the program wrote it raw."""
     try:
         return _decode(text)
     except ValueError:

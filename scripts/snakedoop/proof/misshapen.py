@@ -1,4 +1,4 @@
-"""Lines of `actual` that do not split into the output's cells, and the `read` that would fit."""
+"""Output lines with the wrong number of cells, and the `read` setting that would parse them."""
 
 import json
 import re
@@ -24,7 +24,7 @@ def misshapen_lines(db: sql.Queries, table: Table) -> list[str]:
 
 
 def mostly_misshapen(db: sql.Queries, table: Table, expected: str) -> Message | None:
-    """If so, this is the one error."""
+    """Return one error to replace all others if most lines have the wrong shape, else None."""
     lines = '"#line"'
     if len(table.columns) == 2:
         # Streaming ends a line with a tab if it has none, so it seems to have an empty second cell.
@@ -67,7 +67,7 @@ def _fitting_reads(
 
 
 def _patterns(db: sql.Queries, table: Table, expected: str, line: str) -> Iterator[str]:
-    """From the expected rows whose cells all stand in the line."""
+    """Yield regular expressions built from the expected rows whose cells all occur in the line."""
     if not all(map(str.isidentifier, table.names)):
         return
     within = " and ".join(f"contains({sql.text(line)}, {sql.name(n)})" for n in table.names)

@@ -11,7 +11,7 @@ _FLOAT_TOLERANCE = Decimal("1e-6")
 
 
 def near_miss(table: Table, changes: Sequence[Sequence[str | None]]) -> list[Message]:
-    """Advice, if it holds for every change. Each is a column, its actual and its expected cell."""
+    """Suggest a column type if it explains every change. A change is (column, actual, expected)."""
     names = {name for name, _, _ in changes}
     column = next((column for column in table.columns if {column.name} == names), None)
     try:

@@ -24,12 +24,12 @@ from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.line_cells import splitter
 from snakedoop.scratch import scratch_folder
 
-TAB_IN_A_CELL = "␉"  # within a cell, where no right answer has one
+TAB_IN_A_CELL = "␉"  # stands for a tab inside a cell; no right answer has one
 _UNSPLIT_MARKER = "\x1e"  # starts a line that Python could not split
 
 
 def is_compared(name: str, read: Reading) -> bool:
-    """Whether `read.files` finds the file, or a folder above it."""
+    """Return whether the glob `read.files` matches the file or a folder above it."""
 
     def fits(parts: Sequence[str], globs: Sequence[str]) -> bool:
         if not globs:
@@ -59,7 +59,7 @@ def nothing_compared(names: Collection[str], read: Reading) -> list[str]:
 
 
 def supplied_cells(name: str, table: Table) -> dict[str, str]:
-    """Those that the folders above a file give, by their columns' loose names."""
+    """Return the cells that partition folders such as `day=3/` supply, by normalized name."""
     return {
         n: cell
         for n, cell in partition_values(Path(name)).items()
@@ -75,7 +75,7 @@ def refuse_sequence_file(name: str, start: bytes) -> None:
 def require_columns(
     name: str, table: Table, own: Collection[str], supplied: Collection[str]
 ) -> None:
-    """Of a Parquet file."""
+    """Raise UserError if neither a Parquet file nor its partition folders have a column."""
     found = {*map(normalize_header, own), *supplied}
     if lacking := [column for column in table.names if normalize_header(column) not in found]:
         raise UserError(
@@ -86,7 +86,7 @@ def require_columns(
 def load_output(
     db: sql.Database, folder: Path, table: Table, as_written: bool = False
 ) -> list[str]:
-    """Returns what could not be read. Cells are made canonical, unless they count `as_written`."""
+    """Load `actual` and return the read errors. Cells are made canonical unless `as_written`."""
     texts = ", ".join(f"{sql.name(name)} varchar" for name in table.names)
     db.execute(
         f'create temp table actual ({texts}, "#file" varchar, "#cells" bigint, "#line" varchar)'
@@ -120,7 +120,7 @@ def _insert(db: sql.Database, table: Table, name: str, rows: str, as_written: bo
 
 
 def _cells_query(db: sql.Database, table: Table, name: str, file: Path, scratch: Path) -> str:
-    """SQL for each `line` of the file and its `cells`."""
+    """Return SQL for each `line` of the file and its `cells`."""
     read, plain, start = table.read, scratch / "plain", first_bytes(file, name)
     folders = supplied_cells(name, table)
     refuse_sequence_file(name, start)
@@ -144,14 +144,14 @@ def _cells_query(db: sql.Database, table: Table, name: str, file: Path, scratch:
 
 
 def _write_with_bom(target: Path, blocks: Iterator[bytes]) -> None:
-    """After a byte-order mark, which DuckDB strips in the place of the file's own."""
+    """Write a byte-order mark first, so that DuckDB strips it and keeps the file's own."""
     with target.open("wb") as file:
         file.write(codecs.BOM_UTF8)
         file.writelines(blocks)
 
 
 def _text_lines(file: Path, name: str) -> Iterator[bytes]:
-    """Of an output, where only LF ends one."""
+    """Yield the lines of an output file. Only LF ends a line."""
     rest = b""
     for block in content_of(file, name):
         *whole, rest = (rest + block).split(b"\n")
@@ -173,7 +173,7 @@ def _tab_separated(table: Table, name: str, file: Path, folders: dict[str, str])
 def _parquet_cells_query(
     db: sql.Database, table: Table, name: str, file: Path, folders: dict[str, str]
 ) -> str:
-    """Its columns go by their names."""
+    """Return SQL for a Parquet file's cells, matching its columns by name."""
     try:
         own = db.sql(f"from {sql.scan_parquet(file)}").columns
     except duckdb.Error as error:
@@ -193,7 +193,7 @@ def _parquet_cells_query(
 
 
 def readable_parts(folder: Path, table: Table | None) -> dict[str, bytes]:
-    """Of a small output: the files that are compared, decompressed and with tabs between cells."""
+    """Return a small output's compared files, decompressed and with tabs between cells."""
     parts = {}
     for name, file in compared_files(folder, table.read if table else Reading()).items():
         try:

@@ -1,4 +1,4 @@
-"""What a job promises of its output beside the rows. They are in the table `actual`."""
+"""Checking the order and partitioning of the table `actual` against the job's rules."""
 
 from snakedoop import sql
 from snakedoop.model.task import Task
@@ -8,7 +8,7 @@ from snakedoop.proof.compare import key_label
 
 
 def sort_keys(task: Task) -> str:
-    """The order of results/tables, over typed columns. Text sorts by code point."""
+    """Return the ORDER BY list of results/tables, over typed columns. Text sorts by code point."""
     names = dict.fromkeys([*task.output.key, *task.output.names])
     return ", ".join(f"{key} nulls first" for key in (*task.rules.order, *map(sql.name, names)))
 

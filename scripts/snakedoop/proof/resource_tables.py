@@ -1,6 +1,6 @@
 """A job's CSV resources as its SQL sees them: text, unless job.yaml declares a column's type.
 
-No cell is tidied, since the job's program reads the same file for itself.
+No cell is cleaned up, since the job's program reads the same file directly.
 """
 
 import csv
@@ -38,7 +38,7 @@ def create_resource_table(db: sql.Database, file: Path, declared: Sequence[Colum
 
 
 def _rows(file: Path) -> Iterator[tuple[int, list[str]]]:
-    """Each with its line. The delimiter is the one that the first line has most of."""
+    """Yield (line number, cells). The delimiter is the one most frequent in the first line."""
     with file.open(encoding="utf-8-sig", newline="") as text:
         try:
             first, width = text.readline(), 0

@@ -1,4 +1,4 @@
-"""The first rows of an answer, where any choice among ties at the cut is right."""
+"""The top N rows of an answer, where any choice among rows tied for last place is right."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from snakedoop.proof.compare import coarse
 
 
 def cut(db: sql.Queries, table: Table, top: Top, candidates: str, actual: str) -> str:
-    """Returns the name of the rows to expect. Of tied rows, those that the job chose come first."""
+    """Create the table of rows to expect and return its name. Ties favour the job's own choice."""
     names = [sql.name(name) for name in table.names]
     texts = [f'"#{number}"' for number in range(len(names))]
     exact = [sql.name(column.name) for column in table.columns if column.type != "double"]

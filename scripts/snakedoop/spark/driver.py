@@ -1,4 +1,4 @@
-"""Starting Spark, and asking it for rows."""
+"""Starting Spark's driver process and sending it queries."""
 
 import importlib.metadata
 import importlib.util
@@ -29,7 +29,7 @@ _SECONDS_TO_STOP = 20
 _BYTES_PER_PARTITION, _BYTES_PER_EXECUTOR, _MAX_EXECUTORS = 32 << 20, 1 << 30, 50
 _SMALL_INPUT = 16 << 20
 DRIVER_MB = 1024
-# What it answers rests on these, so no setting overrides them.
+# The results depend on these, so the user cannot override them.
 _FIXED_SETTINGS = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.session.timeZone": "UTC",
@@ -66,11 +66,11 @@ class Spark:
         return self._request({"sql": query})
 
     def view(self, name: str, query: str, stored: bool = False) -> dict[str, str]:
-        """Returns the types of its columns."""
+        """Create a view and return its columns' types. A `stored` view is computed only once."""
         return dict(self._request({"sql": query, "view": name, "stored": stored}))
 
     def read(self, name: str, kind: str, globs: list[str], **options: str) -> dict[str, str]:
-        """A view of files, with Spark's `_metadata`. No folder's name becomes a column."""
+        """Create a view of files, with `_metadata`. Partition folders do not become columns."""
         options |= {"recursiveFileLookup": "true"}
         return dict(
             self._request({"paths": globs, "format": kind, "options": options, "view": name})
@@ -94,7 +94,7 @@ class Spark:
 
 
 def _root_cause(error: str) -> str:
-    """Its innermost cause, in one line."""
+    """Return the innermost cause of a Spark error, in one line."""
     causes = re.findall(r"(?m)^Caused by: (.*)|Most recent failure:.*?\): (.*)", error)
     own = re.sub(r"^An error occurred while calling .*\n: ", "", error.strip())
     cause = "".join(causes[-1]) if causes else own.partition("\n")[0]
@@ -112,7 +112,7 @@ def require_spark() -> None:
 def started(
     cluster: SparkTarget, label: str, files: Path, size: int, budget: Budget
 ) -> Iterator[Spark]:
-    """It is sent the folder `files`, and is fitted to reading `size` bytes."""
+    """Start Spark with a copy of the folder `files`, and size it to read `size` bytes."""
     engine = cluster.engine
     with ExitStack() as stack:
         if isinstance(engine, Yarn):

@@ -1,4 +1,4 @@
-"""`answer` and `judge` in one, on Spark. Only counts and the first differences come back."""
+"""Running the oracle and the comparison on Spark. Only counts and the first differences return."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -32,12 +32,12 @@ from snakedoop.spark.reading import view_lines, view_output
 FIRST_DIFFERENCES = 1000
 _CONSTRUCTED = "snakedoop_constructed"
 
-# A file's first bytes say what it is, and Spark would read all of it to tell.
+# Opens files directly: their first bytes give the format, and Spark would read them whole.
 Opener = Callable[[Listing], Mapping[RemoteFile, Readable]]
 
 
 class SparkComparison:
-    """One output to judge. All that can be refused without Spark is, when it is made."""
+    """The comparison of one output. The constructor raises the errors that do not need Spark."""
 
     def __init__(
         self,
@@ -50,8 +50,8 @@ class SparkComparison:
         self._task, self._inputs, self._output, self._budget = task, inputs, output, budget
         self._constructed = constructed
         self._views, self._db = spark_views(task, budget), SparkQueries(task)
-        self._tables: dict[str, str] = {}  # that are sent, and the file of each
-        self._parts: dict[str, tuple[str, Path]] = {}  # the same of an output of this machine
+        self._tables: dict[str, str] = {}  # the file name of each table that is sent to Spark
+        self._parts: dict[str, tuple[str, Path]] = {}  # each local part's sent name and path
 
     @property
     def bytes(self) -> int:
@@ -61,7 +61,7 @@ class SparkComparison:
         )
 
     def pack(self, folder: Path) -> None:
-        """What Spark needs of this machine's. Tables go as DuckDB itself would see them."""
+        """Put the local files that Spark needs into `folder`. Tables go as DuckDB reads them."""
         task = self._task
         with sql.connect(self._budget) as db, scratch_folder() as scratch:
             local = (given for given in self._inputs if not given.remote)
@@ -79,7 +79,7 @@ class SparkComparison:
             (folder / self._parts[part][0]).symlink_to(file.resolve())
 
     def answer(self, spark: Spark, opener: Opener) -> Expected:
-        """Its rows are the view `expected`."""
+        """Run the oracle, leaving its rows in the view `expected`."""
         for table, file in self._tables.items():
             spark.read("snakedoop_sent", "parquet", [f"{spark.shipped}/{file}"])
             spark.view(name(table), "select * except (_metadata) from snakedoop_sent")
@@ -109,7 +109,7 @@ class SparkComparison:
         return replace(verdict, oracle="spark", output_at=str(remote_output or ""))
 
     def write_result(self, target: Path) -> None:
-        """Of an output that is on this machine."""
+        """Write the result as Parquet. The output must be on this machine."""
         task = self._task
         with sql.connect(self._budget) as db:
             load_output(db, self._output.folder, task.output, task.rules.canonical_text)
@@ -124,7 +124,7 @@ class SparkComparison:
         }
 
     def _create_input_view(self, spark: Spark, opener: Opener, given: Input) -> Input:
-        """With its number of rows, if that counts and only Spark knows it."""
+        """Create a view of a remote input, and count its rows if `mapped_once` needs them."""
         table = given.table
         if not given.remote:
             return given

@@ -1,4 +1,4 @@
-"""Asking Spark what a task's output has to be."""
+"""Computing a task's expected rows on Spark."""
 
 from snakedoop import logs, sql
 from snakedoop.errors import UserError
@@ -24,7 +24,7 @@ def spark_views(task: Task, budget: Budget) -> list[View]:
 
 
 def _schema(task: Task, budget: Budget) -> Schema:
-    """DuckDB runs its own SQL on no rows, which also finds what is wrong with it."""
+    """Get the column types by running the SQL on empty tables in DuckDB, which also checks it."""
     with sql.connect(budget) as db:
         for table in task.inputs:
             columns = ", ".join(f"{sql.name(c.name)} {sql.sql_type(c)}" for c in table.columns)
@@ -42,7 +42,7 @@ def _schema(task: Task, budget: Budget) -> Schema:
 
 
 def create_expected(spark: Spark, task: Task, views: list[View]) -> None:
-    """The view `expected`, as canonical text."""
+    """Create the view `expected`, whose cells are canonical text."""
     output, file = task.output, views[-1].file
     for view in views:
         logs.transcript.info(f"{view.name}, of {view.file}: {view.query}\n")

@@ -70,7 +70,7 @@ def on_yarn(
         "spark.yarn.stagingDir": f"{home_uri}/{folder}",
         "spark.yarn.maxAppAttempts": "1",
         **{f"spark.hadoop.{name}": value for name, value in QUICK_FAILOVER.items()},
-        "spark.hadoop.yarn.timeline-service.enabled": "false",  # whose client it lacks
+        "spark.hadoop.yarn.timeline-service.enabled": "false",  # PySpark has no client for it
     }
     if isinstance(engine, Container):
         for package in ("pyspark", "py4j"):
@@ -98,7 +98,7 @@ def _folder_of(package: str) -> Path:
 
 
 def _uploaded_jars(hdfs: Hdfs, tag: str, folder: str) -> str:
-    """Spark itself would send them for every application."""
+    """Upload Spark's JARs once per version. Spark would upload them for every application."""
     name = f"spark/{importlib.metadata.version('pyspark')}/jars"
     with scratch_folder() as links:
         for jar in (_folder_of("pyspark") / "jars").glob("*.jar"):

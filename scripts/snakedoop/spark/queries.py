@@ -1,4 +1,4 @@
-"""Spark as something that takes the comparison's own SQL, so that both oracles share it."""
+"""An adapter that runs the comparison's DuckDB SQL on Spark, so that both oracles share it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +24,7 @@ class _Rows(NamedTuple):
 
 
 class SparkQueries:
-    """The user's parts of that SQL are translated strictly, and stand in it as columns."""
+    """A Spark connection. The user's SQL is translated strictly, behind placeholder columns."""
 
     def __init__(self, task: Task) -> None:
         self.spark: Spark | None = None

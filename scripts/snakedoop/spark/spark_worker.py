@@ -15,7 +15,7 @@ else:
 
 
 def answer(spark: Any, request: dict[str, Any]) -> object:
-    """With `view`, the rows get that name and its columns' types are returned. Else the rows."""
+    """Return the query's rows or, if the request names a `view`, create it and return its types."""
     if "paths" in request:
         frame = spark.read.options(**request["options"]).load(request["paths"], request["format"])
         frame = frame.select("*", "_metadata")
@@ -23,7 +23,7 @@ def answer(spark: Any, request: dict[str, Any]) -> object:
         frame = spark.sql(request["sql"])
     if "view" not in request:
         return frame.collect()
-    # Rows that are stored are worked out once, so every later query sees the same ones.
+    # A stored view is computed once, so every later query sees the same rows.
     (frame.localCheckpoint() if request.get("stored") else frame).createOrReplaceTempView(
         request["view"]
     )

@@ -1,4 +1,4 @@
-"""A job's SQL for Spark: as it is written for it, or translated from DuckDB's."""
+"""A job's SQL for Spark, either written in Spark's dialect or translated from DuckDB's."""
 
 import re
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def is_translated(file: Path) -> bool:
 
 
 def views_of(task: Task, schema: Schema) -> list[View]:
-    """The last is the ANSWER. They are only ever queries, so the SQL can write nothing."""
+    """Return the oracle's views, ending with ANSWER. All are queries, so none can write."""
     views = []
     for file in task.oracle.spark_queries:
         source = file.read_text(encoding="utf-8-sig", errors="replace")
@@ -96,7 +96,7 @@ def _translated(source: str, settings: Values, schema: Schema) -> Iterator[tuple
 
 
 def sort_keys_for_spark(source: str, task: Task) -> list[exp.Expr]:
-    """Over the columns of the output."""
+    """Translate an ORDER BY list over the output's columns."""
     schema: Schema = {"result": {c.name: sql.sql_type(c) for c in task.output.columns}}
     try:
         keys = sqlglot.parse_one(f"select 1 from result order by {source}", read="duckdb")

@@ -1,4 +1,4 @@
-"""The folder that shows a fault: its rows, both schedules and both outputs."""
+"""Writing a counterexample's folder: its input rows, both schedules and both outputs."""
 
 import os
 from pathlib import Path
@@ -16,15 +16,13 @@ ROWS = "rows"
 
 
 class Origin(Struct, frozen=True):
-    """What it takes to run the job again."""
+    """The folders and settings that are needed to replay the job."""
 
     job_folder: str
     jobs: dict[str, object]  # that section of the configuration
     engine: dict[str, object]  # and the settings that choose the engine
     before: list[str] = []  # the folders of the jobs whose results it reads
-    single_files: dict[str, str] = field(
-        default_factory=dict, name="lone"
-    )  # by table, as an Input has it
+    single_files: dict[str, str] = field(default_factory=dict, name="lone")  # by table
 
 
 class StoredSchedule(TrialSchedule, frozen=True):
@@ -37,7 +35,7 @@ class StoredSchedule(TrialSchedule, frozen=True):
 class Schedules(Struct):
     wrong: StoredSchedule
     right: StoredSchedule | None
-    origin: Origin  # whose folders are relative to this one
+    origin: Origin  # its paths are relative to the counterexample's folder
 
 
 def write_counterexample(

@@ -1,4 +1,4 @@
-"""A finding in words, so that a student can mend the job."""
+"""Explaining a finding in words, so that a student can fix the job."""
 
 import re
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ def _number(count: int, noun: str) -> str:
 
 
 def story(finding: Finding) -> list[str]:
-    """What each mapper read and each reducer got, what came of it, and the usual remedy."""
+    """Describe what each mapper and reducer read and wrote, the errors, and the usual remedy."""
     wrong, lines = finding.wrong, []
     for number, round_ in rounds_to_show(wrong):
         start = f"job {number + 1}: " if len(wrong.rounds) > 1 else ""
@@ -69,13 +69,13 @@ def story(finding: Finding) -> list[str]:
 
 
 def rounds_to_show(run: TrialRun) -> list[tuple[int, RoundTrace]]:
-    """Of many, the first few and the last."""
+    """Return the first few rounds and the last one, each with its index."""
     rounds = list(enumerate(run.rounds))
     return rounds[: min(_MAX_ROUNDS, len(rounds)) - 1] + rounds[-1:]
 
 
 def written_by(run: TrialRun) -> dict[int, list[str]]:
-    """The lines of each task of the last round, by the number in its part file's name."""
+    """Return the last round's output lines by task, as numbered in the part files' names."""
     written: dict[int, list[str]] = {}
     for name, content in run.parts.items():
         if numbers := re.findall(r"\d{5}", name):

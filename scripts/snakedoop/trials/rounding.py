@@ -1,4 +1,4 @@
-"""Sums of doubles differ in their last digits with the order of adding. That is no fault."""
+"""Tolerating sums of doubles that differ in their last digits with the order of addition."""
 
 import math
 import re
@@ -17,7 +17,7 @@ def differ_only_by_rounding(
     columns: Sequence[Column],
     may_round_either_way: Callable[[Column, float], bool],
 ) -> bool:
-    """Of two outputs' lines. The callback says whether the true value may lie on that boundary."""
+    """Compare two outputs. The callback says if the exact value may be on a rounding boundary."""
     ours, theirs = Counter(right), Counter(other)
     unmatched = [
         sorted(map(_split_fractions, lines.elements())) for lines in (ours - theirs, theirs - ours)
@@ -34,7 +34,7 @@ def differ_only_by_rounding(
 
 
 def _split_fractions(line: bytes) -> tuple[list[bytes], list[tuple[float, int, bytes]]]:
-    """The line with its fractions struck out, and those."""
+    """Return the line's cells with fractional numbers masked, and those numbers."""
     cells = line.split(b"\t")
     numbers = [(float(c), place, c) for place, c in enumerate(cells) if _FRACTION.fullmatch(c)]
     return [b"\n" if _FRACTION.fullmatch(cell) else cell for cell in cells], numbers

@@ -1,4 +1,4 @@
-"""Running a warm program on some rows, and judging it. Nothing is worked out twice."""
+"""Running a program in its trial worker on selected rows, and judging it. Results are cached."""
 
 import csv
 import re
@@ -47,7 +47,7 @@ class TrialRunner:
         budget: Budget,
         answer: Answerer,
     ) -> None:
-        """Without a task, only a crash is wrong. The budget's time is that of the SQL."""
+        """Set up the runner. Without a task, only a crash is wrong. `budget` limits the SQL."""
         self.worker, self.rows, self.timeout_seconds = worker, rows, 60.0
         # Which part file a row is in does not count.
         cells = task and task.rules.canonical_text
@@ -73,7 +73,7 @@ class TrialRunner:
         return self._runs[key]
 
     def distinguishes(self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule) -> bool:
-        """Whether the one schedule is right on these rows, and the other wrong."""
+        """Return whether `right` passes on these rows and `wrong` fails."""
         try:
             return self._distinguishes(rows, right, wrong)
         except NoAnswerError:
@@ -82,7 +82,7 @@ class TrialRunner:
     def suspects(
         self, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
     ) -> RowSelection:
-        """Those that hold the first cell of a wrong line, which is mostly its key. Or all."""
+        """Return the rows that contain a wrong line's first cell (usually its key), or else all."""
         differing_lines = set(self.run(rows, right).lines) ^ set(self.run(rows, wrong).lines)
         key = min(differing_lines, default=b"").partition(b"\t")[0]
         return tuple(row for row in rows if key in row[1]) or rows
@@ -90,7 +90,7 @@ class TrialRunner:
     def finding(
         self, rows: RowSelection, wrong: TrialSchedule, right: TrialSchedule | None
     ) -> Finding:
-        """With a trace of each record."""
+        """Build the finding, running the wrong schedule again to trace each record."""
         self.worker.traced = True
         traced = self._run_uncached(rows, wrong)
         self.worker.traced = False
@@ -103,7 +103,7 @@ class TrialRunner:
             ],
             len(rows),
             self._expected(rows).rows.read_bytes() if self._task else None,
-            self.run(rows, wrong) if traced.right else traced,  # a fault may come and go
+            self.run(rows, wrong) if traced.right else traced,  # the fault may be flaky
             self.run(rows, right) if right else None,
         )
 
@@ -169,7 +169,7 @@ class TrialRunner:
             raise NoAnswerError(error) from None
 
     def _may_be_on_boundary(self, rows: RowSelection, column: Column, boundary: float) -> bool:
-        """If the SQL itself rounds, the true value is not known, and it may."""
+        """Return whether the exact value may be on the boundary. It may if the SQL rounds it."""
         assert self._task
         files = self._task.oracle.formulas
         queries = (file.read_text(encoding="utf-8", errors="replace") for file in files)

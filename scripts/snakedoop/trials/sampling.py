@@ -1,4 +1,4 @@
-"""The rows that trials run on. They are the input's own, in their own order."""
+"""Sampling the input's rows for trials. The rows keep their content and their order."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -17,10 +17,10 @@ from snakedoop.hadoop_files import (
 )
 from snakedoop.model.inputs import Input, InputTable
 
-MAX_ROWS = 2000  # of a table, for trials
+MAX_ROWS = 2000  # per table
 MAX_BYTES = 1 << 20
-MAX_BYTES_TO_SHRINK = 16 << 20  # of a table on which the plain run has failed
-MAX_FILES = 6  # of a folder, since each has mappers of its own
+MAX_BYTES_TO_SHRINK = 16 << 20  # per table, when the plain run has failed
+MAX_FILES = 6  # per folder, since each file has its own mappers
 _CHUNKS = 4
 
 Row = tuple[int, bytes]  # the number of its file, and its line
@@ -29,7 +29,7 @@ Row = tuple[int, bytes]  # the number of its file, and its line
 class SampledFile(NamedTuple):
     name: str  # a table's file, or the path of one in an input's folder
     header: bytes
-    always: bool  # it is there even with no rows
+    always: bool  # the file is written even if it has no rows
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Sample:
 
 
 def sample(inputs: Sequence[Input], max_rows: int = MAX_ROWS, max_bytes: int = MAX_BYTES) -> Sample:
-    """A table within the limits is taken whole. Of another, a few stretches from all over it."""
+    """Sample each table: all of it if it is within the limits, else a few evenly spaced chunks."""
     return _sample([(given.table, _files_of(given)) for given in inputs], max_rows, max_bytes)
 
 
@@ -64,7 +64,7 @@ def sample_files(
     max_rows: int = MAX_ROWS,
     max_bytes: int = MAX_BYTES,
 ) -> dict[str, bytes]:
-    """The same of a folder, as the content of its files."""
+    """Sample the files of a folder, and return the sampled content by file name."""
     taken = _sample([(table, files)], max_rows, max_bytes)
     return taken.files(taken.rows)
 
@@ -98,8 +98,8 @@ def _evenly_spaced(names: list[str], limit: int) -> list[str]:
 def _sample_file(
     path: Readable, has_header: bool, max_rows: int, max_bytes: int
 ) -> tuple[bytes, list[bytes], bool]:
-    """Its header, some of its lines, and whether those are all."""
-    if ending_of(path) in CODEC_ENDINGS:  # which can be read only from its start
+    """Return the file's header, a sample of its lines, and whether the sample is complete."""
+    if ending_of(path) in CODEC_ENDINGS:  # a compressed file cannot seek
         rest = lines_of(path, path.name)
         header = next(rest, b"") if has_header else b""
         return header, list(islice(_up_to_bytes(rest, max_bytes), max_rows)), not next(rest, b"")
@@ -122,7 +122,7 @@ def _up_to_bytes(lines: Iterator[bytes], max_bytes: int) -> Iterator[bytes]:
 def _read_chunks(
     file: IO[bytes], start: int, end: int, max_rows: int, max_bytes: int
 ) -> list[bytes]:
-    """Neighbours stay together, since in sorted data they are the rows that share a key."""
+    """Read runs of adjacent lines, since in sorted data those are the rows that share a key."""
     lines, places = [], [start + (end - start) * n // _CHUNKS for n in range(_CHUNKS + 1)]
     for number in range(_CHUNKS):
         file.seek(places[number] - (number > 0))

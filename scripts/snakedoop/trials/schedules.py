@@ -40,7 +40,7 @@ _COMBINED_CHANGES: list[dict[str, Any]] = [
 def trial_schedules(
     plain: TrialSchedule, rounds: Sequence[RoundTrace], max_mappers: int
 ) -> Iterator[TrialSchedule]:
-    """All are isolated, as on a cluster: many tasks in one JVM could fail a right job."""
+    """Yield the schedules to try. All isolate tasks, since sharing a JVM could fail a right job."""
     combines = any(round_.has_combiner for round_ in rounds)
     mapper_limit = max(max_mappers // sum(round_.mappers for round_ in rounds), 4) if rounds else 4
     for changes in (*_SINGLE_CHANGES, *_COMBINED_CHANGES):
@@ -56,27 +56,27 @@ def differences(one: TrialSchedule, other: TrialSchedule) -> list[Cause]:
 
 
 def differing(plain: TrialSchedule, schedule: TrialSchedule) -> str:
-    """For the log."""
+    """Describe for the log how a schedule differs from the plain one."""
     parts = (part for cause in differences(plain, schedule) for part in FIELDS_BY_CAUSE[cause])
     return " ".join(f"{part}={getattr(schedule, part)}" for part in parts) or "plain"
 
 
 def like(schedule: TrialSchedule, model: TrialSchedule, cause: Cause) -> TrialSchedule:
-    """The schedule, with that cause as the model has it."""
+    """Return `schedule` with the fields of one cause copied from `model`."""
     return replace(schedule, **{part: getattr(model, part) for part in FIELDS_BY_CAUSE[cause]})
 
 
 def opposite_orders(
     right: TrialSchedule, wrong: TrialSchedule
 ) -> Iterator[tuple[TrialSchedule, TrialSchedule]]:
-    """They differ on any two values. An engine's own order may take a dozen to differ from one."""
+    """Yield both with opposite orders, which differ on two values. Others may need a dozen."""
     if right.order != wrong.order:
         for one, other in permutations(("arrival", "reversed")):
             yield replace(right, order=one, seed=0), replace(wrong, order=other, seed=0)
 
 
 def simpler(schedule: TrialSchedule, right: TrialSchedule) -> Iterator[TrialSchedule]:
-    """Schedules that are nearer to the right one, and as isolated. The nearest come first."""
+    """Yield schedules that are closer to `right`, closest first. Isolation stays unchanged."""
     for cause in differences(schedule, right):
         if cause != "isolation":
             yield like(schedule, right, cause)

@@ -48,7 +48,7 @@ def _trial_runner(
 def run_trials(
     worker: TrialWorker, task: Task, inputs: Sequence[Input], budget: Budget, answer: Answerer
 ) -> TrialResults:
-    """They end with the first that fails."""
+    """Run the trials until one fails, and shrink that failure to a finding."""
     with _trial_runner(worker, task, inputs, sample(inputs), budget, answer) as runner:
         rows, plain = tuple(runner.rows.rows), worker.plain
         runner.timeout_seconds = max(min(budget.seconds or 60, 60), _MIN_TIMEOUT_SECONDS)
@@ -84,7 +84,7 @@ def diagnose(
     budget: Budget,
     answer: Answerer,
 ) -> Finding | None:
-    """A few rows on which the plain run goes wrong as it has. Without a task, it has crashed."""
+    """Find a few rows that reproduce the plain run's failure. Pass no task if it crashed."""
     for limits in ((), (MAX_BYTES_TO_SHRINK, MAX_BYTES_TO_SHRINK)):
         with _trial_runner(worker, task, inputs, sample(inputs, *limits), budget, answer) as runner:
             runner.timeout_seconds = _MIN_TIMEOUT_SECONDS * (4 if limits else 1)
@@ -140,7 +140,7 @@ def _shrink_failure(runner: TrialRunner, first: TrialRun) -> Finding | None:
 
 
 def _symptom(run: TrialRun) -> object:
-    """A crash is the same if its kind and its method are, whichever value caused it."""
+    """Return what identifies a failure. For a crash, that is its exception type and methods."""
     if not run.crashed:
         return run.right
     return run.stuck or run.errors[0].partition(":")[0], re.findall(r"\n  at [^(]*", run.errors[0])
@@ -171,7 +171,7 @@ def _deadline() -> Callable[[], bool]:
 def _minimal_finding(
     runner: TrialRunner, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
 ) -> Finding:
-    """The fewest rows and the fewest differences that still part the two schedules."""
+    """Shrink to the fewest rows and schedule differences on which only `wrong` fails."""
     logs.progress.info("shrinking")
     in_time = _deadline()
     if runner.run(rows, wrong).stuck:
@@ -187,7 +187,7 @@ def _minimal_finding(
         return simplest(found) if found else schedule
 
     def still_differs(chosen: RowSelection) -> bool:
-        """Where a cut falls moves with the rows, unless there is one between every two."""
+        """Test the rows. Splits move with the rows, so also try one split for each row."""
         nonlocal wrong
         finest = replace(wrong, mappers=len(chosen) + len(runner.rows.headers), each_record=True)
         for schedule in [wrong, *([finest] if wrong.mappers > 1 and len(chosen) <= 32 else [])]:

@@ -1,4 +1,4 @@
-"""The fewest rows that still go wrong."""
+"""Shrinking a failing input, as in delta debugging."""
 
 from collections.abc import Callable
 from itertools import combinations
@@ -10,7 +10,7 @@ _MAX_ITEMS_FOR_PAIRS = 8
 
 
 def fewest(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], bool]) -> tuple[T, ...]:
-    """At least one, in their order. No one of them can be left out, nor two if they are few."""
+    """Return a failing, non-empty subsequence from which no item (if few, no pair) can go."""
     while True:
         items = _remove_chunks(items, fails)
         pairs = combinations(range(len(items)), 2) if 2 < len(items) <= _MAX_ITEMS_FOR_PAIRS else ()
@@ -21,7 +21,7 @@ def fewest(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], bool]) -> tupl
 
 
 def _remove_chunks(items: tuple[T, ...], fails: Callable[[tuple[T, ...]], bool]) -> tuple[T, ...]:
-    """Halves are left out, then quarters, and so on. The last go first, so the first rows stay."""
+    """Remove halves, then quarters, and so on. Start at the end, so that the first rows stay."""
     length = len(items)
     while True:
         length, before = (min(length, len(items)) + 1) // 2, len(items)

@@ -28,7 +28,7 @@ _TASK_TIMEOUTS_PER_TRIAL = 30  # for a worker that is too stuck to report its ow
 
 
 class TrialError(JobError):
-    """With what is known of the run up to there."""
+    """A failed trial, with the trace of its rounds up to the failure."""
 
     def __init__(self, cause: str, rounds: list[RoundTrace], stuck: bool = False) -> None:
         super().__init__(cause)
@@ -36,7 +36,7 @@ class TrialError(JobError):
 
 
 class WorkerClient:
-    """It implements `model.program.TrialWorker`. The process starts with the first run."""
+    """An implementation of `model.program.TrialWorker`. Its process starts with the first run."""
 
     reads_rows: ClassVar[bool]
 
@@ -64,7 +64,7 @@ class WorkerClient:
     def run(
         self, inputs: Sequence[Input], schedule: TrialSchedule, folder: Path, budget: Budget
     ) -> Output:
-        """The budget's time is that of each task."""
+        """Run the program under one schedule. The budget's time limit applies to each task."""
         folder.mkdir(parents=True)
         request = self._request(schedule, budget)
         for given in (given.for_program(reads_rows=self.reads_rows) for given in inputs):
@@ -132,6 +132,6 @@ def _parse_trace(trace: bytes) -> list[RoundTrace]:
             rounds[-1].sent.append((number, details[0]))
         else:
             rounds[-1].got[number] = details[0]
-    # The program shares its process with the worker, so nothing is known of these yet.
+    # Validate the trace, since the program shares the worker's process and could corrupt it.
     text = json.dumps(msgspec.to_builtins(rounds), ensure_ascii=False)
     return msgspec.json.decode(text.encode(errors="replace"), type=list[RoundTrace])

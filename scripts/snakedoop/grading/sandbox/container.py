@@ -31,7 +31,7 @@ _GRACE_SECONDS = 10
 _REPLY_TIMEOUT_SECONDS = 120
 # A runtime passes on this machine's proxies, and their passwords.
 _ENVIRONMENT = ["-i", "HOME=/tmp", "LC_ALL=C.UTF-8", "PATH=/opt/hadoop/bin:/usr/bin:/bin"]
-# When memory is short, the kernel ends these and not the keeper. `kill -1` spares it too.
+# Make the OOM killer choose the program over the keeper, which `kill -1` also spares.
 _PROGRAM_PRELUDE = "ulimit -c 0; echo 1000 >/proc/self/oom_score_adj; kill -9 -1 2>/dev/null; "
 _START_SCRIPT = _PROGRAM_PRELUDE + 'exec "$@"'
 _RUN_SCRIPT = _PROGRAM_PRELUDE + '"$@"; s=$?; kill -9 -1 2>/dev/null; chmod -fR a+rX .; exit $s'
@@ -54,7 +54,7 @@ class Sandbox(LimitedEngine, frozen=True):
 
 
 class _SandboxWorkspace(LimitedWorkspace):
-    """Its container starts with the first program, and gets the files that are there by then."""
+    """A workspace whose container starts with the first program and gets the files added so far."""
 
     hadoop = "hadoop"
     python = ("python3",)
@@ -70,7 +70,7 @@ class _SandboxWorkspace(LimitedWorkspace):
         return _WORKDIR
 
     def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
-        """Without the image's settings, which are for its YARN."""
+        """Return the java command, without the image's site files, which configure its YARN."""
         entries = [LAUNCHER_NAME, *(entry for entry in classpath if entry.endswith(".jar"))]
         return ["java", *options, "-cp", ":".join(entries), f"snakedoop.launch.{main}"]
 
@@ -81,7 +81,7 @@ class _SandboxWorkspace(LimitedWorkspace):
             (self.folder / name).mkdir(exist_ok=True)
         if (
             sum(max(size, MIN_FILE_BYTES) for _, size in files or ()) > max_bytes
-        ):  # as files with holes
+        ):  # e.g. sparse files
             raise self.limits.exceeded("output")
         if any(path.count("/") > MAX_FOLDER_DEPTH for path, _ in files or ()):
             raise UserError(f"Its output has folders that are nested over {MAX_FOLDER_DEPTH} deep.")
@@ -106,12 +106,12 @@ class _SandboxWorkspace(LimitedWorkspace):
         watch: Callable[[str], None],
         timeout: float | None,
     ) -> ProcessResult:
-        # SIGQUIT has it say where it was. A program can outlast that, but not the time-out here.
+        # SIGQUIT prints a stack trace. A program can survive it, but not run_logged's timeout.
         time_limit = ["timeout", "--signal=QUIT", "--kill-after=1", str(timeout)] if timeout else []
         placed, began = self._placed([*time_limit, *command], with_input=False), time.monotonic()
         finished = run_logged(placed, watch=watch, timeout=timeout and timeout + _GRACE_SECONDS)
         if finished.status != 0 and "No space left on device" in finished.output:
-            raise self.limits.exceeded("output")  # Hadoop has made room again, as it tidied up
+            raise self.limits.exceeded("output")  # Hadoop's cleanup has freed the space again
         late = bool(timeout and finished.status != 0 and time.monotonic() - began >= timeout)
         return dataclasses.replace(finished, timed_out=late)
 
@@ -140,7 +140,7 @@ class _SandboxWorkspace(LimitedWorkspace):
             raise MachineError(str(error)) from None
 
     def _run_command(self, files_mb: int) -> list[str]:
-        memory = f"{self.limits.memory_mb + files_mb}m"  # its files lie in memory
+        memory = f"{self.limits.memory_mb + files_mb}m"  # the tmpfs counts as memory
         sources = WORKER_SCRIPTS / "messages.py", Path(keeper.__file__)
         return [
             *(self._runtime, "run", "--interactive", "--rm", "--name", self._name),
@@ -155,7 +155,7 @@ class _SandboxWorkspace(LimitedWorkspace):
         ]
 
     def _require_limits(self, files_mb: int) -> None:
-        """A runtime that cannot set them only warns."""
+        """Check that the limits are in force, since a runtime that cannot set them only warns."""
         state = json.loads(self._ask_keeper("state"))
         asked = [(self.limits.memory_mb + files_mb) << 20, self.limits.processes]
         if [state["most memory"], state["most processes"]] != [*map(str, asked)]:

@@ -1,6 +1,6 @@
-"""The first process of a sandbox: it takes files in, hands files out, and tells of the limits.
+"""The first process of a sandbox: it copies files in and out, and reports on the limits.
 
-It is another user than the programs there, so they can neither stop it nor speak for it. The
+It runs as a different user from the programs, so they can neither kill nor impersonate it. The
 container ends with its standard input, however the process that started it has ended.
 """
 
@@ -11,14 +11,14 @@ import stat
 import sys
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # in the container, its text stands ahead of this file's
+if TYPE_CHECKING:  # in the container, messages.py is prepended to this file
     from snakedoop.worker_scripts.messages import read_message, write_message
 
 CHUNK = 8 << 20
 
 
 def _read_cgroup(*names: str) -> dict[str, str]:
-    """A file of its control group, under its name in either version. A lone value has no key."""
+    """Parse the first of these cgroup files (v2 or v1) that exists. A lone value has the key ''."""
     for name in names:
         with contextlib.suppress(OSError), open(f"/sys/fs/cgroup/{name}") as file:
             return dict(line.strip().rpartition(" ")[::2] for line in file)
@@ -36,7 +36,7 @@ def _state() -> dict[str, str | None]:
 
 
 def _listing(folder: str, max_files: int) -> list[tuple[str, int]] | None:
-    """Its plain files and their sizes, or one more than `most` of them."""
+    """Return the folder's regular files and their sizes, stopping after `max_files` + 1."""
     if os.path.islink(folder) or not os.path.isdir(folder):
         return None
     found = []

@@ -1,4 +1,4 @@
-"""Embedded Hadoop within limits, for other people's code. What its two forms share."""
+"""The base classes of the two engines that run untrusted code on embedded Hadoop with limits."""
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
@@ -16,7 +16,7 @@ from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
 
-MIN_FILE_BYTES = 4096  # as it counts towards the limit on output
+MIN_FILE_BYTES = 4096  # the least that a file counts towards the output limit
 
 
 class LimitedWorkspace(Workspace):
@@ -46,10 +46,10 @@ class LimitedWorkspace(Workspace):
         return finished
 
     def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
-        """A compressed file counts as large as it unpacks to."""
+        """Raise if the output is too large. A compressed file counts at its decompressed size."""
         bytes_left = most_bytes or self.limits.output_mb << 20
         for name, file in data_files(output).items():
-            with suppress(UserError):  # a damaged one is for the judge to tell of
+            with suppress(UserError):  # the judge reports a damaged file
                 for block in content_of(file, name):
                     if (bytes_left := bytes_left - len(block)) < 0:
                         break
@@ -61,7 +61,7 @@ class LimitedWorkspace(Workspace):
             raise self.limits.exceeded(resource)
 
     def close(self) -> None:
-        """Ends whatever its programs have left running."""
+        """Kill any process that the programs have left running."""
         raise NotImplementedError
 
     def _run(
@@ -101,7 +101,7 @@ class LimitedEngine(Hadoop, frozen=True):
 
 
 class _CopiedStorage(LocalStorage):
-    """What a program does to its input, the next does not see."""
+    """Storage that copies each input, so that one program cannot alter it for the next."""
 
     def place(self, given: Input, target: Path) -> None:
         (shutil.copytree if given.file.is_dir() else shutil.copyfile)(given.file, target)

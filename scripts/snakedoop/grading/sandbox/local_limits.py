@@ -1,4 +1,4 @@
-"""Limits without a container. They stop a mistake, and not a program that means harm."""
+"""Limits without a container. They stop mistakes, but not a malicious program."""
 
 import contextlib
 import os
@@ -38,7 +38,7 @@ class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
         self._preexisting = set(psutil.process_iter())
 
     def receive(self, name: str) -> Path:
-        """Only plain files count, as in a container."""
+        """Return the folder, keeping only its regular files and folders, as a container does."""
         if (folder := self.folder / name).is_symlink():
             folder.unlink()
         for path, status in _walk(folder):
@@ -80,13 +80,13 @@ class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
             self._exceeded = self._exceeded or "output"
         if self._exceeded:
             self._kill_all()
-        elif os.getpid() not in parents.values():  # what is left would hold its streams open
+        elif os.getpid() not in parents.values():  # orphans would keep the program's pipes open
             for process in parents:
                 with contextlib.suppress(psutil.Error):
                     process.kill()
 
     def _processes(self) -> set[psutil.Process]:
-        """Those that work in the folder, whoever their parent is by now, and their children."""
+        """Return the new processes whose working directory is in the folder, and their children."""
         found, children = [], dict[int, list[psutil.Process]]()
         for process in set(psutil.process_iter()) - self._preexisting:
             with contextlib.suppress(psutil.Error):
@@ -98,7 +98,7 @@ class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
         return set(found)
 
     def _kill_all(self) -> None:
-        """They are stopped first, so that none starts another meanwhile."""
+        """Kill the processes, suspending them all first so that none can fork meanwhile."""
         stopped: set[psutil.Process] = set()
         while running := self._processes() - stopped:
             stopped |= running

@@ -3,7 +3,7 @@
 # sources -> hub -> jobs on an engine -> validation -> databases and reports
 #
 # Every rule calls one step by its name, and the step looks the rest up in the plan. Its params show
-# the settings that it reads there. Its `trigger` makes it run when its seal no longer holds.
+# the settings that it reads there. Its `trigger` makes it run when the step is stale.
 #
 # `--dag` labels a box only with the wildcards that the boxes before it lack. So that every box has
 # a label, {source}, {hub_table} and {check} each stand for DATASET/NAME, {small} for a dataset,
@@ -33,7 +33,7 @@ parts = RuleParts(session)
 sizes = StepResources(plan, engine, workflow.resource_settings.cores, session.is_due)
 trigger, read_by, settings_of = parts.trigger, parts.read_by, parts.settings_of
 
-# For each rule's own wildcard_constraints. Global ones would bind the rules of a host too.
+# Each rule sets its own wildcard_constraints: global ones would also apply to a host workflow.
 DATASET, JOB = "[^/]+", one_of(plan.jobs)
 GIVEN = one_of(map(str, plan.given))
 RUN_HERE = rf"(?!{GIVEN}(?:$|[/.])){DATASET}"  # a dataset, unless the job's output is given

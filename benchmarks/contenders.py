@@ -47,7 +47,7 @@ class Snakedoop:
         return timed(*command, cwd=self.folder, status=status)
 
     def step(self, rule: str, kind: str, target: str) -> float:
-        """The time of one step, from Snakemake starting its process to seeing it end."""
+        """Return one step's seconds, from Snakemake starting its process to seeing it end."""
         self.run(target, "--forcerun", rule)
         log = (self.folder / PIPELINE_LOG).read_text(encoding="utf-8")
         return float(re.findall(rf"{kind} \S+: done after ([\d.]+) s", log)[0])

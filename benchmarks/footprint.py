@@ -1,4 +1,4 @@
-"""What this machine needs to prove a job on files in HDFS, with Spark as the oracle."""
+"""The memory, disk and time needed here to prove a job on files in HDFS, with Spark as the oracle."""
 
 import contextlib
 import json
@@ -43,7 +43,7 @@ class Footprint(NamedTuple):
 
 
 def footprints(root: Path, sizes: list[int]) -> Iterator[Footprint]:
-    """For each number of lines in turn, in one working directory."""
+    """Measure a run for each number of input lines, all in one working directory."""
     remove(root)
     Snakedoop(root / "warm", {}).run(TOOLCHAIN)  # the runs have no network for Maven
     engine = choose(Config(engine="container"))[0]

@@ -2,7 +2,7 @@
 
 
 rule construct_exact:
-    """Write the small tables of exact, which have no randomness."""
+    """Write the small tables of the dataset exact, which have no randomness."""
     input:
         trigger=trigger("construct"),
     output:
@@ -19,7 +19,7 @@ rule construct_exact:
 
 
 rule construct_answers:
-    """Write a job's right answers on exact, from how that dataset is built."""
+    """Write a job's known answers for the dataset exact, derived from how it is constructed."""
     input:
         trigger=trigger("answers/{job}"),
     output:
@@ -38,7 +38,7 @@ rule construct_answers:
 
 
 rule generate_real:
-    """Generate the small tables of real, each with its awkward rows."""
+    """Generate the small tables of the dataset real, each with its edge cases."""
     input:
         trigger=trigger("generate/real"),
     output:
@@ -58,7 +58,7 @@ rule generate_real:
 for family, members in FAMILIES.items():
 
     rule:
-        """Generate tables of full that belong together."""
+        """Generate one family of related tables of the dataset full."""
         name:
             f"generate_{family}"
         input:

@@ -1,5 +1,5 @@
 # In: a folder of submissions, hub tables and the oracle's answers. Out: grades and feedback.
-# A submission that is wrong has a mark like any other. A step fails only if the machine does.
+# A wrong submission gets a mark like any other. A step fails only on a fault of the machine.
 
 
 rule prepare_grader:

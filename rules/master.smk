@@ -2,7 +2,7 @@
 
 
 rule merge_master:
-    """Merge one table of the sources: for each key, the first row."""
+    """Merge one table across the sources, keeping the first row for each key."""
     input:
         tables=read_by("merge/{table}", "data/hub/"),
         trigger=trigger("merge/{table}"),
@@ -27,7 +27,7 @@ rule merge_master:
 
 
 rule name_masters:
-    """Link the merged tables as MASTER_*_DATASET.csv, and list the rows that lost."""
+    """Link the merged tables as MASTER_*_DATASET.csv, and list the conflicting rows left out."""
     input:
         tables=read_by("masters", "data/hub/master/"),
         trigger=trigger("masters"),

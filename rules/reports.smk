@@ -57,7 +57,7 @@ rule quality_pdf:
 
 
 rule report_page:
-    """Write the page of a run that passed. That of one that failed is written as it ends."""
+    """Write the HTML report of a passing run. A failing run writes its own as it ends."""
     input:
         results=read_by("page", "results/"),
         receipts=read_by("page", "data/hub/"),

@@ -29,7 +29,7 @@ rule check_with_spark:
 
 
 rule check_in_place:
-    """The same for an output that stays at its URI. A receipt says where, and what it holds."""
+    """Check on Spark an output that stays at its URI. A receipt lists its files and row count."""
     input:
         parts="results/output/{check}",
         tables=read_by("check/{check}", "data/"),

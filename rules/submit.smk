@@ -23,7 +23,7 @@ rule upload:
 
 
 rule take_output:
-    """Copy an output that was made elsewhere, in the place of running its job."""
+    """Copy an output that was made elsewhere, instead of running its job."""
     input:
         trigger=trigger("run/{given}"),
     output:

@@ -95,7 +95,7 @@ rule validation_report:
 
 
 rule junit:
-    """Write the verdicts as JUnit XML. Those of a run that failed are written as it ends."""
+    """Write the verdicts as JUnit XML. A failing run writes its own as it ends."""
     input:
         report="results/VALIDATION_REPORT.json",
         trigger=trigger("junit"),

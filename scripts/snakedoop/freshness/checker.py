@@ -23,11 +23,11 @@ NOT_DONE = "it has not been done yet"
 
 class Change(NamedTuple):
     words: str
-    in_an_input: bool = False  # it is in an input, which may yet be made again with the same bytes
+    in_an_input: bool = False  # the input may yet be rebuilt with the same bytes
 
 
 class FreshnessChecker:
-    """It looks at each step once, so make a new one when files may have changed."""
+    """A checker that caches each step's answer. Make a new one when files may have changed."""
 
     def __init__(self, steps: StepSource) -> None:
         self.steps = steps
@@ -36,11 +36,11 @@ class FreshnessChecker:
         self.why_stale = cache(self._why_stale)
 
     def is_fresh(self, name: str) -> bool:
-        """Whether its files are true of the sources and settings as they are now."""
+        """Return whether the step and all steps upstream of it still match their seals."""
         return self.why_stale(name) is None
 
     def _why_stale(self, name: str) -> str | None:
-        """The first change in all that leads to this step, or else in the step itself."""
+        """Describe the first change in an upstream step, or else in this step."""
         if earlier := self.why_earlier_is_stale(name):
             return earlier
         change = self.change(name)
@@ -50,7 +50,7 @@ class FreshnessChecker:
         return next(filter(None, map(self.why_stale, self.steps.before(name))), None)
 
     def _change(self, name: str) -> Change | None:
-        """What differs from this step's own seal."""
+        """Return how the step differs from its own seal, ignoring upstream steps."""
         if change := self.change_in_what_it_reads(name):
             return change
         step, seal = self.steps.step(name), read_seal(name)

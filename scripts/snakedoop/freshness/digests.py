@@ -1,4 +1,4 @@
-"""The SHA-256 of files. A large file is read again only when the system says it has changed."""
+"""Cached SHA-256 digests of files. A file is read again only when its stamp has changed."""
 
 import contextlib
 import hashlib
@@ -7,11 +7,11 @@ import stat
 import time
 from pathlib import Path
 
-# No program can set the time of a file's last change, so a file that is replaced gets another
-# stamp even if it keeps its size and its date.
+# Size, inode, mtime and ctime. No program can set the ctime, so a replaced file gets another
+# stamp even if it keeps its size and its mtime.
 Stamp = tuple[int, ...]
 
-_SMALL_FILE_BYTES = 64 << 10  # as quick to read as a note of its digest would be
+_SMALL_FILE_BYTES = 64 << 10  # as quick to read as a cached digest would be
 _LARGE_FILE_BYTES = 64 << 20  # waiting for its stamp to settle is quicker than reading it twice
 _CLOCK_TICK_NS = 50_000_000  # two writes this close together may leave one stamp
 
@@ -26,7 +26,7 @@ def remember_in(folder: Path) -> None:
 
 
 def stamp(path: str | Path) -> Stamp | None:
-    """Of a file and of the link to it, if it is one. None if there is no such file."""
+    """Return a file's stamp, which also covers a symlink to it, or None if it is not a file."""
     try:
         own = os.lstat(path)
         file = os.stat(path) if stat.S_ISLNK(own.st_mode) else own

@@ -1,4 +1,4 @@
-"""Snakemake deletes a step's outputs before it starts it. Hard links bring them back.
+"""Hard links that restore a step's outputs, which Snakemake deletes before it starts the step.
 
 So a step whose inputs came out with the same bytes has nothing to do. The links last for one run.
 """
@@ -13,7 +13,7 @@ from snakedoop.layout import SCRATCH
 
 
 def hold(name: str, outputs: Sequence[str]) -> None:
-    """Where the file system has no hard links nothing is kept, and the step runs."""
+    """Hard-link the outputs. If the file system cannot, hold nothing, so that the step runs."""
     folder = _folder(name)
     try:
         folder.mkdir(parents=True)

@@ -1,4 +1,4 @@
-"""A step's record of what it was made from, as it read it, and of what it left."""
+"""A seal: the digests of a step's arguments, of the files that it read, and of its outputs."""
 
 import json
 import os
@@ -17,7 +17,7 @@ class Seal:
     origins: Digests  # of the settings and declarations that the arguments came from
     sources: Digests
     found: Digests
-    code: Digests  # by path within the package, so that it is held against the copy in use
+    code: Digests  # by path within the package, to compare with the copy that is in use
     inputs: Digests
     outputs: Digests
     seconds: float
@@ -59,7 +59,7 @@ def sources_of(step: Step) -> Digests:
 
 
 def made_files(paths: Iterable[str]) -> Iterator[str]:
-    """A folder stands for the files in it."""
+    """Yield the paths, replacing each folder with the files in it."""
     for path in paths:
         if os.path.isdir(path) and not os.path.islink(path):
             yield from map(str, visible_files(Path(path)))

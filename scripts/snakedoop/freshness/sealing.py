@@ -43,7 +43,7 @@ class StartedStep(NamedTuple):
 def begin(checker: FreshnessChecker, name: str, began_ns: int) -> StartedStep | None:
     """Remove the step's seal and note what it reads. Return None if it has nothing to do.
 
-    That is so when its held outputs are still right. They are then put back in place.
+    A step has nothing to do when its held outputs are still fresh. They are then restored.
     """
     step = checker.steps.step(name)
     if step.claims_pass and (reason := checker.why_earlier_is_stale(name)):
@@ -97,7 +97,7 @@ def finish(
 
 
 def _stamps(step: Step) -> dict[str, digests.Stamp | None]:
-    """Unlike digests, stamps show an edit that has been undone."""
+    """Return the stamps of what the step reads. Unlike digests, they show an undone edit."""
     files = (*map(str, step.sources), *made_files(step.inputs))
     return {path: digests.stamp(path) for path in files}
 

@@ -30,7 +30,7 @@ class Step(Struct, frozen=True):
     outputs: Sequence[str] = ()
     optional_outputs: Sequence[str] = ()
     remote_sources: Digests = {}  # the size and date of each source at a URI
-    # The same for its outputs at a URI: as it left them, and as they are now.
+    # The same for its outputs at a URI: as the step wrote them, and as they are now.
     remote_outputs: tuple[Digests, Digests] | None = None
     claims_pass: bool = False  # so it may run only if every step before it is fresh
     # Called with the error when the work has failed. It is not sealed, as no pass rests on it.

@@ -1,3 +1,3 @@
-"""The steps of a run, and the seals that say whether their files are still true."""
+"""The steps of a run: each one's files and work, and the process that performs it."""
 
-SERVER_VARIABLE = "SNAKEDOOP_STEP_SERVER"  # the socket of `server.py`, while a run has one
+SERVER_VARIABLE = "SNAKEDOOP_STEP_SERVER"  # the fork server's socket, while a run has one

@@ -1,7 +1,7 @@
-"""What every rule calls: `python -m snakedoop.steps NAME THREADS MEGABYTES`.
+"""The command of every rule: `python -m snakedoop.steps NAME THREADS MEGABYTES`.
 
-It hands the step to the run's server if there is one, and else does it itself. Every import here
-is paid for by every step.
+The step runs on the run's fork server if there is one, or else in this process. Every import here
+slows down every step.
 """
 
 import _socket
@@ -14,7 +14,7 @@ from snakedoop.steps import SERVER_VARIABLE
 
 
 def _run_on_server(address: str) -> int | None:
-    """None if it has not taken the step. It stops the step when this process ends."""
+    """Return the exit status, or None if not accepted. The step stops when this process ends."""
     connection = _socket.socket(_socket.AF_UNIX)
     try:
         connection.connect(address)

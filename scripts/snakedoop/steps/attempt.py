@@ -1,4 +1,4 @@
-"""A step's process: its log, its share in the lock, its stopping, and the cause if it fails."""
+"""A step's process: its log, its shared lock, its signal handling, and its cause of failure."""
 
 import fcntl
 import os
@@ -22,7 +22,7 @@ STOPPED = "The run was stopped. The same command takes it up where it left off."
 
 
 def use_run_state() -> None:
-    """With the other processes of the run in this directory."""
+    """Share the scratch folder and the digest cache with the run's other processes."""
     scratch.use(SCRATCH)
     digests.remember_in(DIGESTS)
 
@@ -36,7 +36,7 @@ def _stop_at_a_signal_or_after(awaited: Callable[[], object]) -> None:
 
     def watch() -> None:
         awaited()
-        if not signalled.is_set():  # a second interruption would cut its tidying short
+        if not signalled.is_set():  # a second signal would interrupt the cleanup
             os.kill(os.getpid(), signal.SIGTERM)
 
     for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -47,13 +47,13 @@ def _stop_at_a_signal_or_after(awaited: Callable[[], object]) -> None:
 def attempt(
     arguments: list[str], code_read_ns: int, began_ns: int, await_callers_end: Callable[[], object]
 ) -> int:
-    """It ends with its caller. After `kill -9` of Snakemake it would live on and keep writing."""
+    """Run a step and return its exit status. Stop if the caller ends, even by `kill -9`."""
     name, threads, megabytes = arguments
     _stop_at_a_signal_or_after(await_callers_end)
     log = take_over_output(name, log_file(name))
     fcntl.flock(os.open(STEPS_LOCK, os.O_RDWR | os.O_CREAT, 0o666), fcntl.LOCK_SH)
     use_run_state()
-    cause_file(name).unlink(missing_ok=True)  # of an earlier try, under --retries
+    cause_file(name).unlink(missing_ok=True)  # from an earlier try, under --retries
     try:
         perform(
             Pipeline.saved(), name, Budget(int(threads), int(megabytes)), code_read_ns, began_ns
@@ -67,7 +67,7 @@ def attempt(
         first_line = str(error).partition("\n")[0]
         cause = f"{type(error).__name__}: {first_line} (more is in {log_file(name)})"
     else:
-        log.write("")  # holds what went past the handler to the cap too
+        log.write("")  # applies the size cap to direct writes to stdout and stderr
         return 0
     log.write(f"{cause}\n")
     cause_file(name).write_text(cause, encoding="utf-8", errors="backslashreplace")

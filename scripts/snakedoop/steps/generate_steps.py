@@ -24,7 +24,7 @@ def raw_source(place: HubTable) -> str:
 
 @step_kind("construct", *filled_in(_RAW, "exact", "{table}"))
 def construct(plan: Plan, engine: Engine) -> Step:
-    """All of `exact`, which is small."""
+    """Define one step for all the tables of `exact`, since they are small."""
     outputs = [raw_source(HubTable("exact", table)) for table in TABLES]
     return Step(partial(_generate, "exact", list(TABLES.values()), None), outputs=outputs)
 
@@ -38,7 +38,7 @@ def construct(plan: Plan, engine: Engine) -> Step:
     },
 )
 def generate(plan: Plan, engine: Engine, dataset: str, family: str = "") -> Step:
-    """One family of `full`, or all of `real`."""
+    """Define the step for one family of tables of `full`, or for all of `real`."""
     settings = plan.config.generate
     tables = [TABLES[name] for name in (FAMILIES[family] if family else TABLES)]
     draw = settings.seed, {"real": settings.real_rows, "full": settings.full_rows}[dataset]

@@ -86,7 +86,7 @@ def marked_submissions() -> list[str]:
 
 
 def _remove_submission_results(submission: str) -> None:
-    """It has been taken out of the folder. What the teacher has put beside its feedback stays."""
+    """Remove a withdrawn submission's results, but not files that the teacher put beside them."""
     for file in (*_STUDENT_FILES, layout.MARK):
         remove(Path(file.format(submission=submission)))
     for kind in ("mark", "feedback"):

@@ -59,7 +59,7 @@ def read_receipts(files: Sequence[str]) -> list[Receipt]:
 
 
 def master_names(plan: Plan) -> dict[str, str]:
-    """Each link, and the table that it leads to."""
+    """Map each MASTER_* symlink to the hub table that it points to."""
     return {
         layout.MASTER_FILE.format(name=place.table.upper()): plan.hub_file(place)
         for place in plan.masters
@@ -88,7 +88,7 @@ def _name_masters(names: dict[str, str], lists: list[str], context: Context) -> 
 
 
 def input_links(plan: Plan) -> dict[str, str]:
-    """Each link, and the table that it leads to."""
+    """Map each symlink in data/input and data/cache to the hub table that it points to."""
     cached = {name: program.cached_inputs for name, program in plan.programs.items()}
     return {
         layout.LINK.format(

@@ -33,7 +33,7 @@ from snakedoop.steps.remote import RemoteReader, remote_output, take_in
     optional=[layout.REJECTED, layout.DATES],
 )
 def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
-    """One table, or all of a small dataset."""
+    """Define the step that ingests one table, or all the tables of a small dataset."""
     if not table:
         return _generated_step(plan, [HubTable(dataset, name) for name in TABLES])
     place = HubTable(dataset, table)
@@ -118,7 +118,7 @@ def _ingest_generated(places: list[HubTable], context: Context) -> None:
 
 
 def _result_step(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -> Step:
-    """A proven output, for the jobs that read it."""
+    """Define the step that ingests a proven output for the jobs that read it."""
     receipts = [place.path(layout.RECEIPT) for place in plan.inputs_of(check)]
     given = Input(plan.tables[check.job], Path(outputs[0]), check.dataset)
     read = plan.jobs[check.job].task.output.read
@@ -165,7 +165,7 @@ def _ingest_result(
     copy_files([SourceFile(file, name) for name, file in files.items()], given.folder)
     with replacing(given.file) as draft:
         rows = given.table.tabulate(given.folder, draft, context.budget)
-    # What was set aside before the other job is missing here too.
+    # Rows that were quarantined from the upstream job's inputs are missing here too.
     set_aside = {f: n for receipt in read_receipts(receipts) for f, n in receipt.set_aside.items()}
     rejected = sum(set_aside.values())
     write_receipt(

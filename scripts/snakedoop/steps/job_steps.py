@@ -150,7 +150,7 @@ def run(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
 
 
 def _remote_outputs(plan: Plan, check: Check) -> tuple[Digests, Digests] | None:
-    """An output that is newer than the plan has not been listed again yet."""
+    """Return a remote output's recorded and current stamps, or None if the plan has no listing."""
     recorded = remote_output(check) if plan.remote_outputs else None
     now = plan.remote_outputs.get(str(recorded))
     return (recorded.stamps, now.stamps) if recorded and now else None
@@ -215,7 +215,7 @@ def _fetch(check: Check, reader: RemoteReader, listing: Listing, context: Contex
 def _copy_output(
     check: Check, files: Mapping[str, Readable], remote: Listing | None, context: Context
 ) -> None:
-    """A copy, since Snakemake sets the dates of a step's files."""
+    """Copy the files rather than link them, since Snakemake touches a step's outputs."""
     with replacing(Path(check.path(layout.OUTPUT))) as draft:
         copy_into(draft, files)
         (draft / Path(layout.SUCCESS).name).touch()

@@ -11,18 +11,18 @@ from snakedoop.layout import STEP_LOGS
 from snakedoop.model.budget import Budget
 from snakedoop.model.step_graph import StepGraph
 
-Define: TypeAlias = Callable[..., Step]  # of the plan, the engine, and the parts of the step's name
+Define: TypeAlias = Callable[..., Step]  # takes the plan, the engine, and the parts of the name
 
 
 class Context(NamedTuple):
-    """What a step's work is given when it starts. None of it may decide what is right."""
+    """A step's run-time arguments. They are not sealed, so they must not affect a verdict."""
 
     budget: Budget
     graph: Callable[[], StepGraph]
 
 
 class StepKind(NamedTuple):
-    """The files that `prune` and the removal of stale results go by are all derived from this."""
+    """A kind of step. `prune` and the removal of stale results get their paths from it."""
 
     define: Define
     # The patterns of its outputs, by the pattern of its name, such as "check/{dataset}/{job}".

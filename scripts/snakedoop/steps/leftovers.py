@@ -1,7 +1,7 @@
 """Results of datasets and jobs that the configuration does not name, and the step `prune`.
 
-Another configuration may own them, so nothing else removes them. They are known by the records
-that their steps left, so a file that merely lies among them is never taken for one.
+Another configuration may own them, so only `prune` removes them. They are found from the records
+that their steps wrote, so an unrelated file in the same folder is never mistaken for one.
 """
 
 import os
@@ -39,10 +39,10 @@ class Leftovers(Struct, frozen=True):
     tables: list[HubTable]
     checks: list[Check]
     jobs: list[str]
-    datasets: list[str]  # those that are left over whole
+    datasets: list[str]  # those that the configuration does not name at all
 
     def names(self, in_use: set[str]) -> list[str]:
-        """Without those of the datasets that are in use all the same."""
+        """Describe the leftovers, omitting those of the datasets in `in_use`."""
         whole = {*self.datasets, *in_use}
         parts = [check for check in self.checks if check.job not in self.jobs] + self.tables
         return [
@@ -93,7 +93,7 @@ def _has_files(subject: HubTable | Check, patterns: Iterable[str]) -> bool:
 
 
 def _raw_patterns(dataset: str) -> tuple[str, ...]:
-    """Only ours: the user's own datasets may keep their sources in data/raw."""
+    """Return data/raw patterns for generated datasets only: users may keep sources there too."""
     return (layout.RAW, layout.RAW_DOCUMENTS) if dataset in GENERATED else ()
 
 
@@ -108,7 +108,7 @@ def _generated_tables() -> Iterator[tuple[str, str]]:
 
 
 def _recorded_subjects(pattern: str) -> Iterator[tuple[str, str]]:
-    """These records outlast `.snakemake`."""
+    """Yield (dataset, table or job) from records that survive the removal of `.snakemake`."""
     for record in Path().glob(pattern):
         if is_ours(record):
             yield record.parts[2], record.parts[3].removesuffix(".sha256")

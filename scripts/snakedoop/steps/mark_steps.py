@@ -1,4 +1,4 @@
-"""The steps that prepare a place for other people's code, and mark a submission there."""
+"""The steps that prepare the grading environment and mark a submission in it."""
 
 from collections.abc import Sequence
 from functools import partial

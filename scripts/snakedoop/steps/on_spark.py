@@ -1,4 +1,4 @@
-"""The part of a check that Spark does, in the place of the oracle's step and of `judge`."""
+"""Running a check on Spark, which replaces both the oracle step and DuckDB's `judge`."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Doing one step, and sealing it if what it read stayed as it was."""
+"""Running one step, and sealing it if nothing that it read has changed meanwhile."""
 
 import contextlib
 import os

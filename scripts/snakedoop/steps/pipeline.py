@@ -32,7 +32,7 @@ class Pipeline:
         self._steps, self._earlier = cache(self._define), cache(self._makers_of_inputs)
 
     def save(self) -> None:
-        """For the steps' processes, which are told only their names."""
+        """Save the plan and the engine for the step processes, which are given only a name."""
         with replacing(_SAVED) as draft:
             draft.write_bytes(pickle.dumps((self.plan, self.engine)))
 
@@ -47,7 +47,7 @@ class Pipeline:
         return self._earlier(name)
 
     def origins(self, step: Step) -> Digests:
-        """They are as the plan has them, since a step may begin long after the plan was made."""
+        """Return digests of the step's settings and declarations, as of when the plan was made."""
         setting = self.plan.config.setting
         named = {f"the setting `{'.'.join(key)}`": repr(setting(*key)) for key in step.settings}
         return {
@@ -96,7 +96,7 @@ class Pipeline:
         return StepGraph(steps, sorted(edges))
 
     def making(self, path: str) -> str | None:
-        """The step of this plan that has the path among its outputs."""
+        """Return the step of this plan that has the path among its outputs, if any."""
         name = maker_of(path)
         try:
             return name if name and path in self.step(name).outputs else None

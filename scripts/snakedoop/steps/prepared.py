@@ -81,7 +81,7 @@ def hub_input(plan: Plan, place: HubTable) -> Input:
 
 
 class HubInputs(Struct, frozen=True):
-    """A check's inputs. Where one is read in place is known only once it has been taken in."""
+    """A check's inputs. The URI of one that is read in place comes from its ingest receipt."""
 
     inputs: list[Input]
     receipts: dict[str, str]  # of the tables that are read in place

@@ -34,7 +34,7 @@ FILE_KINDS = {
 
 @cache
 def maker_of(path: str) -> str | None:
-    """By the look of the path alone."""
+    """Return the name of the step that writes a path, judging by the path's pattern alone."""
     for start, pattern, name in _makers():
         if path.startswith(start) and (found := re.fullmatch(pattern, path)):
             return name.format(**found.groupdict())

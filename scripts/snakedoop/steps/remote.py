@@ -1,4 +1,4 @@
-"""How steps take in files at a URI: whole, or just the rows that trials need."""
+"""Reading files at a URI: either whole, or just the rows that trials need."""
 
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class RemoteReader(Struct, frozen=True):
-    """What it takes to read a URI."""
+    """The engine and the Hadoop properties that are needed to read a URI."""
 
     engine: Engine
     properties: Properties
@@ -38,14 +38,14 @@ class RemoteReader(Struct, frozen=True):
 
     @contextmanager
     def reading(self, listing: Listing) -> "Iterator[dict[str, RemoteHandle]]":
-        """Its files by name. It fails if they are no longer the ones listed."""
+        """Yield the listing's files by name. Raise if they have changed since they were listed."""
         from snakedoop.engines.file_service import file_service
 
         with file_service(self.engine, self.properties) as service:
             try:
                 yield service.files(listing)
             except Exception:
-                service.require_unchanged(listing)  # which would be the cause
+                service.require_unchanged(listing)  # a changed file is the likelier cause
                 raise
             service.require_unchanged(listing)
 
@@ -58,7 +58,7 @@ class RemoteReader(Struct, frozen=True):
 
     @contextmanager
     def fetched(self, listing: Listing) -> Iterator[list[SourceFile]]:
-        """Copies that last as long as the block. Their folders keep their names."""
+        """Yield temporary local copies of the files, under their original folder names."""
         with scratch_folder() as folder:
             with self.reading(listing) as files:
                 paths = {split_uri(at.file.uri)[1].lstrip("/"): at for at in files.values()}
@@ -75,7 +75,7 @@ def copy_into(folder: Path, files: Mapping[str, Readable]) -> None:
 
 
 def take_in(reader: RemoteReader, given: Input, only_sampled: bool, budget: Budget) -> Account:
-    """Of an input that programs read in place. Its folder in the hub is there for trials."""
+    """Ingest an input that programs read in place. The hub keeps local files for trials."""
     from snakedoop.hub.publish.own_files import write_lines_table
     from snakedoop.trials.sampling import MAX_BYTES_TO_SHRINK, sample_files
 
@@ -101,7 +101,7 @@ def take_in(reader: RemoteReader, given: Input, only_sampled: bool, budget: Budg
 
 
 def remote_output(check: Check) -> Listing | None:
-    """Where its last run has left it, if it was not brought to this machine."""
+    """Return the listing of the check's last output, if that stayed at a URI."""
     with suppress(OSError, DecodeError):
         return read_json(Path(check.path(layout.JOB_RECORD)), JobRecord).remote
     return None

@@ -36,7 +36,7 @@ def profile(plan: Plan, engine: Engine, dataset: str) -> Step:
 
 
 def _references(plan: Plan, place: HubTable) -> list[ForeignKey]:
-    """Those that the final database declares: to a table that it has."""
+    """Return the foreign keys that the final database declares: those to tables that it stores."""
     own = plan.tables_of(place.dataset)
     return [
         ForeignKey(

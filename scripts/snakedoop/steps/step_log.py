@@ -1,4 +1,4 @@
-"""Where a step's words go: into its log, which is capped, and to the run that waits for it."""
+"""A step's output: its size-capped log, and the status feed that the console reads."""
 
 import contextlib
 import json
@@ -9,14 +9,12 @@ from pathlib import Path
 from snakedoop import logs
 from snakedoop.layout import SCRATCH
 
-STATUS_FEED = (
-    SCRATCH / "news"
-)  # a line of JSON each: the step, whether it is a notice, and the text
-KEPT_BYTES = 1 << 20  # of a log's start, and of its end
+STATUS_FEED = SCRATCH / "news"  # JSON lines: [step, is_notice, text]
+KEPT_BYTES = 1 << 20  # from each end of a long log
 
 
 class CappedLog(logging.Handler):
-    """Its end is on disk at every moment, since a step may be killed."""
+    """A log that drops its middle when too long. It is unbuffered, as a step may be killed."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()

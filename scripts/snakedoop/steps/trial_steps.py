@@ -36,7 +36,7 @@ from snakedoop.store.counterexample import Origin, write_counterexample
 
 
 class TrialSetup(Struct, frozen=True):
-    """What it takes to run a check's program in a trial worker, and to replay it later."""
+    """Everything needed to run a check's program in a trial worker, and to replay it later."""
 
     check: Check
     program: Program
@@ -70,7 +70,7 @@ class TrialSetup(Struct, frozen=True):
 
 
 def write_failed_verdict(check: Check, verdict: DetailedVerdict, setup: TrialSetup | None) -> None:
-    """Snakemake deletes a failed step's outputs, so this verdict has a file name of its own."""
+    """Write a failed verdict outside the step's outputs, since Snakemake deletes those."""
     counterexample, verdict.counterexample = verdict.counterexample, None
     try:
         if setup and verdict.finding and counterexample:

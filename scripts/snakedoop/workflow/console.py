@@ -1,4 +1,4 @@
-"""One line that says what is running. On a terminal it is live; elsewhere it comes now and then."""
+"""The status line of running steps: live on a terminal, and printed periodically elsewhere."""
 
 import contextlib
 import json
@@ -15,7 +15,7 @@ _FRAME_SECONDS = 0.2
 
 class Console:
     def __init__(self) -> None:
-        self._running: dict[str, float] = {}  # since when
+        self._running: dict[str, float] = {}  # each step's start time
         self._progress: dict[str, str] = {}
         self._total = self._finished = self._failed = self._feed_offset = 0
         self._stopped = threading.Event()
@@ -38,7 +38,7 @@ class Console:
             terminal.note(label(step))
 
     def end(self, step: str | None, failed: bool) -> None:
-        """None stands for a rule that is no step of ours, such as a named target."""
+        """Count a finished job. `step` is None for a rule with no step, such as a named target."""
         self._finished += not failed
         self._failed += failed
         if step in self._running:

@@ -1,4 +1,4 @@
-"""Taking hold of the working directory for one run."""
+"""Locking, preparing and cleaning the working directory for one run."""
 
 import fcntl
 import os
@@ -40,7 +40,7 @@ def claim() -> None:
 
 
 def await_steps() -> bool:
-    """The steps of a run that is stopped or killed notice it and end, which takes a moment."""
+    """Wait for the steps of a stopped or killed run to exit. Return False on a timeout."""
     deadline = time.monotonic() + _ORPHAN_TIMEOUT_SECONDS
     with STEPS_LOCK.open("a") as steps:
         while not _try_lock(steps.fileno()):
@@ -65,7 +65,7 @@ def require_room_for_logs() -> None:
 
 
 def _is_a_copy_of_logs() -> bool:
-    """Some ways of copying a directory turn the link to the latest logs into a folder."""
+    """Return whether the latest-logs symlink has become a folder, as some copy tools make it."""
     return not LATEST_LOGS.is_symlink() and PIPELINE_LOG.is_file() and STEP_LOGS.is_dir()
 
 

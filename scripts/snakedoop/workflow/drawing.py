@@ -21,7 +21,7 @@ _MAX_PARALLEL_EDGES = 2
 
 
 def tidied(dot: str, by_dataset: bool) -> str:
-    """An arrow that others imply is left out."""
+    """Return the graph restyled, without the edges that other edges imply."""
     graph = pygraphviz.AGraph(string=dot).tred()
     graph.graph_attr.update(rankdir="LR", nodesep=0.12, ranksep=0.5, fontname="sans", pad=0.1)
     if by_dataset:
@@ -34,7 +34,7 @@ def tidied(dot: str, by_dataset: bool) -> str:
 
 
 def _relabel(node: pygraphviz.Node) -> str | None:
-    """To its rule and its subject. Returns the group that it belongs to."""
+    """Label the node with its rule and wildcard values, and return its group."""
     rule, *lines = node.attr["label"].split("\\n")
     wildcards = dict(line.split(": ", 1) for line in lines)
     node.attr.update(label=f"{rule}\\n{'/'.join(wildcards.values())}".removesuffix("\\n"))
@@ -54,7 +54,7 @@ def _add_clusters(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> No
 
 
 def _bundle_edges(graph: pygraphviz.AGraph, groups: dict[str, str | None]) -> None:
-    """Many arrows from one frame to another, or to one box, are drawn as one."""
+    """Draw many edges from one cluster to another cluster, or to one node, as a single edge."""
     graph.graph_attr.update(compound=True)
     between = defaultdict(list)
     for start, end in graph.edges():

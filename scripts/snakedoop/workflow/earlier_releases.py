@@ -1,4 +1,4 @@
-"""Recognising our files in a directory that has no record of them, as releases to 0.6.1 left it.
+"""Recognising our files in a directory from release 0.6.1 or earlier, with no ownership record.
 
 This is done once, and fills the record. A file that is not recognised counts as the user's.
 """
@@ -78,10 +78,10 @@ _NAMES_WITHIN = {
 
 
 def adopt_files() -> None:
-    """Fill the record of `data` or `results`, if the folder has none."""
+    """Fill the ownership record of `data` or `results`, if the folder has none."""
     lacking = [record for record in layout.OWNERSHIP_RECORDS if not record.exists()]
     if lacking and (_is_our_log_link(layout.LATEST_LOGS) or any(_recognised_files(layout.RECEIPT))):
-        # With one record there, the other folder was made anew, and old steps say nothing of it.
+        # If one record exists, the other folder was recreated, and old steps say nothing of it.
         files = _our_files(trust_steps=len(lacking) == len(layout.OWNERSHIP_RECORDS))
         ownership.claim(f for f in files if any(f.is_relative_to(r.parent) for r in lacking))
 
@@ -134,7 +134,7 @@ def _step_of(pattern: str, path: Path, names: dict[str, str]) -> str:
 
 
 def _has_run(step: str) -> bool:
-    """The logs outlast `.snakemake`."""
+    """Return whether the step has a seal or a log. Logs survive the removal of `.snakemake`."""
     logs = layout.LOGS.glob(f"*/{layout.STEP_LOGS.name}/{glob.escape(step)}.log")
     return bool(step) and (read_seal(step) is not None or any(logs))
 

@@ -25,10 +25,10 @@ _GRADE_PATHS = {
 def conclude(
     outcome: Outcome, snakemake_errors: list[str], others_failed: bool, logs: Path
 ) -> None:
-    """`complaints` are Snakemake's. They are told if nothing else says why the run failed."""
+    """Write the reports and the summary. Show Snakemake's errors only if no step has failed."""
     remove_stale_results(outcome.pipeline, outcome.checker, outcome.wanted)
     causes = outcome.other_causes()
-    # Another rule's failure, or Ctrl-C, takes nothing from a report that is true.
+    # A fresh report stays valid despite another rule's failure or Ctrl-C.
     reported = outcome.has_failed_step or (outcome.failed and not outcome.is_fresh(layout.REPORT))
     if reported:
         try:

@@ -1,4 +1,4 @@
-"""However a run fails, it leaves no report that says it passed."""
+"""Writing the failing reports, so that a failed run never leaves one that says it passed."""
 
 import os
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ def exit_with(message: str) -> NoReturn:
 
 
 def write_failing_reports(causes: list[str], outcome: Outcome | None = None) -> None:
-    """A report is left out if a file of the user's has its name."""
+    """Replace the reports with failing ones, skipping any whose path holds a user's file."""
     for file in REPORTS:
         remove(Path(file))
     report = build_report(outcome.verdicts(all_checks=True) if outcome else [], causes)
@@ -53,7 +53,7 @@ def _write_failing_page(report: Report, outcome: Outcome | None) -> None:
         [*outcome.receipts.values()],
         Budget(minutes=plan.config.hadoop.timeout_minutes),
     )
-    with _silenced_stderr():  # Graphviz talks of fonts there
+    with _silenced_stderr():  # Graphviz prints font warnings
         write_page(report, plan.jobs, receipts, outcome.profiles(), outcome.graph(), budget)
 
 
@@ -69,7 +69,7 @@ def _silenced_stderr() -> Iterator[None]:
 
 
 def check_config_files() -> None:
-    """Snakemake reads a --configfile before the Snakefile, and would fail on it unnoticed."""
+    """Report a bad --configfile, on which Snakemake would fail before it loads the Snakefile."""
     invocation = Invocation.current()
     try:
         for file in filter(Path.is_file, map(Path, invocation.arguments.configfile or ())):
@@ -84,7 +84,7 @@ def check_config_files() -> None:
 
 
 def fail_outside_the_steps(cause: str) -> NoReturn:
-    """For a wrong setting, a missing source, or a file that is in the way."""
+    """Exit on an error outside the steps: a wrong setting, a missing source, a file in the way."""
     try:
         with suppress(InTheWayError):
             write_text(directory.open_log_folder() / "summary.txt", f"{cause}\nFAILED.\n")

@@ -1,4 +1,4 @@
-"""What Snakemake was asked to do. It loads the Snakefile before it settles that."""
+"""Snakemake's command line, which we parse because the Snakefile loads before it takes effect."""
 
 import sys
 from argparse import Namespace
@@ -21,7 +21,7 @@ _CLEANUP_OPTIONS = ("delete_all_output", "delete_temp_output", "cleanup_metadata
 
 @dataclass(frozen=True)
 class Invocation:
-    """From the command line, so it does not show a profile. No pass depends on it."""
+    """The command-line arguments, without those from a profile. No verdict depends on them."""
 
     arguments: Namespace
 
@@ -43,6 +43,6 @@ class Invocation:
         return self.changes_files and not self._any(*_CLEANUP_OPTIONS)
 
     def settings(self) -> dict[str, Any]:
-        """Those of --config, with their types. Snakemake would leave nested ones as text."""
+        """Return the --config values with their types. Snakemake leaves nested ones as text."""
         pairs = (pair.partition("=") for pair in self.arguments.config or ())
         return {key: parse_yaml(value, f"--config {key}") for key, _, value in pairs}

@@ -11,7 +11,7 @@ _LAST_DATABASE = STATE / "last-database"
 
 
 def back_up_database() -> None:
-    """The final database has to outlast an attempt to rebuild it that fails."""
+    """Hard-link the final database, before Snakemake deletes it to rebuild it."""
     with contextlib.suppress(OSError):
         os.link(DATABASE, _LAST_DATABASE)
 

@@ -1,4 +1,4 @@
-"""Filling in a plan with what lies at its URIs now. Only the engine's Hadoop can tell."""
+"""Adding the current listing of each URI to a plan. Only the engine's Hadoop can list them."""
 
 import dataclasses
 from contextlib import ExitStack

@@ -1,4 +1,4 @@
-"""From the settings that Snakemake was given to a plan, alone or within another workflow."""
+"""Making a plan from Snakemake's configuration, standalone or inside a host workflow."""
 
 from pathlib import Path
 from typing import Any
@@ -15,7 +15,7 @@ from snakedoop.workflow.invocation import Invocation
 
 
 def is_hosted(workflow: Any) -> bool:
-    """Whether another Snakefile has this one as a module, or includes it."""
+    """Return whether another Snakefile includes this one or uses it as a module."""
     return Path(workflow.main_snakefile).resolve() != (WORKFLOW / "Snakefile").resolve()
 
 
@@ -26,7 +26,7 @@ class Loader:
         self._hosts_files = source_digests(workflow.configfiles if self._hosted else ())
 
     def plan(self) -> Plan:
-        """From the files as they are now."""
+        """Make the plan from the current content of the configuration files."""
         settings = layers.merge(self._layers(), shared=self._hosted)
         refuse_overlap(settings)
         plan = make_plan(layers.as_config(settings))

@@ -1,4 +1,4 @@
-"""What became of a run that has ended. It believes only the seals that still hold."""
+"""The outcome of a finished run. It trusts only the files of fresh steps."""
 
 import contextlib
 from functools import cached_property
@@ -36,7 +36,7 @@ class Outcome:
         failed: list[str],
         stopped: bool,
     ) -> None:
-        """`wanted` are the steps that were asked for. `stopped` says that some were not reached."""
+        """Take the steps that were requested and that failed. `stopped` means some never ran."""
         self.pipeline, self.wanted, self._stopped = pipeline, wanted, stopped
         self.checker = checker
         self._unproven = [step for step in wanted if not self.checker.is_fresh(step)]
@@ -65,7 +65,7 @@ class Outcome:
         return [self._verdict(check) for check in checks]
 
     def other_causes(self) -> list[str]:
-        """Those that no check gives."""
+        """Return the causes of failure that no check's verdict reports."""
         check_steps = set(self.pipeline.with_all_before(f"check/{c}" for c in self._wanted_checks))
         causes = [cause for step, cause in self._causes.items() if step not in check_steps]
         if self._unproven and not self._causes:
@@ -77,7 +77,7 @@ class Outcome:
 
     @cached_property
     def receipts(self) -> dict[HubTable, Receipt]:
-        """Of the wanted tables that are true."""
+        """The receipts of the requested tables that are fresh."""
         files = [
             file
             for step in self.wanted

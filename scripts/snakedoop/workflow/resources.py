@@ -24,9 +24,9 @@ _LARGEST_GENERATED = ("cache", "attendance", "sales")
 
 
 def limit_memory(workflow: Any, plan: Plan, engine: Engine) -> int:
-    """Unless told otherwise, steps that run side by side keep to most of the machine's memory.
+    """Limit concurrent steps to about two thirds of the machine's memory, unless mem_mb is set.
 
-    Returns how many JVMs of each kind may stand by. Their room comes out of that share.
+    Return how many shared JVMs of each kind may run. Their memory comes out of that share.
     """
     if "mem_mb" in workflow.global_resources:
         return 0
@@ -43,7 +43,7 @@ def _java_memory(plan: Plan, threads: int) -> int:
 
 
 class StepResources:
-    """Small steps get one core each and run side by side. Snakemake caps these at --cores."""
+    """Threads and memory for rules. Small steps get one core. Snakemake caps threads at --cores."""
 
     def __init__(
         self, plan: Plan, engine: Engine, cores: int | None, is_due: Callable[[str], bool]
@@ -74,7 +74,7 @@ class StepResources:
         return self._threads(dataset, [table])
 
     def for_ingest(self, wildcards: Any) -> int:
-        """Half of its time is on one core, so large tables share the cores and go side by side."""
+        """Share the cores among large tables, since ingest is single-threaded half of the time."""
         own = HubTable(*wildcards.source.split("/"))
         threads = self._threads(own.dataset, [own.table])
         if threads == 1 or not self._cores:
@@ -91,7 +91,7 @@ class StepResources:
         return min(threads, math.ceil(self._cores * size / (size + others)))
 
     def for_tables(self, dataset: str, tables: Iterable[str]) -> int:
-        """They are taken one after another."""
+        """Return the threads for the largest table, since they are processed one at a time."""
         return max(self._threads(dataset, [table]) for table in tables)
 
     def for_dataset(self, wildcards: Any) -> int:
@@ -99,7 +99,7 @@ class StepResources:
         return self.for_tables(dataset, self._plan.tables_of(dataset))
 
     def for_database(self, wildcards: Any) -> int:
-        """SQLite loads on one core. A second reads ahead for it, and helps to sort."""
+        """Return at most two threads: SQLite loads on one, and another reads ahead and sorts."""
         return min(2, max((self._threads(p.dataset, [p.table]) for p in self._plan.hub), default=1))
 
     def for_job(self, wildcards: Any) -> int:
@@ -107,15 +107,15 @@ class StepResources:
         return self._threads(dataset, self._plan.jobs[job].tables)
 
     def for_hadoop(self, wildcards: Any) -> int:
-        """The client of a cluster only waits."""
+        """Return the job's threads, or one if it runs on a cluster and the client only waits."""
         return self.for_job(wildcards) if self._engine.runs_tasks_here else 1
 
     def trial_memory(self, wildcards: Any) -> int:
-        """A worker with the heap of a small job, and the SQL that judges it."""
+        """Return the memory of a trial worker with a small job's heap, plus the judging SQL."""
         return self.java_memory(wildcards, 1) + 100
 
     def submission_memory(self, wildcards: Any) -> int:
-        """All that it may take. The SQL that judges it has that much when the run is over."""
+        """Return a submission's memory and output limits. The judging SQL reuses that later."""
         own = self._plan.require_course().settings.limits
         limits = Limits.of(self._plan.config.hadoop, own)
         return limits.memory_mb + limits.output_mb

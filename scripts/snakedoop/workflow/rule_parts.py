@@ -1,4 +1,4 @@
-"""What the rules are built from, beside their paths."""
+"""The input functions, params and wildcard constraints that the rules share."""
 
 import re
 import shlex
@@ -22,7 +22,7 @@ def step_command(wildcards: Wildcards, input: Any) -> str:
 
 
 def one_of(names: Iterable[str]) -> str:
-    """A wildcard's constraint. With no names it matches nothing."""
+    """Return a wildcard constraint that matches these names, or nothing if there are none."""
     return f"(?:{'|'.join(map(re.escape, names)) or '(?!)'})"
 
 
@@ -31,17 +31,17 @@ def tables_of_kind(plan: Plan, *kinds: str) -> str:
 
 
 class RuleParts:
-    """Each takes a pattern with the rule's wildcards, such as `check/{check}`."""
+    """Factories for inputs and params. A step is a pattern of wildcards, as in `check/{check}`."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
 
     def trigger(self, step: str) -> Callable[[Wildcards], str]:
-        """An input that is newer than the step's outputs whenever its seal does not hold."""
+        """Return an input that is newer than the step's outputs whenever the step is stale."""
         return lambda wildcards: self._session.trigger(step.format(**wildcards))
 
     def read_by(self, step: str, start: str) -> Callable[[Wildcards], list[str]]:
-        """The step's inputs whose paths start that way, where the plan decides which they are."""
+        """Return an input function for the step's planned inputs that begin with `start`."""
 
         def files(wildcards: Wildcards) -> list[str]:
             inputs = self._session.step(step.format(**wildcards)).inputs
@@ -50,7 +50,7 @@ class RuleParts:
         return files
 
     def refusal(self, cause: str) -> Callable[[Wildcards], str]:
-        """An input for a rule that only says why its file cannot be made."""
+        """Return an input function that raises, to say why the rule's file cannot be made."""
         return lambda wildcards: self._session.refuse_target(cause.format(**wildcards))
 
     def settings_of(self, step: str) -> Param:

@@ -36,7 +36,7 @@ from snakedoop.workflow.triggers import Triggers
 
 
 class Session:
-    """In a process that an executor starts for one job. All is settled by the run above it."""
+    """The session of a process that an executor starts for one job. The main run did the setup."""
 
     def __init__(self, workflow: Any, pipeline: Pipeline) -> None:
         self.hosted = is_hosted(workflow)
@@ -59,7 +59,7 @@ class Session:
             failure.exit_with("As a module, snakedoop cannot take a `prefix`: its paths are fixed.")
 
     def end(self) -> None:
-        """Exits with 1 if what was asked for is not proven, whatever Snakemake makes of the run."""
+        """Exit with 1 if the requested results are not proven, whatever Snakemake's own status."""
 
 
 class _MainSession(Session):
@@ -70,7 +70,7 @@ class _MainSession(Session):
         invocation, output = Invocation.current(), workflow.output_settings
         self._runs_steps = invocation.runs_steps and not output.dryrun
         self._changes_files = invocation.changes_files and not output.dryrun
-        self._unobstructed: set[str] = set()  # the steps that no file is in the way of
+        self._unobstructed: set[str] = set()  # steps with no user's file at their outputs
         self._is_obstructed = False
         try:
             if self._changes_files:
@@ -93,7 +93,7 @@ class _MainSession(Session):
         self._jvms = 0 if self.hosted else limit_memory(workflow, plan, engine)
         self._helpers = contextlib.ExitStack()
 
-        self._checker = FreshnessChecker(self.pipeline)  # of the files as they are before any step
+        self._checker = FreshnessChecker(self.pipeline)  # sees the files before any step runs
         self._triggers, self._console = Triggers(self._checker), Console()
         verbose = output.verbose or output.printshellcmds or output.debug_dag
         self._quiet = self._runs_steps and not (self.hosted or verbose or _has_logger(output))
@@ -127,7 +127,7 @@ class _MainSession(Session):
         return self._triggers.write(name)
 
     def _require_room(self, names: list[str]) -> None:
-        """Snakemake deletes whatever lies at a step's outputs, so it is stopped before it can."""
+        """Refuse to run if a user's file is at a step's outputs, as Snakemake would delete it."""
         outputs: list[str] = []
         for name in {*names} - self._unobstructed:
             with contextlib.suppress(UserError):  # it cannot be done at all
@@ -142,7 +142,7 @@ class _MainSession(Session):
     def end(self) -> None:
         with contextlib.chdir(self._directory):
             if self._events.refusal and self._workflow.scheduler is None:
-                # A wrong target changes nothing. But no report is true of a plan with no check.
+                # A wrong target changes nothing, but a plan with no checks invalidates the report.
                 self._runs_steps &= self._is_obstructed or not self.plan.checks
                 self._refuse(self._events.refusal)
             elif self._workflow.dryrun:
@@ -167,7 +167,7 @@ class _MainSession(Session):
         failure.exit_with(cause)
 
     def _wanted(self, pipeline: Pipeline) -> list[str]:
-        """The steps behind every file of Snakemake's graph, even if their rules are left out."""
+        """Return the steps behind each file in Snakemake's DAG, even if their rules are omitted."""
         files = {str(file) for job in self._workflow.dag.jobs for file in (*job.input, *job.output)}
         return pipeline.with_all_before(sorted(filter(None, map(self.pipeline.making, files))))
 
@@ -219,7 +219,7 @@ class _MainSession(Session):
             raise SystemExit(1)
 
     def _plan_again(self) -> Pipeline:
-        """A setting, a job or a folder of sources may have been edited during the run."""
+        """Plan again, since a setting, a job or a source folder may have changed during the run."""
         plan, before = self._loader.plan(), self.plan.config
         same = (plan.config.engine, plan.config.container) == (before.engine, before.container)
         engine = self.engine if same else choose(plan.config)[0]
@@ -233,7 +233,7 @@ class _MainSession(Session):
 
 
 def _has_logger(output_settings: Any) -> bool:
-    """A logger plugin has to get every record."""
+    """Return whether a logger plugin is in use. If so, no log record may be filtered out."""
     named = Invocation.current().arguments.logger
     return bool(named or getattr(output_settings, "log_handler_settings", None))
 
@@ -242,7 +242,7 @@ _open: list[tuple[Settings, Session]] = []
 
 
 def open_session(workflow: Any, config: Settings) -> Session:
-    """Snakemake loads a module once for each `use rule`, and they all share one session."""
+    """Return the one shared session. Snakemake loads a module again for each `use rule`."""
     if not _open:
         tempfile.tempdir = None  # the command has set it for Snakemake's own start
         use_run_state()

@@ -13,7 +13,7 @@ from snakedoop.workflow.console import Console
 
 
 class Events(logging.Filter):
-    """Where the terminal is ours, it also keeps Snakemake's chatter off it."""
+    """A log filter that tracks jobs and, if `quiet`, hides Snakemake's progress messages."""
 
     def __init__(
         self,
@@ -31,7 +31,7 @@ class Events(logging.Filter):
         self.listed: list[str] = []  # our steps, as they were started or shown
         self.failed: list[str] = []
         self.errors: list[str] = []  # Snakemake's errors. Most only repeat a step's cause.
-        self.refusal: str | None = None  # our own sentence, which Snakemake would wrap in a trace
+        self.refusal: str | None = None  # our error, which Snakemake would wrap in a traceback
         logger.addFilter(self)
 
     def copy_to(self, file: Path) -> None:
@@ -62,7 +62,7 @@ class Events(logging.Filter):
         if name := _step_of(job):
             self._names[job["jobid"]] = name
             self.listed.append(name)
-            job["reason"] = self._explain(name) or job["reason"]  # it would only name the nudge
+            job["reason"] = self._explain(name) or job["reason"]  # not just the trigger's name
             self._console.begin(name)
 
     def _write_copy(self, record: logging.LogRecord) -> None:
@@ -74,6 +74,6 @@ class Events(logging.Filter):
 
 
 def _step_of(job: dict[str, Any]) -> str | None:
-    """Its rule may have any name in another workflow, so it is known by its log."""
+    """Return a job's step from its log path, since a host workflow may rename the rule."""
     logs = (log for log in job["log"] if log.startswith(f"{STEP_LOGS}/"))
     return next((log.removeprefix(f"{STEP_LOGS}/").removesuffix(".log") for log in logs), None)

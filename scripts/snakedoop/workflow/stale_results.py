@@ -1,4 +1,4 @@
-"""Removing the files that would claim a pass, or gather results, and are no longer true."""
+"""Removing stale files that claim a pass or that gather results."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -21,7 +21,7 @@ def checks_among(steps: Collection[str]) -> list[Check]:
 def remove_stale_results(
     pipeline: Pipeline, checker: FreshnessChecker, wanted: Collection[str]
 ) -> None:
-    """Results of datasets that this run is not about are left alone, and so are the databases."""
+    """Remove stale verdicts, reports and exports. Keep databases and other datasets' results."""
     steps = {
         *(f"check/{check}" for check in pipeline.plan.checks),
         *(name for name, kind in FILE_KINDS.items() if kind.gathers),

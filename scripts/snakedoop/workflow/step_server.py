@@ -1,4 +1,4 @@
-"""Keeping a server for the steps of a run, so that each need not load the libraries again."""
+"""Running a fork server for a run's steps, so that each need not import the libraries again."""
 
 import os
 import socket
@@ -11,14 +11,14 @@ from snakedoop.layout import PACKAGE
 from snakedoop.steps import SERVER_VARIABLE
 from snakedoop.temporary import private_folder
 
-MIN_STEPS = 3  # for which its own start pays
-# It runs this copy of the package, and nothing of the user's folder.
+MIN_STEPS = 3  # with fewer, starting the server costs more than it saves
+# Import this copy of the package, and nothing from the working directory.
 PYTHON = ["env", f"PYTHONPATH={PACKAGE.parent}", "PYTHONUTF8=1", sys.executable, "-B", "-P"]
 
 
 @contextmanager
 def serving_steps(jvms: int) -> Iterator[None]:
-    """Where there can be no socket, each step does without."""
+    """Run the server during the block. If no socket can be bound, the steps run without it."""
     with private_folder() as folder:
         address = str(folder / "steps")
         with socket.socket(socket.AF_UNIX) as listener:

@@ -42,7 +42,7 @@ def leftover_notes(names: list[str]) -> list[str]:
 
 
 def check_lines(verdicts: list[Verdict], absolute_paths: bool) -> list[str]:
-    """A cause that several checks share is given once. The user may work from `elsewhere`."""
+    """Return the lines of each check. An error that several checks share is shown once."""
     lines, first_seen = [], dict[str, Check]()
     width = max((len(v.dataset) + len(v.job) for v in verdicts), default=0) + 1
     for verdict in verdicts:
@@ -129,7 +129,7 @@ def closing_lines(
 
 
 def reasons_for_running(reasons: dict[str, str | None]) -> list[str]:
-    """For `-n`. A step with no reason of its own follows another."""
+    """Explain a dry run. A step whose reason is None runs only because of an upstream step."""
     steps: dict[str, list[str]] = {}
     for step, reason in sorted(reasons.items()):
         steps.setdefault(reason or "", []).append(label(step))

@@ -1,4 +1,4 @@
-"""Lines for the person at the terminal. Each is kept in the run's pipeline.log too."""
+"""Writing to the terminal and to the run's pipeline.log."""
 
 import contextlib
 import os
@@ -17,18 +17,18 @@ def say(text: str) -> None:
 
 
 def note(text: str) -> None:
-    """For the log alone."""
+    """Write a line to the log only."""
     with contextlib.suppress(OSError), PIPELINE_LOG.open("a", encoding="utf-8") as log:
         log.write(f"{time.strftime('%H:%M:%S')} {text}\n")
 
 
 def show(text: str) -> None:
-    """For what is said outside a run, when there is no log to keep it in."""
+    """Write a line to the terminal only, as when there is no run and so no log."""
     _write(f"{_CLEAR_LINE if IS_LIVE else ''}{text}\n")
 
 
 def status(text: str) -> None:
-    """A line that the next one replaces."""
+    """Show a status line, which the next line overwrites."""
     _write(_CLEAR_LINE + text[: (os.get_terminal_size(_TERMINAL).columns or 80) - 1])
 
 

@@ -1,7 +1,7 @@
-"""Having Snakemake start exactly the steps whose seals do not hold, and those that follow them.
+"""Making Snakemake start exactly the stale steps and those downstream of them.
 
-Each rule has one more input, its nudge. It is dated 1970 while the seal holds, and is written anew
-when it does not. Every rerun trigger of Snakemake's honours an input that is newer and different.
+Each rule has one more input, its trigger file. It is dated 1970 while the step is fresh, and is
+rewritten when it is stale. A newer, changed input causes a rerun under any --rerun-triggers.
 """
 
 import os
@@ -25,7 +25,7 @@ class Triggers:
         self.hold_outputs = cache(self._hold_outputs)
 
     def _reason(self, name: str) -> Change | None:
-        """Why this step is due, whatever becomes of those before it."""
+        """Return why this step must run, regardless of upstream steps."""
         if change := self._checker.change(name):
             return change
         step = self._pipeline.step(name)
@@ -54,7 +54,7 @@ class Triggers:
         return str(file)
 
     def _hold_outputs(self, name: str, forced: bool) -> None:
-        """With nothing kept, a step that is started really runs."""
+        """Hold the outputs of a step that may turn out to be fresh. A forced step holds none."""
         outputs, reason = self._pipeline.step(name).outputs, self.reason(name)
         if DATABASE in outputs and (forced or self.is_due(name)):
             back_up_database()
@@ -63,7 +63,7 @@ class Triggers:
 
 
 def _touch_after(file: Path, moment: float) -> None:
-    """No later than it must be. Snakemake fails a step that ends before the date of an input."""
+    """Date a file just after `moment`. Snakemake fails a step that ends before an input's date."""
     for margin in (0.001, 2):  # some file systems keep only even seconds
         date = max(time.time(), moment + margin)
         os.utime(file, (date, date))
@@ -72,7 +72,7 @@ def _touch_after(file: Path, moment: float) -> None:
 
 
 def _mtime(path: str) -> float:
-    """As Snakemake sees it. Before all others for a file that is not there."""
+    """Return the mtime as Snakemake sees it, or -1 for a missing file."""
     for file in (os.path.join(path, ".snakemake_timestamp"), path):
         try:
             return os.lstat(file).st_mtime

@@ -36,21 +36,21 @@ _MAX_SCRIPTS_PER_PHASE = 5
 
 
 class Candidate(NamedTuple):
-    description: str
+    label: str
     folder: Path
     declared: ProgramSection
 
 
-def candidates(unpacked: Unpacked, assignment: Declaration) -> list[Candidate]:
+def candidates(tree: Unpacked, assignment: Declaration) -> list[Candidate]:
     """Return the candidates, preferring complete sources to possible helpers and built JARs."""
-    files, java = unpacked.files, assignment.java or JavaSection()
-    code = _distinct([file for file in files if not _is_a_test(file.relative_to(unpacked.folder))])
+    files, java = tree.files, assignment.java or JavaSection()
+    code = _distinct([file for file in files if not _is_a_test(file.relative_to(tree.folder))])
     scripts = [file for file in code if file.suffix != ".java"]
     mrjobs = mrjob_scripts(scripts)
     jobs = [file for file in python_jobs(scripts) if file not in mrjobs]
-    streaming_jobs = [
-        *_streaming_candidates(
-            unpacked, [f for f in scripts if f not in (*mrjobs, *jobs)], assignment.streaming
+    streaming = [
+        *_from_scripts(
+            tree, [f for f in scripts if f not in (*mrjobs, *jobs)], assignment.streaming
         )
     ]
     read = (read_java(file) for file in code if file.suffix == ".java")
@@ -58,31 +58,31 @@ def candidates(unpacked: Unpacked, assignment: Declaration) -> list[Candidate]:
 
     def python(file: Path) -> Candidate:
         return Candidate(
-            f"the Python job {unpacked.name_of(file)}", file.parent, PythonSection(f"./{file.name}")
+            f"the Python job {tree.name_of(file)}", file.parent, PythonSection(f"./{file.name}")
         )
 
     def mrjob(file: Path) -> Candidate:
         section = assignment.mrjob_section or MrjobSection("")
         declared = replace(section, script=f"./{file.name}")
-        return Candidate(f"the mrjob script {unpacked.name_of(file)}", file.parent, declared)
+        return Candidate(f"the mrjob script {tree.name_of(file)}", file.parent, declared)
 
     return (
         [
-            *_source_candidates(
-                unpacked, [f for f in sources if "org.apache.hadoop" in f.code], sources, java
+            *_from_sources(
+                tree, [f for f in sources if "org.apache.hadoop" in f.code], sources, java
             ),
             *map(mrjob, mrjobs),
             *map(python, jobs),
             *(
                 c
-                for c in streaming_jobs
+                for c in streaming
                 if isinstance(c.declared, StreamingSection) and c.declared.reducer
             ),
         ]
-        or [*_source_candidates(unpacked, sources, sources, java)]
-        or [*_jar_candidates(unpacked, java)]
+        or [*_from_sources(tree, sources, sources, java)]
+        or [*_from_jars(tree, java)]
         or [python(file) for file in scripts if file.name == "job.py"]
-        or streaming_jobs
+        or streaming
     )
 
 
@@ -101,10 +101,10 @@ def _is_named(main: str, assignment: JavaSection) -> bool:
     return assignment.main in (main, main.rpartition(".")[2])
 
 
-def _source_candidates(
-    unpacked: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: JavaSection
+def _from_sources(
+    tree: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: JavaSection
 ) -> Iterator[Candidate]:
-    files, mains = unpacked.files, [(main, file) for file in among for main in file.mains]
+    files, mains = tree.files, [(main, file) for file in among for main in file.mains]
     builds = (
         f.read_text("utf-8", errors="replace") for f in files if _BUILD_FILE.fullmatch(f.name)
     )
@@ -113,7 +113,7 @@ def _source_candidates(
         str(folder)
         for file in files
         for folder in file.parents
-        if folder.match("src/main/resources") and folder.is_relative_to(unpacked.folder)
+        if folder.match("src/main/resources") and folder.is_relative_to(tree.folder)
     }
     libraries = [str(jar) for jar in _jars(files) if jar.parent.name in ("lib", "libs")]
     for main, file in (
@@ -125,7 +125,7 @@ def _source_candidates(
         paths = dict.fromkeys([str(file.path), *(str(f.path) for f in sources), *sorted(resources)])
         declared = JavaSection(main, [*paths], libjars=libraries)
         yield Candidate(
-            f"the class {shown(main)} in {unpacked.name_of(file.path)}", unpacked.folder, declared
+            f"the class {shown(main)} in {tree.name_of(file.path)}", tree.folder, declared
         )
 
 
@@ -134,24 +134,24 @@ def _jars(files: list[Path]) -> list[Path]:
     return _distinct([jar for jar in jars if not _IGNORED_JAR.fullmatch(jar.stem)])
 
 
-def _jar_candidates(unpacked: Unpacked, java: JavaSection) -> Iterator[Candidate]:
-    jars = _jars(unpacked.files)
+def _from_jars(tree: Unpacked, java: JavaSection) -> Iterator[Candidate]:
+    jars = _jars(tree.files)
     libraries = [jar for jar in jars if jar.parent.name in ("lib", "libs")]
     programs = [jar for jar in jars if jar not in libraries] or libraries  # Gradle's are in libs
     whole = [jar for jar in programs if jar.stem.endswith(("-jar-with-dependencies", "-all"))]
     for jar in whole or programs:
-        unpacked.rewrite_jar(jar)
+        tree.rewrite_jar(jar)
         mains = drivers_of(JarRecipe(ready_jar=jar))
         for main in [main for main in mains if _is_named(main, java)] or mains:
             others = [str(other) for other in libraries if other not in programs]
             declared = JavaSection(main, jar=str(jar), libjars=others)
             yield Candidate(
-                f"the class {shown(main)} in {unpacked.name_of(jar)}", unpacked.folder, declared
+                f"the class {shown(main)} in {tree.name_of(jar)}", tree.folder, declared
             )
 
 
-def _streaming_candidates(
-    unpacked: Unpacked, files: list[Path], assignment: StreamingSection | None
+def _from_scripts(
+    tree: Unpacked, files: list[Path], assignment: StreamingSection | None
 ) -> Iterator[Candidate]:
     scripts = phase_scripts(files)
     both = {*scripts["mapper"]} & {*scripts["reducer"]}  # such as run_mapreduce.sh
@@ -168,7 +168,7 @@ def _streaming_candidates(
             phase: command_of(f"./{file.relative_to(folder)}")
             for phase, file in zip(choices, chosen, strict=True)
         }
-        first, *others = map(unpacked.name_of, chosen)
-        description = f"{first} with {listed(others)}" if others else f"{first} with no reducer"
+        first, *others = map(tree.name_of, chosen)
+        label = f"{first} with {listed(others)}" if others else f"{first} with no reducer"
         properties = assignment.properties if assignment else {}
-        yield Candidate(description, folder, StreamingSection(**commands, properties=properties))
+        yield Candidate(label, folder, StreamingSection(**commands, properties=properties))

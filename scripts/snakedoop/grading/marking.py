@@ -87,14 +87,12 @@ class _Marking:
         grader = self._grader
         jars = Jars(self._folder / "jar", grader.launcher, grader.classpath)
         with deadline(max(self._limits.minutes, _MIN_BUILD_MINUTES), "Building it"):
-            unpacked = Unpacked(self._submission, self._folder / "own", self._limits)
+            tree = Unpacked(self._submission, self._folder / "own", self._limits)
             try:
-                program, self._mark.program = find_program(unpacked, self._assignment)
+                program, self._mark.program = find_program(tree, self._assignment)
             finally:
-                if unpacked.links:
-                    self._mark.remarks.append(
-                        f"Links are not followed: {listed(unpacked.links, 3)}."
-                    )
+                if tree.links:
+                    self._mark.remarks.append(f"Links are not followed: {listed(tree.links, 3)}.")
             make_jar(grader.engine, program.jar_recipe(), jars.classpath, jars.program)
         return program.on(grader.engine, jars)
 
@@ -203,10 +201,8 @@ class _Marking:
             place = f"\n  It was at {error.place}" if error.place else ""
             return "time", f"{self._limits.exceeded('time')}{place}"
         if isinstance(error, UserError):
-            out_of_memory = (
-                re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and default != "compile"
-            )
-            return "memory" if out_of_memory else default, error.for_students
+            oom = re.search(r"OutOfMemoryError|\bMemoryError", str(error)) and default != "compile"
+            return "memory" if oom else default, error.for_students
         logs.transcript.info(traceback.format_exc())
         return "ungraded", f"{type(error).__name__}: {error}"
 

@@ -19,27 +19,25 @@ from snakedoop.programs.python import PythonSection
 _MAX_ARCHIVE_DEPTH = 3
 
 
-def find_program(unpacked: Unpacked, assignment: Assignment) -> tuple[Program, str]:
+def find_program(tree: Unpacked, assignment: Assignment) -> tuple[Program, str]:
     """Return the program and its description. Open archives only while no program is found."""
     for depth in range(_MAX_ARCHIVE_DEPTH + 1):
-        found = candidates(unpacked, assignment.declared)
-        if found or depth == _MAX_ARCHIVE_DEPTH or not unpacked.open_archives():
+        found = candidates(tree, assignment.declared)
+        if found or depth == _MAX_ARCHIVE_DEPTH or not tree.open_archives():
             break
     if len(found) > 1:
-        raise SubmissionError(
-            "unclear", f"It could be {' or '.join(c.description for c in found[:6])}."
-        )
+        raise SubmissionError("unclear", f"It could be {' or '.join(c.label for c in found[:6])}.")
     if not found:
-        names = listed(map(unpacked.name_of, unpacked.files))
-        lack = " No Java class has a main." * any(file.suffix == ".java" for file in unpacked.files)
+        names = listed(map(tree.name_of, tree.files))
+        lack = " No Java class has a main." * any(file.suffix == ".java" for file in tree.files)
         raise SubmissionError("no program", f"It has {names or 'no file'}.{lack}")
-    return _program(unpacked, found[0], assignment), found[0].description
+    return _program(tree, found[0], assignment), found[0].label
 
 
-def _program(unpacked: Unpacked, found: Candidate, assignment: Assignment) -> Program:
+def _program(tree: Unpacked, found: Candidate, assignment: Assignment) -> Program:
     task, section = assignment.task, found.declared
     if isinstance(section, JavaSection):
-        section = _with_assignment_settings(unpacked, section, assignment)
+        section = _with_assignment_settings(tree, section, assignment)
     elif isinstance(section, PythonSection):
         beside = [_copy_resource(file, assignment.folder, found.folder) for file in task.resources]
         task = replace(task, resources=beside)
@@ -47,11 +45,11 @@ def _program(unpacked: Unpacked, found: Candidate, assignment: Assignment) -> Pr
 
 
 def _with_assignment_settings(
-    unpacked: Unpacked, submitted: JavaSection, assignment: Assignment
+    tree: Unpacked, submitted: JavaSection, assignment: Assignment
 ) -> JavaSection:
     for jar in submitted.libjars:
-        unpacked.rewrite_jar(Path(jar))
-    for file in unpacked.files:
+        tree.rewrite_jar(Path(jar))
+    for file in tree.files:
         if file.name.endswith("-site.xml"):  # a cluster's own would win over the student's
             file.unlink()
     assigned = assignment.declared.java or JavaSection()

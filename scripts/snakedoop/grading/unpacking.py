@@ -19,14 +19,7 @@ from snakedoop.model.grading import Submission, SubmissionError
 from snakedoop.model.limits import Limits
 
 _ARCHIVE = re.compile(r"(?is).*\.(zip|tar|tgz|tar\.gz)")
-_ARCHIVE_ERRORS = (
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    EOFError,
-    ValueError,
-    RuntimeError,
-)
+_CORRUPT = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError, ValueError, RuntimeError)
 _SUBMISSION_ERRNOS = (
     *(errno.ENAMETOOLONG, errno.EEXIST, errno.EISDIR, errno.ENOTDIR),
     *(errno.EILSEQ, errno.EINVAL, errno.EACCES, errno.E2BIG, None),
@@ -63,7 +56,7 @@ class Unpacked:
         for file in archives:
             with _reading(self.name_of(file)), file.open("rb") as archive:
                 file.unlink()
-                members = _zip_members if file.suffix.lower() == ".zip" else _tar_members
+                members = _read_zip if file.suffix.lower() == ".zip" else _read_tar
                 for name, size, content in members(archive):
                     self._extract(file, name, size, content)
         return bool(archives)
@@ -75,11 +68,11 @@ class Unpacked:
         self._rewritten.add(jar)
         with _reading(self.name_of(jar)), jar.open("rb") as archive:
             jar.unlink()
-            with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as rewritten:
-                for name, size, content in _zip_members(archive):
+            with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as repacked:
+                for name, size, content in _read_zip(archive):
                     self._count(size)
                     if content:
-                        with rewritten.open(name, "w") as entry:
+                        with repacked.open(name, "w") as entry:
                             shutil.copyfileobj(content, entry)
 
     def _extract(self, folder: Path, name: str, size: int, content: IO[bytes] | None) -> None:
@@ -110,7 +103,7 @@ def _write(folder: Path, parts: list[str], content: IO[bytes]) -> None:
         shutil.copyfileobj(content, file)
 
 
-def _zip_members(archive: IO[bytes]) -> Members:
+def _read_zip(archive: IO[bytes]) -> Members:
     """Yield a zip's members. Each can be read only up to its declared size."""
     with zipfile.ZipFile(archive) as opened:
         for member in (m for m in opened.infolist() if not m.filename.endswith(("/", "\\"))):
@@ -124,7 +117,7 @@ def _zip_members(archive: IO[bytes]) -> Members:
                 yield member.filename, member.file_size, None if is_link else content
 
 
-def _tar_members(archive: IO[bytes]) -> Members:
+def _read_tar(archive: IO[bytes]) -> Members:
     with tarfile.open(fileobj=archive) as opened:
         for member in (member for member in opened if not member.isdir()):
             yield member.name, member.size, opened.extractfile(member) if member.isfile() else None
@@ -134,7 +127,7 @@ def _tar_members(archive: IO[bytes]) -> Members:
 def _reading(name: str) -> Iterator[None]:
     try:
         yield
-    except (*_ARCHIVE_ERRORS, OSError) as error:
+    except (*_CORRUPT, OSError) as error:
         if is_machine_fault(error):
             raise
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":")

@@ -55,10 +55,8 @@ class SparkComparison:
 
     @property
     def bytes(self) -> int:
-        remote_output = self._output.record.remote
-        return sum(given.bytes for given in self._inputs) + (
-            remote_output.bytes if remote_output else 0
-        )
+        remote = self._output.record.remote
+        return sum(given.bytes for given in self._inputs) + (remote.bytes if remote else 0)
 
     def pack(self, folder: Path) -> None:
         """Put the local files that Spark needs into `folder`. Tables go as DuckDB reads them."""
@@ -83,7 +81,7 @@ class SparkComparison:
         for table, file in self._tables.items():
             spark.read("snakedoop_sent", "parquet", [f"{spark.shipped}/{file}"])
             spark.view(name(table), "select * except (_metadata) from snakedoop_sent")
-        inputs = [self._create_input_view(spark, opener, given) for given in self._inputs]
+        inputs = [self._view_input(spark, opener, given) for given in self._inputs]
         create_expected(spark, self._task, self._views)
         if self._constructed:
             spark.view("constructed", f"select * from {_CONSTRUCTED}")
@@ -92,21 +90,17 @@ class SparkComparison:
     def judge(self, spark: Spark, opener: Opener, evidence: Path | None = None) -> DetailedVerdict:
         task, db, expected = self._task, self._db, self.answer(spark, opener)
         db.spark = spark
-        remote_output = self._output.record.remote
-        parts = opener(remote_output) if remote_output else self._sent_parts(spark)
+        remote = self._output.record.remote
+        parts = opener(remote) if remote else self._sent_parts(spark)
         compared = {
             f: content for f, content in parts.items() if is_compared(f.name, task.output.read)
         }
-        read_errors = nothing_compared([file.name for file in parts], task.output.read)
-        read_errors += view_output(
-            spark, "actual", task.output, compared, task.rules.canonical_text
-        )
-        verdict, differs = build_verdict(
-            db, db.task, expected, self._output, read_errors, users_sql
-        )
+        errors = nothing_compared([file.name for file in parts], task.output.read)
+        errors += view_output(spark, "actual", task.output, compared, task.rules.canonical_text)
+        verdict, differs = build_verdict(db, db.task, expected, self._output, errors, users_sql)
         if evidence and differs:
             self._write_first_differences(evidence / DIFFERENCES)
-        return replace(verdict, oracle="spark", output_at=str(remote_output or ""))
+        return replace(verdict, oracle="spark", output_at=str(remote or ""))
 
     def write_result(self, target: Path) -> None:
         """Write the result as Parquet. The output must be on this machine."""
@@ -123,7 +117,7 @@ class SparkComparison:
             for part, (sent, file) in self._parts.items()
         }
 
-    def _create_input_view(self, spark: Spark, opener: Opener, given: Input) -> Input:
+    def _view_input(self, spark: Spark, opener: Opener, given: Input) -> Input:
         """Create a view of a remote input, and count its rows if `mapped_once` needs them."""
         table = given.table
         if not given.remote:

@@ -51,7 +51,7 @@ def ingest(plan: Plan, engine: Engine, dataset: str, table: str = "") -> Step:
         work = partial(_ingest, dataset, declared, source, files, on_bad_rows, outputs[0])
     elif declared.in_folder:
         work = partial(
-            _ingest_in_place, reader, replace(given, remote=files), plan.is_only_sampled(place)
+            _ingest_uri, reader, replace(given, remote=files), plan.is_only_sampled(place)
         )
     else:
         work = partial(_fetch_and_ingest, reader, given, source, files, on_bad_rows)
@@ -91,9 +91,7 @@ def _fetch_and_ingest(
         _ingest(given.dataset, given.table, source, files, on_bad_rows, str(given.file), context)
 
 
-def _ingest_in_place(
-    reader: RemoteReader, given: Input, only_sampled: bool, context: Context
-) -> None:
+def _ingest_uri(reader: RemoteReader, given: Input, only_sampled: bool, context: Context) -> None:
     from snakedoop.hub.publish.receipts import write_receipt
 
     account = take_in(reader, given, only_sampled, context.budget)
@@ -125,7 +123,7 @@ def _result_step(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -
     if plan.keeps_output(check):
         only_sampled = plan.is_only_sampled(HubTable(*check))
         work = partial(
-            _ingest_remote_result, RemoteReader.of(plan, engine), check, read, given, only_sampled
+            _ingest_uri_result, RemoteReader.of(plan, engine), check, read, given, only_sampled
         )
     else:
         work = partial(_ingest_result, check, read, given, receipts)
@@ -137,7 +135,7 @@ def _result_step(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -
     )
 
 
-def _ingest_remote_result(
+def _ingest_uri_result(
     reader: RemoteReader,
     check: Check,
     read: Reading,
@@ -149,9 +147,7 @@ def _ingest_remote_result(
 
     listing = remote_output(check)
     assert listing
-    _ingest_in_place(
-        reader, replace(given, remote=compared_part(listing, read)), only_sampled, context
-    )
+    _ingest_uri(reader, replace(given, remote=compared_part(listing, read)), only_sampled, context)
 
 
 def _ingest_result(

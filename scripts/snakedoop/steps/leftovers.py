@@ -54,21 +54,17 @@ class Leftovers(Struct, frozen=True):
 
 def find_leftovers(plan: Plan) -> Leftovers:
     named = plan.named_datasets
-    made_tables = {
-        *_sealed_subjects("ingest"),
-        *_generated_tables(),
-        *_recorded_subjects("data/hub/*/*.sha256"),
-    }
+    made_tables = {*_from_seals("ingest"), *_generated(), *_from_records("data/hub/*/*.sha256")}
     made_checks = {
-        *_sealed_subjects("run"),
-        *_sealed_subjects("oracle"),
-        *_recorded_subjects("results/output/*/*/_job.json"),
+        *_from_seals("run"),
+        *_from_seals("oracle"),
+        *_from_records("results/output/*/*/_job.json"),
     }
     tables = [
         HubTable(dataset, table)
         for dataset, table in sorted(made_tables)
         if (dataset not in named or table not in (*plan.tables_of(dataset), *plan.results))
-        and _has_files(HubTable(dataset, table), (*_TABLE_FILES, *_raw_patterns(dataset)))
+        and _has_files(HubTable(dataset, table), (*_TABLE_FILES, *_raw_files(dataset)))
     ]
     checks = [
         Check(dataset, job)
@@ -92,22 +88,22 @@ def _has_files(subject: HubTable | Check, patterns: Iterable[str]) -> bool:
     return any(is_ours(subject.path(pattern)) for pattern in patterns)
 
 
-def _raw_patterns(dataset: str) -> tuple[str, ...]:
+def _raw_files(dataset: str) -> tuple[str, ...]:
     """Return data/raw patterns for generated datasets only: users may keep sources there too."""
     return (layout.RAW, layout.RAW_DOCUMENTS) if dataset in GENERATED else ()
 
 
-def _sealed_subjects(kind: str) -> Iterator[tuple[str, str]]:
+def _from_seals(kind: str) -> Iterator[tuple[str, str]]:
     for seal in STEPS.glob(f"{kind}/*/*/seal.json"):
         yield seal.parts[-3], seal.parts[-2]
 
 
-def _generated_tables() -> Iterator[tuple[str, str]]:
-    for dataset, family in _sealed_subjects("generate"):
+def _generated() -> Iterator[tuple[str, str]]:
+    for dataset, family in _from_seals("generate"):
         yield from ((dataset, table) for table in FAMILIES.get(family, [family]))
 
 
-def _recorded_subjects(pattern: str) -> Iterator[tuple[str, str]]:
+def _from_records(pattern: str) -> Iterator[tuple[str, str]]:
     """Yield (dataset, table or job) from records that survive the removal of `.snakemake`."""
     for record in Path().glob(pattern):
         if is_ours(record):
@@ -131,7 +127,7 @@ def _prune(leftovers: Leftovers, context: Context) -> None:
 
 def _files(leftovers: Leftovers) -> Iterator[str | Path]:
     for place in leftovers.tables:
-        yield from map(place.path, (*_TABLE_FILES, *_raw_patterns(place.dataset)))
+        yield from map(place.path, (*_TABLE_FILES, *_raw_files(place.dataset)))
         yield from (state_folder(f"{kind}/{place}") for kind in ("generate", "ingest", "upload"))
         if place.dataset == MASTER:
             yield place.path(layout.TABLE_CONFLICTS)

@@ -144,7 +144,7 @@ def _mark(
     assignment: Assignment,
     references_engine: Engine,
     hadoop: config.HadoopSettings,
-    grade_limits: config.GradeLimits,
+    limits_setting: config.GradeLimits,
     target: str,
     context: Context,
 ) -> None:
@@ -152,14 +152,13 @@ def _mark(
 
     datasets = [
         replace(
-            dataset,
-            expected=replace(dataset.expected, inputs=_with_row_counts(dataset.expected.inputs)),
+            dataset, expected=replace(dataset.expected, inputs=_with_rows(dataset.expected.inputs))
         )
         for dataset in assignment.datasets
     ]
     largest = max(sum(given.bytes for given in dataset.expected.inputs) for dataset in datasets)
     limits, place = (
-        Limits.of(hadoop, grade_limits, largest),
+        Limits.of(hadoop, limits_setting, largest),
         read_json(Path(layout.GRADER), GradingSite),
     )
     judging = replace(context.budget, minutes=limits.minutes)
@@ -170,7 +169,7 @@ def _mark(
     write_json(Path(target), marking.mark(submission, assignment, grader))
 
 
-def _with_row_counts(inputs: Sequence[Input]) -> list[Input]:
+def _with_rows(inputs: Sequence[Input]) -> list[Input]:
     files = [HubTable(given.dataset, given.table.name).path(layout.RECEIPT) for given in inputs]
     receipts = read_receipts(files)
     return [replace(given, rows=hub.rows) for given, hub in zip(inputs, receipts, strict=True)]

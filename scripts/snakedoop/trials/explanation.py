@@ -33,12 +33,12 @@ def headline(finding: Finding) -> str:
     if right is None:
         return f"It goes wrong on {counted(finding.rows, 'row')} alone:"
     causes = differences(wrong.schedule, right.schedule)
-    ways = [listed(_describe_schedule(run, cause) for cause in causes) for run in (right, wrong)]
+    ways = [listed(_describe(run, cause) for cause in causes) for run in (right, wrong)]
     again = ", and right again without its combiner" if finding.needs_its_combiner else ""
     return f"right {ways[0]}, wrong {ways[1]}{again}"
 
 
-def _describe_schedule(run: TrialRun, cause: Cause) -> str:
+def _describe(run: TrialRun, cause: Cause) -> str:
     schedule = run.schedule
     if cause == "splits":
         mappers = _number(max((r.mappers for r in run.rounds), default=1), "mapper")

@@ -19,13 +19,11 @@ def differ_only_by_rounding(
 ) -> bool:
     """Compare two outputs. The callback says if the exact value may be on a rounding boundary."""
     ours, theirs = Counter(right), Counter(other)
-    unmatched = [
-        sorted(map(_split_fractions, lines.elements())) for lines in (ours - theirs, theirs - ours)
-    ]
+    unmatched = [sorted(map(_masked, lines.elements())) for lines in (ours - theirs, theirs - ours)]
     return len(right) == len(other) and all(
         shape == other_shape
         and all(
-            _equal_within_rounding(one, another, columns[place], may_round_either_way)
+            _is_close(one, another, columns[place], may_round_either_way)
             for (_, place, one), (_, _, another) in zip(numbers, other_numbers, strict=True)
             if place < len(columns)
         )
@@ -33,14 +31,14 @@ def differ_only_by_rounding(
     )
 
 
-def _split_fractions(line: bytes) -> tuple[list[bytes], list[tuple[float, int, bytes]]]:
+def _masked(line: bytes) -> tuple[list[bytes], list[tuple[float, int, bytes]]]:
     """Return the line's cells with fractional numbers masked, and those numbers."""
     cells = line.split(b"\t")
     numbers = [(float(c), place, c) for place, c in enumerate(cells) if _FRACTION.fullmatch(c)]
     return [b"\n" if _FRACTION.fullmatch(cell) else cell for cell in cells], numbers
 
 
-def _equal_within_rounding(
+def _is_close(
     one: bytes, other: bytes, column: Column, may_round_either_way: Callable[[Column, float], bool]
 ) -> bool:
     first, second = float(one), float(other)

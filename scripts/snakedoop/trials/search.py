@@ -19,12 +19,7 @@ from snakedoop.model.task import Task
 from snakedoop.scratch import scratch_folder
 from snakedoop.trials.runner import NoAnswerError, RowSelection, TrialRunner
 from snakedoop.trials.sampling import MAX_BYTES_TO_SHRINK, Sample, sample
-from snakedoop.trials.schedules import (
-    differences,
-    opposite_orders,
-    simpler,
-    trial_schedules,
-)
+from snakedoop.trials.schedules import differences, opposite_orders, simpler, trial_schedules
 from snakedoop.trials.shrinking import fewest
 
 _SHRINKING_SECONDS = 90
@@ -63,8 +58,8 @@ def run_trials(
             isolated = replace(plain, isolated=True)
             if runner.run(rows, isolated).right:  # as it would be on a cluster
                 plain, first = isolated, runner.run(rows, isolated)
-            elif right := _find_passing_schedule(runner, rows, first):
-                return TrialResults(runner.runs - 1, _minimal_finding(runner, rows, right, plain))
+            elif right := _passing_schedule(runner, rows, first):
+                return TrialResults(runner.runs - 1, _minimize(runner, rows, right, plain))
         if not first.right:
             return TrialResults(
                 obstacle=f"it fails on their rows: {first.errors[0].splitlines()[0]}"
@@ -73,7 +68,7 @@ def run_trials(
         for number, schedule in enumerate(schedules, 1):
             logs.progress.info(f"trial {number} of {len(schedules)}")
             if runner.distinguishes(rows, plain, schedule):
-                return TrialResults(number, _minimal_finding(runner, rows, plain, schedule))
+                return TrialResults(number, _minimize(runner, rows, plain, schedule))
         return TrialResults(len(schedules))
 
 
@@ -134,8 +129,8 @@ def _shrink_failure(runner: TrialRunner, first: TrialRun) -> Finding | None:
 
     logs.progress.info("shrinking")
     rows = fewest(tuple(runner.rows.rows), fails) if runner.rows.rows else ()
-    if rows and not first.stuck and (right := _find_passing_schedule(runner, rows, first)):
-        return _minimal_finding(runner, rows, right, plain)
+    if rows and not first.stuck and (right := _passing_schedule(runner, rows, first)):
+        return _minimize(runner, rows, right, plain)
     return runner.finding(rows, plain, None) if rows else None
 
 
@@ -146,7 +141,7 @@ def _symptom(run: TrialRun) -> object:
     return run.stuck or run.errors[0].partition(":")[0], re.findall(r"\n  at [^(]*", run.errors[0])
 
 
-def _find_passing_schedule(
+def _passing_schedule(
     runner: TrialRunner, rows: RowSelection, wrong: TrialRun
 ) -> TrialSchedule | None:
     plain = wrong.schedule
@@ -159,7 +154,7 @@ def _find_passing_schedule(
     return next((other for other in others if runner.distinguishes(rows, other, plain)), None)
 
 
-def _not_isolated(schedule: TrialSchedule) -> TrialSchedule:
+def _one_process(schedule: TrialSchedule) -> TrialSchedule:
     return replace(schedule, isolated=False)
 
 
@@ -168,7 +163,7 @@ def _deadline() -> Callable[[], bool]:
     return lambda: time.monotonic() < end
 
 
-def _minimal_finding(
+def _minimize(
     runner: TrialRunner, rows: RowSelection, right: TrialSchedule, wrong: TrialSchedule
 ) -> Finding:
     """Shrink to the fewest rows and schedule differences on which only `wrong` fails."""
@@ -207,12 +202,12 @@ def _minimal_finding(
         right, wrong = next(steady, (right, wrong))
         rows = fewest(rows, still_differs) if rows else rows
     # Last, so that the fault is one that a cluster would show.
-    if not right.isolated and runner.distinguishes(rows, right, _not_isolated(wrong)):
-        wrong = _not_isolated(wrong)
+    if not right.isolated and runner.distinguishes(rows, right, _one_process(wrong)):
+        wrong = _one_process(wrong)
     elif right.isolated and all(
-        runner.distinguishes(rows, _not_isolated(s), wrong) for s in (wrong, right)
+        runner.distinguishes(rows, _one_process(s), wrong) for s in (wrong, right)
     ):
-        right = _not_isolated(right)  # the engine isolates anyway, and the fault needs it
+        right = _one_process(right)  # the engine isolates anyway, and the fault needs it
 
     finding = runner.finding(rows, wrong, right)
     finding.causes = differences(wrong, right)

@@ -95,19 +95,17 @@ def _our_files(trust_steps: bool) -> set[Path]:
     files = {*known, *filter(_is_our_log_link, [layout.LATEST_LOGS])}
     for witness, patterns in _MADE_WITH.items():
         for pattern in patterns:
-            for path, names in _matching_paths(pattern):
+            for path, names in _glob(pattern):
                 step = _step_of(pattern, path, names) if trust_steps else ""
-                if _has_run(step) or any(p in known for p, _ in _matching_paths(witness, names)):
+                if _has_run(step) or any(p in known for p, _ in _glob(witness, names)):
                     files.update(_files_within(pattern, path, step))
-    for link in (
-        path for pattern in _LINKS for path, _ in _matching_paths(pattern) if path.is_symlink()
-    ):
+    for link in (path for pattern in _LINKS for path, _ in _glob(pattern) if path.is_symlink()):
         if Path(os.path.normpath(link.parent / link.readlink())).is_relative_to("data/hub"):
             files.add(link)
     return files
 
 
-def _matching_paths(
+def _glob(
     pattern: str, given: dict[str, str] | None = None
 ) -> Iterator[tuple[Path, dict[str, str]]]:
     """Yield each path that fits the pattern and the given names, with all of its names."""
@@ -120,7 +118,7 @@ def _matching_paths(
 
 
 def _recognised_files(pattern: str) -> Iterator[Path]:
-    for path, _ in _matching_paths(pattern):
+    for path, _ in _glob(pattern):
         if path.is_file() and not path.is_symlink() and os.access(path, os.R_OK):
             with path.open("rb") as file:
                 if re.match(_FIRST_BYTES[pattern], file.read(2048), re.DOTALL):

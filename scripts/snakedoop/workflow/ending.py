@@ -15,16 +15,10 @@ from snakedoop.workflow.outcome import Outcome
 from snakedoop.workflow.stale_results import remove_stale_results
 
 _RESULT_PATHS = {"Report": layout.REPORT, "Page": layout.PAGE, "Database": layout.DATABASE}
-_GRADE_PATHS = {
-    "Grades": layout.GRADES,
-    "Class": layout.GRADES_PAGE,
-    "Feedback": "results/feedback/",
-}
+_GRADING = {"Grades": layout.GRADES, "Class": layout.GRADES_PAGE, "Feedback": "results/feedback/"}
 
 
-def conclude(
-    outcome: Outcome, snakemake_errors: list[str], others_failed: bool, logs: Path
-) -> None:
+def conclude(outcome: Outcome, errors: list[str], others_failed: bool, logs: Path) -> None:
     """Write the reports and the summary. Show Snakemake's errors only if no step has failed."""
     remove_stale_results(outcome.pipeline, outcome.checker, outcome.wanted)
     causes = outcome.other_causes()
@@ -43,8 +37,8 @@ def conclude(
         if failing or (outcome.pipeline.making(file) in outcome.wanted and outcome.is_fresh(file)):
             places[name] = file
     scores = _scores(outcome)
-    places |= _GRADE_PATHS if scores else {}
-    failed, without_data = (
+    places |= _GRADING if scores else {}
+    failed, skipped = (
         outcome.failed or others_failed,
         len(outcome.pipeline.plan.jobs_without_data),
     )
@@ -52,9 +46,9 @@ def conclude(
         *(f"Note: {note}" for note in _notes(outcome)),
         *summary.check_lines(verdicts, bool(Invocation.current().arguments.directory)),
         *summary.score_lines(scores),
-        *([] if outcome.has_failed_step else snakemake_errors),
+        *([] if outcome.has_failed_step else errors),
         *causes,
-        *summary.closing_lines(verdicts, failed, without_data, places | {"Logs": f"{logs}/"}),
+        *summary.closing_lines(verdicts, failed, skipped, places | {"Logs": f"{logs}/"}),
     ]
     terminal.say("\n" + "\n".join(lines))
     with contextlib.suppress(OSError):

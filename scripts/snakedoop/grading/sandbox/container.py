@@ -76,7 +76,7 @@ class _SandboxWorkspace(LimitedWorkspace):
 
     def receive(self, name: str) -> Path:
         max_bytes = self.limits.output_mb << 20
-        files = json.loads(self._ask_keeper("list", name, max_bytes // MIN_FILE_BYTES))
+        files = json.loads(self._call("list", name, max_bytes // MIN_FILE_BYTES))
         if files is not None:
             (self.folder / name).mkdir(exist_ok=True)
         if (
@@ -89,7 +89,7 @@ class _SandboxWorkspace(LimitedWorkspace):
             (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
             with (self.folder / path).open("wb") as file:
                 starts = range(0, size, keeper.CHUNK)
-                file.writelines(self._ask_keeper("read", path, start) for start in starts)
+                file.writelines(self._call("read", path, start) for start in starts)
         return self.folder / name
 
     def close(self) -> None:
@@ -124,7 +124,7 @@ class _SandboxWorkspace(LimitedWorkspace):
 
     def _exceeded_resource(self) -> Resource | None:
         resources: list[Resource] = ["processes", "output", "memory"]
-        state = json.loads(self._ask_keeper("state")) if self._keeper else {}
+        state = json.loads(self._call("state")) if self._keeper else {}
         return next((resource for resource in resources if state.get(resource, "0") != "0"), None)
 
     def _start(self) -> None:
@@ -156,7 +156,7 @@ class _SandboxWorkspace(LimitedWorkspace):
 
     def _require_limits(self, files_mb: int) -> None:
         """Check that the limits are in force, since a runtime that cannot set them only warns."""
-        state = json.loads(self._ask_keeper("state"))
+        state = json.loads(self._call("state"))
         asked = [(self.limits.memory_mb + files_mb) << 20, self.limits.processes]
         if [state["most memory"], state["most processes"]] != [*map(str, asked)]:
             raise UserError(
@@ -167,15 +167,13 @@ class _SandboxWorkspace(LimitedWorkspace):
     def _send(self, path: Path) -> None:
         name = os.path.relpath(path, self.folder)
         if path.is_dir():
-            self._ask_keeper("make", name)
+            self._call("make", name)
             return
         with path.open("rb") as file:
             for _ in range(0, path.stat().st_size or 1, keeper.CHUNK):
-                self._ask_keeper("append", name, content=file.read(keeper.CHUNK))
+                self._call("append", name, content=file.read(keeper.CHUNK))
 
-    def _ask_keeper(
-        self, action: str, path: str = "", number: int = 0, content: bytes = b""
-    ) -> bytes:
+    def _call(self, action: str, path: str = "", number: int = 0, content: bytes = b"") -> bytes:
         assert self._keeper
         request = {"order": json.dumps([action, path, number]).encode(), "content": content}
         if reply := self._keeper.exchange(request, _REPLY_TIMEOUT_SECONDS):

@@ -8,14 +8,7 @@ from snakedoop.proof.expected_rows import require_names, run_queries, unfit_valu
 from snakedoop.proof.resource_tables import create_resource_table
 from snakedoop.spark.dialect import as_text, canonical, name
 from snakedoop.spark.driver import Spark, SparkError
-from snakedoop.spark.translation import (
-    ANSWER,
-    Schema,
-    View,
-    advice_on,
-    is_translated,
-    views_of,
-)
+from snakedoop.spark.translation import ANSWER, Schema, View, advice_on, is_translated, views_of
 
 
 def spark_views(task: Task, budget: Budget) -> list[View]:

@@ -89,10 +89,8 @@ def _translated(source: str, settings: Values, schema: Schema) -> Iterator[tuple
         if not isinstance(query, exp.Query):
             start = statement.sql("duckdb", comments=False)[:60]
             raise UntranslatableError(f"only queries and views can be, and not {start}")
-        yield (
-            name,
-            f"select * from ({for_spark(_to_spark(query.unnest().copy(), settings, schema))})",
-        )
+        translated = _to_spark(query.unnest().copy(), settings, schema)
+        yield name, f"select * from ({for_spark(translated)})"
 
 
 def sort_keys_for_spark(source: str, task: Task) -> list[exp.Expr]:

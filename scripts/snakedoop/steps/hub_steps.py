@@ -129,11 +129,7 @@ def _link(targets: dict[str, str], context: Context) -> None:
 @step_kind("manifest", layout.MANIFEST, gathers=True)
 def manifest(plan: Plan, engine: Engine) -> Step:
     receipts = plan.each_table(layout.RECEIPT)
-    return Step(
-        partial(_list_tables, receipts),
-        receipts,
-        settings=keys("run", "datasets"),
-    )
+    return Step(partial(_list_tables, receipts), receipts, settings=keys("run", "datasets"))
 
 
 def _list_tables(receipts: list[str], context: Context) -> None:

@@ -167,11 +167,8 @@ def _check(
     done, program, settings = Done(output, expected), None, ProofSettings(NoEngine(), budget=budget)
     if setup:
         done = replace(done, trials=read_json(at(layout.TRIALS), TrialResults))
-        (task, program), inputs, settings = (
-            setup.compiled(task),
-            setup.inputs,
-            setup.settings(budget),
-        )
+        task, program = setup.compiled(task)
+        inputs, settings = setup.inputs, setup.settings(budget)
     with scratch_folder() as evidence:
         judge = spark.judge if spark else None
         verdict = prove(task, program, inputs, settings, done=done, evidence=evidence, judge=judge)

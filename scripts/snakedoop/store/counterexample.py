@@ -48,9 +48,8 @@ def write_counterexample(
     for side, run in (("wrong", finding.wrong), ("right", finding.right)):
         files |= {f"{side}/{name}": part for name, part in (run.parts if run else {}).items()}
     if finding.wrong.crashed:
-        files["wrong/failure.txt"] = f"{finding.wrong.errors[0]}\n".encode(
-            errors="backslashreplace"
-        )
+        failure = f"{finding.wrong.errors[0]}\n"
+        files["wrong/failure.txt"] = failure.encode(errors="backslashreplace")
     job_folder, *before = (
         os.path.relpath(os.path.realpath(folder), os.path.realpath(target))
         for folder in (origin.job_folder, *origin.before)

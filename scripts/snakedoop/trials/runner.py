@@ -96,11 +96,7 @@ class TrialRunner:
         self.worker.traced = False
         return Finding(
             self.rows.files(rows),
-            [
-                header.decode(errors="replace").rstrip("\n")
-                for header in self.rows.headers
-                if header
-            ],
+            [h.decode(errors="replace").rstrip("\n") for h in self.rows.headers if h],
             len(rows),
             self._expected(rows).rows.read_bytes() if self._task else None,
             self.run(rows, wrong) if traced.right else traced,  # the fault may be flaky
@@ -181,9 +177,8 @@ class TrialRunner:
         assert self._task
         table = self._task.output
         fine = replace(table, columns=tuple(replace(c, places=None) for c in table.columns))
-        with self._answer(rows, replace(self._task, output=fine)).rows.open(
-            encoding="utf-8"
-        ) as file:
+        answer = self._answer(rows, replace(self._task, output=fine))
+        with answer.rows.open(encoding="utf-8") as file:
             found = list(csv.DictReader(file))
         decimals = (column.name for column in table.columns if column.type in ("decimal", "double"))
         return {name: [float(row[name]) for row in found if row[name]] for name in decimals}

@@ -49,10 +49,8 @@ def _write_failing_page(report: Report, outcome: Outcome | None) -> None:
         return
     plan = outcome.pipeline.plan
     report.checks = [check for check in report.checks if check.job in plan.jobs]
-    receipts, budget = (
-        [*outcome.receipts.values()],
-        Budget(minutes=plan.config.hadoop.timeout_minutes),
-    )
+    receipts = [*outcome.receipts.values()]
+    budget = Budget(minutes=plan.config.hadoop.timeout_minutes)
     with _silenced_stderr():  # Graphviz prints font warnings
         write_page(report, plan.jobs, receipts, outcome.profiles(), outcome.graph(), budget)
 

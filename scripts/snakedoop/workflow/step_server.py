@@ -41,15 +41,9 @@ def serving_steps(jvms: int) -> Iterator[None]:
 
 def _start(listener: socket.socket, *arguments: str) -> "subprocess.Popen[bytes]":
     listener.listen()
+    server = [*PYTHON, "-m", "snakedoop.processes.fork_server", "snakedoop.steps.attempt"]
     return subprocess.Popen(
-        [
-            *PYTHON,
-            "-m",
-            "snakedoop.processes.fork_server",
-            "snakedoop.steps.attempt",
-            str(listener.fileno()),
-            *arguments,
-        ],
+        [*server, str(listener.fileno()), *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

@@ -69,9 +69,8 @@ def main() -> None:
     os.chdir(sys.argv[1])
     while request := read_message(sys.stdin.buffer):
         action, path, number = json.loads(request["order"])
-        write_message(
-            sys.stdout.buffer, {"answer": _answer(action, path, number, request["content"])}
-        )
+        answer = _answer(action, path, number, request["content"])
+        write_message(sys.stdout.buffer, {"answer": answer})
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The memory, disk and time needed here to prove a job on files in HDFS, with Spark as the oracle."""
+"""Local memory, disk and time needed to prove a job on HDFS files, with Spark as the oracle."""
 
 import contextlib
 import json

@@ -1,1 +1,1 @@
-"""The things that the stages pass to each other. Nothing here does any work."""
+"""The data types that the stages pass to each other. Nothing here does any work."""

@@ -23,7 +23,7 @@ class Generate(Section):
     full_rows: Positive = 500_000
 
     def rows_of(self, dataset: str) -> int | None:
-        """None for a dataset whose size is no setting."""
+        """Return the dataset's configured size, or None if its size is not configurable."""
         return {"real": self.real_rows, "full": self.full_rows}.get(dataset)
 
 
@@ -86,11 +86,11 @@ class Config(Section):
     container: ContainerSettings = field(default_factory=ContainerSettings)
     grade: Grade | None = None
 
-    # What each dataset has under `outputs`, by job. It is set apart when the settings are read.
+    # Each dataset's `outputs`, by job. `as_config` moves them here from `datasets`.
     given: dict[str, dict[str, str]] = field(default_factory=dict, name=GIVEN_KEY)
 
     def setting(self, *key: str) -> object:
-        """The value at a key such as ("hadoop", "reducers"). None if it is not given."""
+        """Return the value at a key such as ("hadoop", "reducers"), or None if it is not set."""
         value: Any = self
         for part in key:
             value = value.get(part) if isinstance(value, dict) else getattr(value, part, None)

@@ -13,7 +13,7 @@ class Engine(Struct, frozen=True):
 
 
 class NoEngine(Engine, frozen=True):
-    """For work that runs no program. A step that has this is not redone when the engine changes."""
+    """The engine of steps that run no program, which do not rerun when the engine changes."""
 
     name: ClassVar[str] = "none"
     runs_jars: ClassVar[bool] = False

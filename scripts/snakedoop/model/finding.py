@@ -1,15 +1,15 @@
-"""What trials come to, and the few rows that show a fault."""
+"""The results of trials, and the minimal input that shows a fault."""
 
 from msgspec import Struct
 
 from snakedoop.model.schedule import Cause, TrialSchedule
 from snakedoop.model.trace import RoundTrace
 
-FINDING = "finding.json"  # in a counterexample's folder: all of it in one file, for the page
+FINDING = "finding.json"  # the whole counterexample in one file of its folder, for the HTML report
 
 
 class TrialRun(Struct):
-    """One run of a warm worker, judged."""
+    """One run in a trial worker, with the errors found in its output."""
 
     schedule: TrialSchedule
     rounds: list[RoundTrace]
@@ -29,17 +29,17 @@ class TrialRun(Struct):
 
 class Finding(Struct):
     inputs: dict[str, bytes]  # by file name
-    headers: list[str]  # the first line of each that has one
+    headers: list[str]  # the header line of each input that has one
     rows: int
     expected: bytes | None  # none for a crash, which needs no oracle
     wrong: TrialRun
     right: TrialRun | None = None  # none if no schedule is known to be right
     causes: list[Cause] = []
-    needs_its_combiner: bool = False  # to go wrong, although both schedules run it alike
+    needs_its_combiner: bool = False  # it passes without its combiner, which both schedules run
 
 
 class TrialResults(Struct):
     count: int = 0
     finding: Finding | None = None
-    obstacle: str = ""  # why none could be run
-    unanswered: bool = False  # the obstacle is the oracle, and not the program
+    obstacle: str = ""  # why no trial could run
+    unanswered: bool = False  # the obstacle came from the oracle, not from the program

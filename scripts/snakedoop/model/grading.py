@@ -1,4 +1,4 @@
-"""A class and its assignment, and what became of each submission."""
+"""An assignment, its submissions, and the result of grading each one."""
 
 from pathlib import Path
 from typing import Literal
@@ -12,7 +12,7 @@ from snakedoop.model.limits import Resource
 from snakedoop.model.schedule import Cause
 from snakedoop.model.tables import Table
 
-TRIALS = "trials"  # the part that is no dataset
+TRIALS = "trials"  # the one graded part that is not a dataset
 OTHER_COLUMNS = ("submission", "score", "out_of", "note")
 
 _OfItsFiles = Literal["unreadable", "no program", "unclear", "compile"]
@@ -27,9 +27,9 @@ class SubmissionError(UserError):
 
 
 class Submission(Struct, frozen=True):
-    name: str  # as people see it
-    files: dict[str, Path]  # plain ones, by their paths within it
-    links: list[str] = []  # which are left out
+    name: str  # for display
+    files: dict[str, Path]  # regular files, by their paths within the submission
+    links: list[str] = []  # symbolic links, which are skipped
     obstacle: tuple[Kind, str] | None = None  # why its files cannot be listed
 
 
@@ -37,8 +37,8 @@ class Course(Struct, frozen=True):
     settings: Grade
     datasets: list[str]
     hidden: list[str]
-    points: dict[str, float]  # of each part: the datasets, and then TRIALS unless there are none
-    # By the name of their files in results. An error stops only the steps that ask for them.
+    points: dict[str, float]  # by part: the datasets, and then TRIALS if trials are enabled
+    # Keyed by their file names in `results`. An error stops only the steps that need them.
     found: dict[str, Submission] | UserError
 
     @property
@@ -53,7 +53,7 @@ class Course(Struct, frozen=True):
 
 
 class AssignmentBrief(Struct, frozen=True):
-    """What every student of the class may know."""
+    """The facts about an assignment that every student may see."""
 
     job: str
     arguments: list[str]  # of a Java program
@@ -65,21 +65,21 @@ class AssignmentBrief(Struct, frozen=True):
 class Fault(Struct):
     kinds: list[Kind]
     dataset: str = ""
-    hidden: bool = False  # then its student may see only the fields up to here
+    hidden: bool = False  # if so, the student sees none of the fields below
     lines: list[str] = []
     differences: list[list[str]] = []  # the first few
     finding: Finding | None = None
-    story: list[str] = []  # of the finding: a headline, and then what happened
+    story: list[str] = []  # explains the finding: a headline, and then what happened
 
     def for_its_student(self) -> "Fault":
         return Fault(self.kinds, self.dataset, hidden=True) if self.hidden else self
 
 
 class Mark(Struct):
-    """It has no points, so they can be changed without running anything again."""
+    """The result of one submission. Points are applied later, so changing them reruns nothing."""
 
     submission: str
-    program: str = ""  # what was run, in words
+    program: str = ""  # a description of what was run
     remarks: list[str] = []
     obstacle: Fault | None = None  # why nothing could be run
     right: list[str] = []  # the parts that earn their points

@@ -47,11 +47,11 @@ class InputTable(Table, frozen=True):
         return {column.name: column.type for column in self.columns}
 
     def source_error(self, source: Source) -> str | None:
-        """Say what is wrong with these reading options for this kind of input, if anything is."""
+        """Return an error message if this kind of input does not accept the source's options."""
         return None
 
     def ingest(self, request: IngestRequest, draft: Path) -> Account:
-        """Write the hub table to `draft`, and return what became of the source's rows."""
+        """Write the hub table to `draft`, and return the counts of the source's rows."""
         raise NotImplementedError
 
     def scan(self, hub: Path, scratch: Path) -> str:
@@ -59,7 +59,7 @@ class InputTable(Table, frozen=True):
         raise NotImplementedError
 
     def tabulate(self, folder: Path, target: Path, budget: Budget) -> int:
-        """For a kind that is `in_folder`, write the table that SQL sees and count its rows."""
+        """Write an `in_folder` input as the table that SQL sees, and return its row count."""
         raise NotImplementedError
 
 

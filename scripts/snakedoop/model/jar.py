@@ -25,7 +25,7 @@ class AskPython(Protocol):
 
 class Generator(Protocol):
     def entries(self, ask_python: AskPython) -> dict[str, bytes]:
-        """Return the JAR entries that can only be worked out as the JAR is built."""
+        """Return the JAR entries that can only be computed at build time."""
 
 
 class JarRecipe(Struct, frozen=True):
@@ -58,7 +58,7 @@ class JarCall(Struct, frozen=True):
     fit_reducers: bool = False  # the number of reducers grows with the size of the input
     settings: Values = {}
     side_files: Sequence[Path] = ()  # put in the working directory of the driver and of each task
-    share_jvm: bool = False  # the program leaves nothing in a JVM but its own classes
+    share_jvm: bool = False  # the program leaves no state in a JVM outside its own classes
     outside_scripts: Sequence[Path] = ()  # code that the program names by an absolute path
     outside_paths: Sequence[Path] = ()  # every absolute path that it names, to read or to write
 

@@ -12,7 +12,7 @@ from snakedoop.model.task import Task
 
 
 class Chart(Struct, frozen=True, forbid_unknown_fields=True):
-    """A picture of the result. Its query gives `label` and `value`, and perhaps `series`."""
+    """A chart of the result. The query returns `label`, `value` and optionally `series`."""
 
     title: str
     kind: Literal["bars", "lines", "heat"]
@@ -29,17 +29,17 @@ class Job(Struct, frozen=True):
     summary: str | None = None  # SQL for the lines of the summary
     chart: Chart | None = None
     settings_key: str | None = None  # its section of `jobs` in the configuration
-    answers: Path | None = None  # Python that gives its rows on `exact`
-    reducers: int | None = None  # the number that it needs
+    answers: Path | None = None  # a Python file that gives the expected rows for `exact`
+    reducers: int | None = None  # the number of reducers that the job requires
 
     def run_settings(self, configured: RunSettings) -> RunSettings:
-        """If each row belongs in a certain part file, only the job sets the number of reducers."""
+        """Apply the job's number of reducers. A `part` rule disables the configured number."""
         reducers = self.reducers or (None if self.task.rules.part else configured.reducers)
         return replace(configured, reducers=reducers)
 
     @property
     def declarations(self) -> list[Path]:
-        """Its job.yaml, and that of its reference."""
+        """The job's job.yaml, and that of its reference job."""
         return [folder / "job.yaml" for folder in (self.folder, *self.task.oracle.job_folders)]
 
     @property

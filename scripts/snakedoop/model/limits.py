@@ -1,4 +1,4 @@
-"""What a program that we do not trust may use."""
+"""Resource limits for untrusted programs."""
 
 from typing import Literal
 
@@ -13,13 +13,13 @@ Resource = Literal["time", "memory", "processes", "output", "size"]
 class Limits(Struct, frozen=True):
     minutes: float = 5  # for each run
     heap_mb: int = 1024
-    processes: int = 256  # with their threads
-    output_mb: int = 200  # for the files that it writes, and again for what it prints
+    processes: int = 256  # threads count too
+    output_mb: int = 200  # for the files that it writes, and separately for what it prints
     size_mb: int = 500  # of its own files, unzipped
 
     @classmethod
     def of(cls, hadoop: HadoopSettings, own: GradeLimits, input_bytes: int = 0) -> "Limits":
-        """Hadoop's own files on the way count as output, so that limit grows with the input."""
+        """Apply the defaults. The output limit grows with the input, as Hadoop's spills count."""
         usual = cls()
         return cls(
             hadoop.timeout_minutes or usual.minutes,
@@ -31,7 +31,7 @@ class Limits(Struct, frozen=True):
 
     @property
     def memory_mb(self) -> int:
-        """For all of its processes."""
+        """The memory limit for all of the program's processes together."""
         return self.heap_mb + 1024
 
     def exceeded(self, resource: Resource) -> "LimitError":

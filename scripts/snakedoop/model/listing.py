@@ -1,4 +1,4 @@
-"""Files that lie at a Hadoop URI, as they were at one moment."""
+"""A snapshot of the files at a Hadoop URI."""
 
 import posixpath
 import re
@@ -13,13 +13,13 @@ def is_uri(given: str) -> bool:
 
 
 def split_uri(uri: str) -> tuple[str, str]:
-    """Its file system and its path. As in Hadoop, no character of the path is encoded."""
+    """Split a URI into file system and path. As in Hadoop, the path is not percent-encoded."""
     root = re.match(_ROOT, uri)
     return (root[0], uri[root.end() :]) if root else ("", uri)
 
 
 def escape_glob(uri: str) -> str:
-    """As a glob that finds just that."""
+    """Return a glob that matches exactly this URI."""
     root, path = split_uri(uri)
     return root + re.sub(r"[][{}*?,\\]", r"\\\g<0>", path)
 
@@ -33,15 +33,15 @@ class RemoteFile(Struct, frozen=True):
 
 class Listing(Struct, frozen=True):
     globs: list[str]
-    of_a_table: bool = False  # and not of files that Hadoop reads, with its rule for hidden names
+    of_a_table: bool = False  # read by ingest; else by Hadoop, with its own rule for hidden names
     files: list[RemoteFile] = []
     is_single_file: bool = field(
         default=False, name="lone"
     )  # the globs find one file, and no folder
-    backups: list[str] = []  # of a table: the URIs of editors' backups, which are skipped
+    backups: list[str] = []  # the URIs of editors' backups, which ingest skips
 
     def __str__(self) -> str:
-        """One path that Hadoop takes for all of it."""
+        """Combine the globs into one Hadoop path, such as hdfs:/data/{a,b}."""
         if len(self.globs) == 1:
             return self.globs[0]
         paths = [split_uri(glob)[1].rstrip("/") or "/" for glob in self.globs]
@@ -55,5 +55,5 @@ class Listing(Struct, frozen=True):
 
     @property
     def stamps(self) -> dict[str, str | None]:
-        """They stand in for the digests of its files."""
+        """Each file's size and modification time, which stand in for its checksum."""
         return {file.uri: f"{file.bytes} bytes at {file.modified}" for file in self.files}

@@ -22,26 +22,26 @@ Answerer: TypeAlias = Callable[[Task, Sequence[Input], Path, Budget], Expected]
 class Oracle(Struct, frozen=True):
     """The base of the kinds in `snakedoop.oracles`."""
 
-    name: ClassVar[str]  # as the validation report gives it
+    name: ClassVar[str]  # shown in the validation report
 
     @property
     def files(self) -> list[Path]:
-        """The user's files that it reads, apart from those of its programs."""
+        """The user's files that the oracle reads, apart from those of its programs."""
         return []
 
     @property
     def formulas(self) -> Sequence[Path]:
-        """The SQL or Python that computes the answer. It is empty if a program does."""
+        """The SQL or Python files that compute the answer. Empty if a program computes it."""
         return ()
 
     @property
     def spark_queries(self) -> Sequence[Path]:
-        """The SQL with which Spark can compute the answer, if it can."""
+        """The SQL files with which Spark can compute the answer, if any."""
         return ()
 
     @property
     def job_folders(self) -> list[Path]:
-        """The folders of the other jobs that it runs."""
+        """The folders of the other jobs that the oracle runs."""
         return []
 
     @property
@@ -49,7 +49,7 @@ class Oracle(Struct, frozen=True):
         return []
 
     def prebuilt(self, runnable_of: Callable[[Program], Runnable]) -> "Oracle":
-        """Return it with its programs replaced by ones that the caller has built."""
+        """Return a copy that uses programs which the caller has already built."""
         return self
 
     def require_local(self) -> None:
@@ -61,5 +61,5 @@ class Oracle(Struct, frozen=True):
     def trial_answerer(
         self, program: Runnable, inputs: Sequence[Input], settings: ProofSettings
     ) -> AbstractContextManager[Answerer]:
-        """Like `answerer`, for the many small inputs on which `program` is tried."""
+        """Return an answerer for the many small inputs of `program`'s trials."""
         return self.answerer(settings)

@@ -1,4 +1,4 @@
-"""What a run of a program leaves: a folder of part files, and a record of how it went."""
+"""The output of a run: a folder of part files, and a record of the MapReduce jobs."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,7 +15,7 @@ Counters = dict[str, dict[str, int]]  # by group, then by name
 
 class JobRecord(Struct):
     engine: str
-    counters: list[Counters] = []  # of each MapReduce round, in turn
+    counters: list[Counters] = []  # one entry per MapReduce job, in order
     applications: list[str] = []
     remote: Listing | None = field(default=None, name="kept")  # the output, if it stays at a URI
 
@@ -28,5 +28,5 @@ class JobRecord(Struct):
 class Output(Struct, frozen=True):
     folder: Path
     record: JobRecord
-    imported: Sequence[Path] = ()  # modules of this machine that the program found for itself
-    rounds: Sequence[RoundTrace] = ()  # known only in a warm worker
+    imported: Sequence[Path] = ()  # Python modules imported from outside the job
+    rounds: Sequence[RoundTrace] = ()  # recorded only by a trial worker

@@ -46,18 +46,18 @@ class Plan:
     config: Config
     jobs: dict[str, Job]
     listed_jobs: list[str]  # those of `job_folders`
-    tables: dict[str, InputTable]  # every one that a dataset may supply
+    tables: dict[str, InputTable]  # every table that a dataset may supply
     sources: dict[str, dict[str, Source]]  # of the user's datasets
-    # For a dataset that is not run, this may be why its files cannot be found.
+    # For a dataset that is not run, the value may be the error from looking for its files.
     source_files: dict[HubTable, list[SourceFile] | Listing | UserError]
     selected: list[str]
     master_sources: list[str]
     given: dict[Check, Path | Listing | UserError]  # outputs that were made elsewhere
     declarations: dict[Path, str]  # the digest of each job.yaml when the plan was made from it
-    # The outputs that earlier runs have left in HDFS, by their URIs, as they are now.
+    # Current listings of the outputs that earlier runs left in HDFS, by URI.
     remote_outputs: dict[str, Listing] = field(default_factory=dict)
-    course: Course | None = None  # if there is one to grade
-    backups: dict[HubTable, list[str]] = field(default_factory=dict)  # among files of this machine
+    course: Course | None = None  # set if the configuration has a `grade` section
+    backups: dict[HubTable, list[str]] = field(default_factory=dict)  # skipped local files
 
     @property
     def datasets(self) -> list[str]:
@@ -74,11 +74,11 @@ class Plan:
 
     @cached_property
     def results(self) -> list[str]:
-        """The jobs whose output another reads."""
+        """The names of the jobs whose output another job reads."""
         return [name for name, table in self.tables.items() if table.is_result]
 
     def before(self, job: Job) -> list[Job]:
-        """Those whose results lead to its own."""
+        """Return the jobs that this job depends on, directly or not, in dependency order."""
         direct = [self.jobs[name] for name in job.tables if name in self.results]
         return list({j.name: j for read in direct for j in (*self.before(read), read)}.values())
 
@@ -128,7 +128,7 @@ class Plan:
 
     @cached_property
     def spark_checks(self) -> list[Check]:
-        """Of every dataset, since a target may name one that is not selected."""
+        """The checks that Spark judges. A target may name any dataset, selected or not."""
         datasets = self.datasets if self.config.oracle == "spark" else []
         checks = (check for dataset in datasets for check in self.checks_of(dataset))
         return [check for check in checks if self.oracle_of(check) == "spark"]
@@ -138,7 +138,7 @@ class Plan:
         return [place for dataset in self.selected for place in self.hub_of(dataset)]
 
     def hub_of(self, dataset: str) -> list[HubTable]:
-        """The tables whose rows are on this machine."""
+        """Return the dataset's tables whose rows are stored on this machine."""
         places = (HubTable(dataset, table) for table in self.tables_of(dataset))
         return [place for place in places if not self.is_only_sampled(place)]
 
@@ -147,7 +147,7 @@ class Plan:
         return self.config.oracle if task.oracle.spark_queries else task.oracle.name
 
     def keeps_output(self, check: Check) -> bool:
-        """Whether it stays at its URI, and only a receipt comes to this machine."""
+        """Return whether the output stays at its URI, with only a receipt stored locally."""
         inputs = self.jobs[check.job].task.inputs
         if self.oracle_of(check) != "spark" or not all(table.in_folder for table in inputs):
             return False
@@ -156,7 +156,7 @@ class Plan:
         return self.config.engine == "cluster"
 
     def is_read_in_place(self, place: HubTable) -> bool:
-        """Whether programs get its files at their URI."""
+        """Return whether programs read the table's files directly from their URI."""
         table = self.tables[place.table]
         if table.is_result:
             return self.keeps_output(Check(*place))
@@ -164,7 +164,7 @@ class Plan:
         return table.in_folder and source is not None and is_uri(source.paths[0])
 
     def is_only_sampled(self, place: HubTable) -> bool:
-        """Whether nothing on this machine needs more of it than the rows of trials."""
+        """Return whether this machine needs only a sample of the table, for trials."""
         return (
             self.config.oracle == "spark"
             and self.is_read_in_place(place)
@@ -225,7 +225,7 @@ class Plan:
         return [job for job in self.listed_jobs if job not in running]
 
     def backups_in(self, place: HubTable) -> list[str]:
-        """The editors' backups that were skipped among the table's source files."""
+        """Return the editors' backups that were skipped among the table's source files."""
         files = self.source_files.get(place)
         return files.backups if isinstance(files, Listing) else self.backups.get(place, [])
 
@@ -239,25 +239,25 @@ class Plan:
 
     @property
     def programs(self) -> dict[str, Program]:
-        """By the name of their JAR."""
+        """All programs, by the name of their JAR."""
         return {program.name: program for job in self.jobs.values() for program in job.programs}
 
     def hub_file(self, place: HubTable) -> str:
         return place.path(self.tables[place.table].hub_pattern)
 
     def hub_files(self, place: HubTable) -> list[str]:
-        """With the folder beside it, and with the receipt if that says where programs read it."""
+        """Return the table's hub file, its folder if any, and its receipt if read in place."""
         beside = [layout.HUB_FILES] * self.tables[place.table].in_folder
         beside += [layout.RECEIPT] * self.is_read_in_place(place)
         return [self.hub_file(place), *map(place.path, beside)]
 
     @cached_property
     def fetched_checks(self) -> list[Check]:
-        """Those whose results are on this machine."""
+        """The checks whose results are stored on this machine."""
         return [check for check in self.checks if not self.keeps_output(check)]
 
     def each_check(self, pattern: str, run: bool = False) -> list[str]:
-        """With `run`, only those whose job is run here."""
+        """Fill in the pattern for each check. With `run`, skip outputs made elsewhere."""
         checks = (check for check in self.checks if not (run and check in self.given))
         return list(dict.fromkeys(check.path(pattern) for check in checks))
 

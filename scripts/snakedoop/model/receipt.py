@@ -1,4 +1,4 @@
-"""The small file beside each hub table that accounts for it, so that nothing scans it twice."""
+"""The JSON file of counts and checksums beside each hub table, which saves scanning it again."""
 
 from collections import Counter
 
@@ -8,7 +8,7 @@ from snakedoop.model.listing import Listing
 
 
 class Account(Struct):
-    """What became of the rows that were read."""
+    """The counts of source rows by outcome, and of the cells that ingest changed."""
 
     read: int = 0
     kept: int = 0
@@ -18,11 +18,11 @@ class Account(Struct):
     changed_cells: dict[str, int] = {}  # by column: cells that the hub writes differently
     cells_with_breaks: int = 0  # a tab or a line break became a space
     notes: list[str] = []
-    filtered: int = 0  # by `only`
+    filtered: int = 0  # left out by the `only` option
     title_rows: int = 0  # lines above a header, which are not among the rows read
     empty: int = 0  # kept, with nothing in any of the table's columns
-    short_rows: int = 0  # they lack only cells at their end, which no column uses
-    times_out_of_order: dict[str, int] = {}  # rows, by words such as "arrival before departure"
+    short_rows: int = 0  # rows that lack only trailing cells which no column uses
+    times_out_of_order: dict[str, int] = {}  # row counts, keyed like "arrival before departure"
 
     def add(self, other: "Account") -> None:
         for field in self.__struct_fields__:
@@ -45,9 +45,9 @@ class Receipt(Struct):
     sha256: str
     account: Account
     set_aside: dict[str, int] = {}  # the rejected rows, by the file that holds them
-    dates_sha256: str | None = None  # of the file beside it, if some rows have a date and no time
+    dates_sha256: str | None = None  # set if some rows have a date but no time, in a .dates.csv
     remote: Listing | None = None  # where programs read its files, if not in the hub
-    changed_in_sources: int = 0  # of a master: the cells that were changed before it was merged
+    changed_in_sources: int = 0  # in a master table: cells that were changed before the merge
 
     @property
     def changed_cells(self) -> int:

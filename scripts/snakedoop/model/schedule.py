@@ -1,4 +1,4 @@
-"""The choices that Hadoop may make in running a job. A right job's rows depend on none of them."""
+"""The choices that Hadoop may make in running a job. A correct job's rows depend on none."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ Cause = Literal["splits", "combiner", "reducers", "order", "isolation"]
 
 
 class TrialSchedule(Struct, frozen=True):
-    """One trial's choices. An engine makes these for itself, so only a trial worker takes them."""
+    """The choices for one trial. Only a trial worker accepts them: an engine makes its own."""
 
     mappers: int = 1  # for each file, unless the program fixes its splits
     each_record: bool = False  # each record gets its own mapper, up to `mappers` of them

@@ -16,7 +16,7 @@ class Script(Struct, frozen=True):
     files: dict[str, Path]  # by their path in that folder
     settings: Values = {}
     defines: Literal["mapper and reducer", "rounds"] = "mapper and reducer"
-    cached: Sequence[str] = ()  # inputs that are passed to `rounds`, and are not mapped
+    cached: Sequence[str] = ()  # inputs that are passed to `rounds` instead of the mapper
     side_files: Sequence[Path] = ()  # put in the working directory
 
     @classmethod

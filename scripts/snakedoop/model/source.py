@@ -45,7 +45,7 @@ class Source(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
     @property
     def zone(self) -> str | None:
-        """What times with an offset are converted to."""
+        """The time zone that timestamps with an offset are converted to, if any."""
         return None if self.timezone == AS_WRITTEN else self.timezone
 
 
@@ -56,5 +56,5 @@ class SourceFile(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        """What messages call it."""
+        """The file's name in messages."""
         return self.uri or str(self.path)

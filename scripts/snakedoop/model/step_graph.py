@@ -1,4 +1,4 @@
-"""The steps of a run: which kind needs which, and what each took when it last ran."""
+"""The dependencies between kinds of step, and each step's time and memory in its last run."""
 
 from msgspec import Struct
 
@@ -7,7 +7,7 @@ class StepTime(Struct):
     kind: str
     subject: str
     failed: bool
-    seconds: float | None = None  # none if it has not run to its end
+    seconds: float | None = None  # none if it has not finished
     peak_mb: int = 0
 
 

@@ -15,34 +15,34 @@ class Column(Struct, frozen=True, omit_defaults=True):
     type: Type = "text"
     required: bool = False  # in every row
     dispensable: bool = False  # no built-in job reads it, so a source may lack it
-    words: tuple[str, ...] = ()  # the values that it takes
-    other_words: bool = False  # any other word is kept as written
+    words: tuple[str, ...] = ()  # the allowed values
+    other_words: bool = False  # values outside `words` are kept as written
     bounds: tuple[int, int] | None = None
     places: int | None = None  # a decimal that is rounded and printed to this many places
-    refers_to: str | None = None  # a table whose key this is
+    refers_to: str | None = None  # the table that this foreign key refers to
 
 
 class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """How the files of a job's output are read."""
 
-    files: str | None = None  # a glob for those that are compared
+    files: str | None = None  # a glob for the files to compare
     separator: Annotated[str, Meta(min_length=1)] = "\t"
     pattern: str | None = None  # with a named group for each column
-    header: bool = False  # each file's first line is one
+    header: bool = False  # each file starts with a header line
     quote: Annotated[str, Meta(min_length=1, max_length=1)] | None = None
-    empty: str | None = None  # what stands for an empty cell
-    json: bool = False  # what lies between tabs is JSON, and a list is several cells
+    empty: str | None = None  # the text that stands for an empty cell
+    json: bool = False  # each tab-separated field is JSON, and a list is several cells
 
 
 class Table(Struct, frozen=True, omit_defaults=True):
     name: str
     columns: tuple[Column, ...]
     key: tuple[str, ...] = ()
-    unique: bool = False  # others refer to it, so a key has one row
-    local_clock: bool = False  # its times mean nothing in UTC
-    exact_times: bool = False  # they may be subtracted, so microseconds and offsets matter
-    one_of: tuple[str, ...] = ()  # a row with none of these is not a record
-    read: Reading = Reading()  # of an output, and of a result
+    unique: bool = False  # the key is unique, since other tables refer to it
+    local_clock: bool = False  # its times are local, and must not be converted to UTC
+    exact_times: bool = False  # its times may be subtracted, so microseconds and offsets matter
+    one_of: tuple[str, ...] = ()  # a valid row fills at least one of these columns
+    read: Reading = Reading()  # for a job's output, and for a `result` input
 
     @property
     def names(self) -> list[str]:
@@ -50,7 +50,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
 
     @property
     def needs_a_cell(self) -> bool:
-        """Whether a row with none is no row of this table."""
+        """Whether a row must have at least one non-empty cell."""
         return bool(self.one_of) or any(column.required for column in self.columns)
 
     @property
@@ -61,7 +61,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
 
 
 class Stored(Struct, frozen=True):
-    """A table of a database, and the file of each dataset that has it."""
+    """A database table, and its file in each dataset that has it."""
 
     table: Table
     files: dict[str, str]

@@ -1,4 +1,4 @@
-"""A task: the inputs, the output and what is right. Any number of programs may attempt one."""
+"""A task: the inputs, the output and the oracle. Any number of programs may attempt one."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,12 +12,12 @@ from snakedoop.model.tables import Column, Table
 if TYPE_CHECKING:
     from snakedoop.model.oracle import Oracle
 
-# A job's settings as its Java, SQL and Python all get them: text, numbers, booleans and lists.
+# A job's settings, as passed to its Java, SQL and Python: text, numbers, booleans and lists.
 Values = dict[str, Any]
 
 
 class OutputRules(Struct, frozen=True):
-    """What has to hold of an output beside its rows."""
+    """The rules that an output must meet besides having the right rows."""
 
     order: Sequence[str] = ()  # SQL sort keys, ahead of the key and the other columns
     sorted_parts: bool = False  # the part files, read in turn, are in that order
@@ -28,7 +28,7 @@ class OutputRules(Struct, frozen=True):
 
 
 class Top(Struct, frozen=True, forbid_unknown_fields=True):
-    """Only the first rows of the answer count."""
+    """A top-N rule: only the first rows of the answer count."""
 
     rows: Annotated[int, Meta(ge=1)]
     by: str  # SQL sort keys
@@ -39,8 +39,8 @@ class Expected(Struct, frozen=True):
 
     rows: Path
     inputs: Sequence[Input]
-    constructed: Path | None = None  # the same rows, known without the oracle
-    imported: Sequence[Path] = ()  # modules of this machine that an expected.py found for itself
+    constructed: Path | None = None  # the same rows, from the generator instead of the oracle
+    imported: Sequence[Path] = ()  # modules that the oracle imported from outside the job
 
 
 class Task(Struct, frozen=True):
@@ -56,5 +56,5 @@ class Task(Struct, frozen=True):
 
     @property
     def sources(self) -> list[Path]:
-        """All of the user's files that say what is right."""
+        """The user's files that determine the right answer."""
         return list(dict.fromkeys([*self.oracle.files, *self.resources]))

@@ -1,8 +1,8 @@
-"""What went where in one MapReduce job of a trial. Tasks are numbered from 0."""
+"""The flow of records through one MapReduce job of a trial. Tasks are numbered from 0."""
 
 from msgspec import Struct
 
-Groups = list[tuple[str, list[str]]]  # keys with their values, as people would write them
+Groups = list[tuple[str, list[str]]]  # keys with their values, formatted for display
 
 
 class Combination(Struct):

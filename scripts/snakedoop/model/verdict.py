@@ -1,4 +1,4 @@
-"""What became of one check, and the report that gathers them."""
+"""The verdict of one check, and the validation report that lists all verdicts."""
 
 from msgspec import Struct
 
@@ -27,19 +27,19 @@ class Verdict(Struct):
     actual_rows: int = 0
     matching_rows: int = 0
     mismatching_rows: int = 0
-    rejected_rows: int = 0  # of its inputs: those that were set aside
+    rejected_rows: int = 0  # input rows that ingest set aside
     cause: str = ""  # why it failed, in one line
     errors: list[str] = []
-    trials: int = 0  # how many ran
-    untried: str = ""  # why none could, although the job should have had them
+    trials: int = 0  # the number of trials that ran
+    untried: str = ""  # why no trial could run, although trials were enabled
     counterexample: Counterexample | None = None
     oracle: str = "duckdb"  # or spark, expected.py or reference
     output_at: str = ""  # the URI of an output that was not brought to this machine
-    changed_cells: int = 0  # of its inputs: those that the hub writes differently from their source
+    changed_cells: int = 0  # input cells that the hub writes differently from their source
 
     @property
     def compared(self) -> bool:
-        """Whether either side had a row."""
+        """Whether the expected or the actual output had any row."""
         return self.expected_rows > 0 or self.actual_rows > 0
 
 

@@ -1,1 +1,1 @@
-"""The configuration: its model, its layers and its error messages."""
+"""Loading and validating the configuration and job folders, and making the plan from them."""

@@ -1,4 +1,4 @@
-"""The section `grade`, checked against the plan."""
+"""Validating the `grade` section against the plan."""
 
 from pathlib import Path
 
@@ -20,7 +20,7 @@ def planned_course(plan: Plan, grade: Grade) -> Course:
     datasets = _datasets(plan, grade)
     hidden = set(grade.hidden)
     if not hidden.isdisjoint(plan.master_sources):
-        hidden.add(MASTER)  # it has their rows
+        hidden.add(MASTER)  # it contains rows of a hidden dataset
     points = {part: grade.points.get(part, 1.0) for part in (*datasets, *tried)}
     return Course(grade, datasets, sorted(hidden & {*datasets}), points, _found(plan, grade))
 

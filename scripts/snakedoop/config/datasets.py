@@ -1,4 +1,4 @@
-"""The user's datasets: what the model's types cannot say about them."""
+"""Validating the `datasets` section beyond what its types express."""
 
 import io
 import re

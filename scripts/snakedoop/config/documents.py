@@ -1,4 +1,4 @@
-"""YAML as people type it, and messages that say where a document is wrong."""
+"""Reading and validating YAML, with error messages that say where a document is wrong."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -43,14 +43,14 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
     def resolve(self, kind: type[yaml.Node], value: Any, implicit: Any) -> Any:
-        # YAML 1.1 reads 22:30 as 1350 and 2024-03-01 as a date. Here they are what was typed.
+        # YAML 1.1 reads 22:30 as 1350 and 2024-03-01 as a date. Keep both as text.
         if kind is yaml.ScalarNode and re.match(r"\d+:\d|\d{4}-\d\d?-\d", value):
             return "tag:yaml.org,2002:str"
         return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
 
 
 def _keep_as_typed(nodes: Iterable[yaml.Node]) -> None:
-    """What is compared with a file's cells is text, even if it is `007` or `no`."""
+    """Load scalars such as `007` and `no` as text, since they are compared with file cells."""
     for node in nodes:
         if isinstance(node, yaml.MappingNode):
             _keep_as_typed(part for pair in node.value for part in pair)
@@ -78,7 +78,7 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 
 def checked(value: object, kind: type[T], origin: str, at: Sequence[str] = ()) -> T:
-    """Convert a loaded document to its model, or say what is wrong with it."""
+    """Convert a loaded document to its model, or raise UserError with each of its faults."""
     try:
         return msgspec.convert(value, kind)
     except msgspec.ValidationError as refusal:
@@ -97,7 +97,7 @@ def _explain(error: "ValidationError", at: Sequence[str]) -> Iterator[str]:
     value: Any = error.instance
     causes = error.context or []
     if error.validator == "anyOf":
-        # Of the forms allowed here, only the one that the value was typed in is of interest.
+        # Report only the alternatives whose type matches the value's.
         fitting = [cause for cause in causes if cause.validator != "type" or cause.path]
         for cause in fitting:
             yield from _explain(cause, at)

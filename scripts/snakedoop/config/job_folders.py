@@ -35,7 +35,7 @@ def example_folders() -> list[Path]:
 
 
 def listed_folders(entries: Iterable[str]) -> list[Path]:
-    """Those of `job_folders`. Of what a glob finds, only folders with a job.yaml count."""
+    """Expand `job_folders`. A glob matches only folders that have a job.yaml."""
     folders = []
     for entry in entries:
         literal = Path(entry).expanduser()
@@ -49,7 +49,7 @@ def listed_folders(entries: Iterable[str]) -> list[Path]:
 
 
 def _is_job_folder(folder: Path) -> bool:
-    """A job whose file has nearly the right name, such as job.yml, must not go unchecked."""
+    """Check for a job.yaml. Reject a near miss, such as job.yml, rather than skip the job."""
     if (folder / "job.yaml").is_file():
         return True
     for file in sorted(folder.glob("*")):
@@ -63,7 +63,7 @@ def _is_job_folder(folder: Path) -> bool:
 def load_jobs(
     folders: Iterable[Path], settings: dict[str, Any] | None = None, graded: str | None = None
 ) -> tuple[dict[str, Job], dict[str, InputTable]]:
-    """The jobs, and every table that a dataset may supply. `settings` is the section `jobs`."""
+    """Return the jobs and all tables that a dataset may supply. `settings` is section `jobs`."""
     found = _declarations(folders)
     declared = {name: declaration for name, (_, declaration) in found.items()}
     _refuse_cycles(declared)
@@ -171,7 +171,7 @@ def _settings(folder: Path, declared: Declaration, given: JobSettings) -> tuple[
 def _reference(
     job: str, task: Task, folder: Path, job_settings: JobSettings, others: dict[str, Declaration]
 ) -> ReferenceOracle:
-    """A setting that both have is the job's, so that they answer one question."""
+    """Load a job's reference. A setting that both declare takes the job's value."""
     file = folder / "job.yaml"
     if not file.is_file():
         raise UserError(f"The `reference` of {job} has to be a job's folder, with a {file}.")

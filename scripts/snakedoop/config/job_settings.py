@@ -1,4 +1,4 @@
-"""The section `jobs` of the configuration. A job declares its part of it."""
+"""The configuration's `jobs` section, in which each job declares its own settings."""
 
 import runpy
 from copy import copy
@@ -14,7 +14,7 @@ from snakedoop.model.task import Values
 
 
 def settings_model(file: Path) -> Any:
-    """The file's class `Settings`: a msgspec Struct with a method `values`."""
+    """Load the file's `Settings` class, a msgspec Struct with a `values` method."""
     try:
         model = runpy.run_path(str(file), run_name=_key_of(file))["Settings"]
         model.values  # noqa: B018
@@ -26,7 +26,7 @@ def settings_model(file: Path) -> Any:
 
 
 def _key_of(file: Path) -> str:
-    """Jobs that name one file share its settings, which go by the name of its folder."""
+    """Return the file's key under `jobs`: its folder's name. Jobs can share a settings file."""
     return file.parent.resolve().name
 
 
@@ -48,7 +48,7 @@ class JobSettings:
         return key, checked(given, settings_model(file), "Configuration", ["jobs", key]).values()
 
     def with_defaults(self, job: str, defaults: Values) -> Values:
-        """A setting has the type of its default."""
+        """Return the job's settings over their defaults. Each must have its default's type."""
         self._keys.add(job)
         fields = [
             (name, _type_of(value), msgspec.field(default_factory=partial(copy, value)))

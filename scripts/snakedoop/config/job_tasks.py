@@ -1,4 +1,4 @@
-"""The task that a job.yaml declares: its inputs, its output and what is right."""
+"""The task that a job.yaml declares: its inputs, its output and its oracle."""
 
 import re
 from pathlib import Path
@@ -42,7 +42,7 @@ def declared_task(
 
 
 def _for_spark(folder: Path, declared: Declaration) -> list[Path]:
-    """X.spark.sql takes the place of X.sql. An expected.spark.sql sees no other kind of prelude."""
+    """Return Spark's SQL files, preferring X.spark.sql. expected.spark.sql gets no X.sql."""
     files = [*job_files(folder, declared.sql_prelude), folder / "expected.sql"]
     twins = [file.with_suffix(FOR_SPARK) for file in files]
     if twins[-1].exists():

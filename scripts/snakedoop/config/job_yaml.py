@@ -1,4 +1,4 @@
-"""What a job.yaml says."""
+"""The schema of job.yaml."""
 
 from typing import Annotated, Literal
 
@@ -16,7 +16,7 @@ from snakedoop.programs.streaming import StreamingSection
 
 
 class Declaration(Struct, forbid_unknown_fields=True):
-    """The model's Job, Task and programs say what each key means."""
+    """The contents of a job.yaml. Job, Task and the program classes document the keys."""
 
     inputs: dict[str, dict[str, str] | Literal["lines", "files", "result", "builtin"]]
     output: dict[str, str]

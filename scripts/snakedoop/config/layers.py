@@ -12,14 +12,14 @@ from snakedoop.model.config import GIVEN_KEY, SETTING_NAMES, Config
 Settings = Mapping[str, Any]
 
 SECTION = "snakedoop"  # holds our settings in a file that another workflow reads too
-# These name files, or choose among datasets that name files, so they belong to one directory.
+# These keys refer to files of one directory, so the default config.yaml does not supply them.
 _OF_ONE_DIRECTORY = ("datasets", "run", "job_folders", "grade")
 # `datasets:` with every line below it commented out loads as null.
 _MAY_BE_LEFT_EMPTY = ("datasets", "job_folders", "jobs")
 
 
 def merge(layers: Iterable[Settings], shared: bool = False) -> dict[str, Any]:
-    """Those layers on top of the two files. If they are `shared`, other keys are not ours."""
+    """Merge the layers over the default and local config.yaml. If `shared`, skip foreign keys."""
     own = read_yaml(WORKFLOW / "config.yaml")
     settings = {key: value for key, value in own.items() if key not in _OF_ONE_DIRECTORY}
     local = [read_yaml(path) for path in [Path("config.yaml")] if path.exists()]
@@ -44,7 +44,7 @@ def as_config(settings: Settings) -> Config:
 
 
 def outputs_in(dataset: object) -> dict[str, object]:
-    """With a `path`, it is a table that has that name."""
+    """Return a dataset's `outputs` section. One with a `path` is a table named "outputs"."""
     outputs = dataset.get("outputs") if isinstance(dataset, dict) else None
     return outputs if isinstance(outputs, dict) and "path" not in outputs else {}
 

@@ -1,4 +1,4 @@
-"""From checked settings to a plan: with the jobs loaded and the sources found."""
+"""Making the plan from a validated configuration: loading the jobs and finding the sources."""
 
 import dataclasses
 from functools import partial

@@ -1,4 +1,4 @@
-"""Keeping the user's files out of the places where a run writes and removes, by real paths."""
+"""Checks that none of the user's files is, by its real path, where a run writes or removes."""
 
 import glob
 import os
@@ -15,7 +15,7 @@ from snakedoop.source_folders import HIDDEN
 
 
 def refuse_overlap(settings: Settings) -> None:
-    """Check every path that the settings name, for every dataset, however wrong they may be."""
+    """Reject paths that overlap the output folders, in any dataset, even in invalid settings."""
     given = (path for source in _sources(settings) for path in _texts(source))
     sources = [match for path in given for match in matches(path)]
     jobs = [
@@ -64,7 +64,7 @@ def _texts(given: object) -> list[str]:
 
 
 def _written_folders() -> dict[str, str]:
-    """Their real paths, and how to name each. A link among them leads the writing elsewhere."""
+    """Map the real path of each output folder, and of links within them, to a display name."""
     folders = {_places(Path(folder))[-1]: folder for folder in layout.WRITTEN_FOLDERS}
     inner = {
         re.sub(r"\{\w+\}", "*", str(parent))
@@ -80,7 +80,7 @@ def _written_folders() -> dict[str, str]:
 
 
 def _places(path: Path) -> tuple[str, str]:
-    """Where its own entry lies, and where it leads if it is a link. Each ends in a slash."""
+    """Return the real path of the entry itself and of its link target, each ending in a slash."""
     entry = os.path.normpath(os.path.join(os.path.realpath(path.parent), path.name))
     real = os.path.realpath(entry) if os.path.islink(entry) else entry
     return os.path.join(entry, ""), os.path.join(real, "")

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def located(find: Callable[[], T], setting: str, needed: bool) -> T | UserError:
-    """What is wrong with a dataset that is not needed stops only a step that asks for it."""
+    """Call `find`. For a dataset that is not needed, return its error instead of raising it."""
     try:
         return find()
     except UserError as error:
@@ -28,7 +28,7 @@ def located(find: Callable[[], T], setting: str, needed: bool) -> T | UserError:
 
 
 def at_uris(paths: list[str], of_a_table: bool) -> Listing | None:
-    """Not listed yet. None for paths of this machine."""
+    """Return a Listing with no files yet for URIs, or None for local paths."""
     if not any(map(is_uri, paths)):
         return None
     for given in paths:
@@ -43,7 +43,7 @@ def at_uris(paths: list[str], of_a_table: bool) -> Listing | None:
 
 
 def find_files(paths: list[str]) -> list[SourceFile]:
-    """Every file once, in the order given, and by name within a folder or a glob."""
+    """Return each file once, in the order given, and by name within a folder or a glob."""
     found: dict[str, SourceFile] = {}
     for given in paths:
         files = [file for file in _expand(given) if not is_backup(file.path.name, [given])]
@@ -62,7 +62,7 @@ def skipped_backups(paths: list[str], taken: list[SourceFile]) -> list[str]:
 
 
 def matches(given: str) -> list[Path]:
-    """The files and folders that a path or a glob names."""
+    """Return the files and folders that a path or a glob names."""
     path = split_uri(given)[1] if given.startswith("file:/") else os.path.expanduser(given)
     if os.path.exists(path):
         return [Path(path)]

@@ -11,18 +11,18 @@ from snakedoop.model.grading import Submission
 
 MAX_FILES = 10_000
 _CLUTTER = r"\._.*|\.DS_Store|\.git\w*|\.ipynb_checkpoints|__MACOSX|Thumbs\.db|desktop\.ini"
-# Within a submission, what its tools have left is clutter too.
+# Within a submission, also ignore what development tools leave behind.
 IGNORED_IN_SUBMISSIONS = re.compile(
     rf"(?s){_CLUTTER}|\..*|__pycache__|node_modules|site-packages|venv"
 )
-# Canvas has no folders. It gives student, LATE, the student's and the file's numbers, and the file.
+# Canvas has no folders. It names a file STUDENT[_LATE]_STUDENTID_FILEID_NAME.
 _OF_CANVAS = re.compile(r"(?s)([^\W\d_]+)(?:_LATE|_late)?(_\d{3,})_\d{5,}_([^.].*)")
 _NOT_PLAIN = re.compile(r"[^\w .,()'+@&=#-]|^\W|[ .]\Z")
 _LONGEST_NAME_BYTES = 180
 
 
 def find_submissions(folder: Path, most_mb: int) -> dict[str, Submission]:
-    """By a name that is safe for a file and in a rule, which is mostly their own."""
+    """Return the submissions, keyed by a name that is safe in a path and in a Snakemake rule."""
     if not folder.is_dir():
         advice = "Unzip it first." if folder.exists() else "Paths start at the working directory."
         raise UserError(f"grade.submissions: {folder} is not a folder. {advice}")
@@ -35,7 +35,7 @@ def find_submissions(folder: Path, most_mb: int) -> dict[str, Submission]:
 
 
 def _by_student(entries: list[Path]) -> dict[str, dict[str, Path]]:
-    """Each entry under the name that it has within its submission. A folder has none."""
+    """Group the entries by student, keyed by their name in the submission ("" for a folder)."""
     of_canvas = {
         entry: (found[1] + found[2], re.sub(r"(?<=.)-\d+(?=\.\w+$)", "", found[3]))  # Main-1.java
         for entry in entries

@@ -18,7 +18,7 @@ class ResultInput(RowsInput, frozen=True):
 
     @classmethod
     def of(cls, output: Table) -> "ResultInput":
-        """The hub copies only the files that were compared, so `read.files` no longer applies."""
+        """Make the input from a job's output. Drop `read.files`, which the hub has applied."""
         return cls(output.name, output.columns, output.key, read=replace(output.read, files=None))
 
     @property

@@ -1,4 +1,4 @@
-"""The process in which a user's expected.py runs. Its answer is a Parquet file."""
+"""The process that runs a user's expected.py and writes its answer as Parquet."""
 
 import inspect
 import os

@@ -14,7 +14,7 @@ from snakedoop.oracles.sql import SqlOracle
 
 
 class SparkSqlOracle(SqlOracle, frozen=True):
-    reducers: int | None = None  # the number that the job needs
+    reducers: int | None = None  # the number of reducers that the job requires
 
     def require_local(self) -> NoReturn:
         raise UserError(
@@ -28,7 +28,7 @@ class SparkSqlOracle(SqlOracle, frozen=True):
     def trial_answerer(
         self, program: Runnable, inputs: Sequence[Input], settings: ProofSettings
     ) -> Iterator[Answerer]:
-        """Trials have no Spark, so they have to agree with the program's own plain run."""
+        """Use the program's own plain run as the answer, since Spark is not available in trials."""
         own = ReferenceOracle(self.for_spark[-1].parent, program, reducers=self.reducers)
         with own.trial_answerer(program, inputs, settings) as answer:
             yield answer

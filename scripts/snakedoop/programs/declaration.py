@@ -1,4 +1,4 @@
-"""What the kinds of program share in reading their section of job.yaml."""
+"""Shared code for reading a program's section of job.yaml."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -41,7 +41,7 @@ def hadoop_properties(own: Mapping[str, Setting], task: Task) -> Properties:
 
 
 def with_named_files(call: JarCall, words: Sequence[str], task: Task) -> JarCall:
-    """Add the files of this machine that the words or the call's properties name."""
+    """Add to the call the local files that the arguments or the call's properties name."""
     texts = [*(filled(word, task.settings) for word in words), *map(str, call.properties.values())]
     paths = named_files(texts)
     return replace(call, outside_scripts=scripts_among(paths), outside_paths=paths)

@@ -32,7 +32,7 @@ class JavaProgram(JarProgram, frozen=True, kw_only=True):
 
 
 class NoSourcesError(UserError):
-    """That is allowed in an assignment, whose `java` may say only how submissions are called."""
+    """A `java` section without sources. An assignment may use one to say how to call programs."""
 
 
 class JavaSection(ProgramSection):

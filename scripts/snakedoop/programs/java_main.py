@@ -1,4 +1,4 @@
-"""Which class of a Java program is run."""
+"""Finding the main class of a Java program."""
 
 import re
 import zipfile
@@ -10,12 +10,12 @@ from snakedoop.errors import UserError, listed
 from snakedoop.model.jar import JarRecipe
 
 _MANIFEST = "META-INF/MANIFEST.MF"
-# The name and the signature of a main, as a class file has them.
+# The name and the signature of a main method, as they appear in a class file.
 _OF_A_MAIN = (b"\0\4main", b"([Ljava/lang/String;)V")
 
 
 def main_class(recipe: JarRecipe, given: str | None) -> str:
-    """`given` may lack its package."""
+    """Return the full name of the class to run. `given` may omit the package."""
     if given and "." in given:
         return given
     if given:
@@ -28,7 +28,7 @@ def main_class(recipe: JarRecipe, given: str | None) -> str:
 
 
 def drivers_of(recipe: JarRecipe) -> list[str]:
-    """The class that a manifest names, or else those with a main. Those that use Hadoop win."""
+    """Return the manifest's Main-Class, or the classes with a main, preferring Hadoop users."""
     manifest, mains = _found_in(recipe)
     if named := re.search(r"(?m)^Main-Class: *(\S+)", re.sub(r"\r?\n ", "", manifest)):
         return [named[1]]
@@ -36,7 +36,7 @@ def drivers_of(recipe: JarRecipe) -> list[str]:
 
 
 def _found_in(recipe: JarRecipe) -> tuple[str, dict[str, bool]]:
-    """Its manifest, and of each class with a main whether it uses Hadoop."""
+    """Return the manifest's text, and for each class with a main whether it uses Hadoop."""
     return _of_jar(recipe.ready_jar) if recipe.ready_jar else _of_sources(recipe)
 
 

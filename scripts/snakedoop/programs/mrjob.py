@@ -43,7 +43,7 @@ class MrjobSection(ProgramSection):
 
     def program(self, name: str, folder: Path, task: Task) -> StreamingProgram:
         script, files = job_file(folder, self.script), files_of(folder, task.resources)
-        if script not in files.values():  # it lies elsewhere, with the modules beside it
+        if script not in files.values():  # also ship its sibling modules
             files |= {file.name: file for file in (*sorted(script.parent.glob("*.py")), script)}
         main = next(inner for inner, file in files.items() if file == script)
         args = [filled(arg, task.settings) for arg in checked_arguments(self.args, [], task)]
@@ -91,7 +91,7 @@ class MrjobSteps(Struct, frozen=True):
 
 
 def _library() -> bytes:
-    """As a zip, for workers that lack it."""
+    """Return the mrjob package as a zip, for workers that do not have it installed."""
     if not (found := importlib.util.find_spec("mrjob")) or not found.origin:
         install = f"{sys.executable} -m pip install mrjob"
         raise MachineError(f"This job needs mrjob. Install it: {install}")

@@ -16,14 +16,14 @@ _SCRIPTS = (".py", ".sh", ".awk", ".sed", ".pl", ".rb", ".r", ".js", ".php", ".l
 
 
 def named_files(words: Iterable[str]) -> list[Path]:
-    """Return the paths in the words, as in `--stop=/x/words.txt` or in `sh -c 'cat /x/a | ...'`.
+    """Return the absolute paths in arguments such as `--stop=/x/a` or `sh -c 'cat /x/a | ...'`.
 
     They need not exist, so the list does not change if the program makes one.
     """
     texts = []
     for word in words:
         texts.append(word)
-        with suppress(ValueError):  # it is no command for a shell
+        with suppress(ValueError):  # not a valid shell command
             inner = shlex.shlex(word, posix=True, punctuation_chars=True)
             inner.whitespace_split = True
             texts += inner
@@ -34,7 +34,7 @@ def named_files(words: Iterable[str]) -> list[Path]:
 
 
 def scripts_among(files: Iterable[Path]) -> list[Path]:
-    """Return those that are code, with the modules that a Python script imports from beside it."""
+    """Return the files that are code, plus the sibling modules that Python scripts import."""
     scripts = [
         file
         for file in files
@@ -51,9 +51,9 @@ def _imports(script: Path) -> list[Path]:
 
     class Finder(modulefinder.ModuleFinder):
         def load_module(self, fqname: str, fp: Any, pathname: str, file_info: Any) -> Any:
-            files.append(Path(pathname or ""))  # first, since it may not compile
+            files.append(Path(pathname or ""))  # record it first, since it may not compile
             return super().load_module(fqname, fp, pathname, file_info)
 
-    with suppress(SyntaxError, ValueError, ImportError, OSError):  # the run itself will say so
+    with suppress(SyntaxError, ValueError, ImportError, OSError):  # the run will report it
         Finder([str(script.resolve().parent)]).run_script(str(script))
     return [file for file in files if file.is_file()]

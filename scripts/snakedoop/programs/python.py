@@ -25,7 +25,7 @@ from snakedoop.trials.python_worker import python_worker
 
 
 class _PythonOnHadoop(OnHadoop, frozen=True, kw_only=True):
-    """Its trials call the functions directly, which is far quicker than Streaming."""
+    """A Python program on Hadoop. Trials call its functions directly, which is far faster."""
 
     script: Script
 
@@ -48,7 +48,7 @@ class PythonProgram(JarProgram, frozen=True, kw_only=True):
         return list(self.script.files.values())
 
     def jar_recipe(self) -> JarRecipe:
-        """The JAR holds the user's files, the script that calls them and the Streaming driver."""
+        """Bundle the user's files, the script that calls them and the Streaming driver."""
         inputs = {table.name: table.cell_types for table in self.inputs}
         description = {"main": self.script.main, "inputs": inputs, "settings": self.script.settings}
         return JarRecipe(

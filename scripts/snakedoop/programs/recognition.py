@@ -1,4 +1,4 @@
-"""Telling scripts by their look, where no job.yaml says what they are."""
+"""Guessing a script's kind from its name and content, when there is no job.yaml."""
 
 import re
 import shlex
@@ -19,7 +19,7 @@ def python_jobs(files: Iterable[Path]) -> list[Path]:
 
 
 def phase_scripts(files: Iterable[Path]) -> dict[str, list[Path]]:
-    """Those that are named after a phase, or else those with such a word in their name."""
+    """Return each phase's scripts: exact names (mapper.py), or else partial ones (wc_map.py)."""
     scripts = [file for file in files if file.suffix.lower() in _SCRIPTS]
     return {
         phase: [file for file in scripts if file.stem.lower() == phase]

@@ -40,7 +40,7 @@ _NO_PART_OF_IT = r"\..*|__pycache__|job\.yaml|expected\.(sql|py|spark\.sql)"
 
 
 class PipedStep(Struct, frozen=True):
-    """One MapReduce job."""
+    """One MapReduce job of a Streaming program."""
 
     commands: dict[str, str]  # for `sh`, by phase
     properties: dict[str, object] = {}
@@ -98,14 +98,14 @@ class StreamingSection(ProgramSection):
 def streaming_call(
     name: str, properties: Mapping[str, Setting], words: Sequence[str], task: Task
 ) -> JarCall:
-    """`words` are those of its commands, which may name files of this machine."""
+    """Return the driver's call. Local files that the commands' arguments name are tracked."""
     args = [name, *path_arguments(task.inputs)]
     call = JarCall(_DRIVER, args, properties=hadoop_properties(properties, task))
     return with_named_files(call, words, task)
 
 
 def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
-    """The folder's, but for what may be data, and the resources under their own names."""
+    """Return the resources and the folder's files, except those over 16 MiB (probably data)."""
     own = (file for file in visible_files(folder, _NO_PART_OF_IT) if file.is_file())
     small = (file for file in own if file.stat().st_size <= _LARGEST_UNASKED)
     files = {file.relative_to(folder).as_posix(): file for file in small}
@@ -113,7 +113,7 @@ def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
 
 
 def _shell_command(given: str, files: dict[str, Path], settings: Values) -> str:
-    """As in Streaming, it is one program and its words. A setting stays within its word."""
+    """Quote one program and its arguments, as Streaming runs it. Settings are never split."""
     try:
         words = [filled(word, settings) for word in shlex.split(given)]
     except ValueError as error:
@@ -128,7 +128,7 @@ def _shell_command(given: str, files: dict[str, Path], settings: Values) -> str:
 
 
 def _interpreter(script: Path) -> list[str]:
-    """A script need not be executable, nor name a place where this machine has its interpreter."""
+    """Return the command for a script, even if it is not executable or its #! path is wrong."""
     with script.open("rb") as file:
         first = file.readline(200)
     if first.startswith(b"#!") and (words := first[2:].decode(errors="replace").split()):

@@ -37,7 +37,7 @@ def _check_name(name: str) -> None:
 
 
 def write_job_for(directory: Path, name: str, program: Path) -> str:
-    """The job's folder may exist already, as when it is the program's own."""
+    """Write a job.yaml for an existing program. The job's folder may exist already."""
     _check_name(name)
     folder = directory / name
     lines = "\n".join(program_lines(program, folder))

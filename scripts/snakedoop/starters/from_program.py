@@ -1,4 +1,4 @@
-"""A first job.yaml for a program that exists. The program stays where it is."""
+"""Drafting a job.yaml for an existing program, which stays where it is."""
 
 import json
 import os
@@ -14,7 +14,7 @@ _OF_BUILDS = r"\..*|target|build|out|bin|node_modules|venv|__pycache__|__MACOSX"
 
 
 def program_lines(path: Path, folder: Path) -> list[str]:
-    """Those of the job.yaml in that folder which name the program at the path."""
+    """Return the lines of `folder`'s job.yaml that declare the program at `path`."""
     if not path.exists():
         raise UserError(f"{path} does not exist.")
     files = [f for f in visible_files(path, _OF_BUILDS) if f.is_file()] if path.is_dir() else [path]

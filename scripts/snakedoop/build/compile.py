@@ -1,4 +1,4 @@
-"""Making one JAR. The same sources give the same bytes, so nothing reruns in vain."""
+"""Building a JAR. The same sources give the same bytes, which avoids needless reruns."""
 
 import os
 import re
@@ -24,8 +24,8 @@ _OF_USUAL_LIBRARIES = re.compile(
     rb"org[./]apache[./](commons[./](?!logging)|avro|http|hadoop[./]thirdparty)"
     rb"|com[./](google|fasterxml)|org[./]codehaus"
 )
-_OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # which may name classes
-# What javac says of a mistake, and of sources that are too much for it.
+_OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # files that may name classes
+# javac's messages for an error in the sources, or for sources that overwhelm it.
 _BLAMES_THE_SOURCES = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
 _SECONDS_TO_LOAD = 120
 
@@ -35,7 +35,7 @@ class _CompileError(UserError):
 
 
 def make_launcher(engine: JavaHost, classpath: list[str], target: Path) -> None:
-    """It is the same in every working directory, so the machine compiles it once."""
+    """Build the launcher's JAR, or copy it from the cache that all working directories share."""
     recipe = launcher_recipe()
     sources = [digests.sha256(file) for file in recipe.sources]
     kept = cached_file("jar", classpath, recipe.release, sources)
@@ -56,9 +56,9 @@ def make_jar(
     target: Path,
     launcher: Path | None = None,
 ) -> None:
-    """Libraries go into its own lib/, which Hadoop puts on every classpath.
+    """Build a JAR, with its libraries in lib/, which Hadoop puts on every classpath.
 
-    With the launcher, `javac` can run in a JVM that stands by.
+    If `launcher` is given, `javac` can run in a shared JVM.
     """
     if not recipe.java and not recipe.ready_jar:
         raise UserError("There is no .java file in `java.sources`.")
@@ -116,7 +116,7 @@ def _classes(
     sources: list[JavaFile],
     compiled: Callable[[list[JavaFile]], dict[str, bytes]],
 ) -> dict[str, bytes]:
-    """Of all the sources, as a class may be loaded by its name. Failing that, of those needed."""
+    """Compile all sources, as any may be loaded by name. If that fails, try only those needed."""
     try:
         return compiled(sources)
     except _CompileError:
@@ -161,7 +161,7 @@ def _compile_in(
 
     options = ["-encoding", "UTF-8", "-proc:none", "-nowarn"]
     options += ["-d", "classes", "-cp", os.pathsep.join([*classpath, *libjars])]
-    if release and space.jdk.version != 8:  # which lacks the option
+    if release and space.jdk.version != 8:  # JDK 8 lacks the option
         options += ["--release", str(release)]
     with space.class_archive_options("javac") as archive:
         compiled = space.javac(
@@ -176,7 +176,7 @@ def _compile_in(
 
 
 def _javacs_lines(output: str) -> list[str]:
-    """Leave out the JVM's own notice of JAVA_TOOL_OPTIONS."""
+    """Return javac's output without the JVM's notice of JAVA_TOOL_OPTIONS."""
     return [line for line in output.splitlines() if not line.startswith("Picked up ")]
 
 

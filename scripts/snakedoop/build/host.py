@@ -13,7 +13,7 @@ class JavaHost(Engine, frozen=True):
 
     @property
     def has_hadoop_classpath(self) -> bool:
-        """Whether it has the libraries of `hadoop classpath`. Maven's Hadoop client lacks them."""
+        """Whether the engine has the libraries of `hadoop classpath`, unlike Maven's client."""
         return False
 
     def workspace(self) -> AbstractContextManager[Workspace]:
@@ -23,5 +23,5 @@ class JavaHost(Engine, frozen=True):
         return self.workspace()
 
     def shared_workspace(self, kind: JvmKind) -> AbstractContextManager[Workspace]:
-        """Return a workspace for Hadoop's client or `javac`, in a JVM that may have been used."""
+        """Return a workspace for Hadoop's client or `javac`, with a shared JVM if possible."""
         return self.workspace()

@@ -28,7 +28,7 @@ class Image(Struct, frozen=True):
 
 
 def hadoop_versions() -> dict[str, str]:
-    """The build arguments that keep the image at the versions in java/pom.xml."""
+    """Return the build arguments that pin the image to the versions in java/pom.xml."""
     found = re.findall(r"<(hadoop[.a-z]*\.version)>(.+)</", POM.read_text(encoding="utf-8"))
     return {name.upper().replace(".", "_"): version for name, version in found}
 
@@ -68,7 +68,7 @@ def _with_secret(runtime: str, settings: Path) -> Iterator[list[str]]:
 
 @contextmanager
 def _with_copy(runtime: str, settings: Path) -> Iterator[list[str]]:
-    """For Docker without buildx. Only the build stage gets the settings, and it is removed."""
+    """Copy in Maven's settings, for Docker without buildx. The stage with them is pruned."""
     mark = f"snakedoop.build={uuid.uuid4().hex}"
     with scratch_folder() as folder:
         shutil.copytree(CONTEXT, context := folder / "context")

@@ -1,4 +1,4 @@
-"""What Java sources tell without being compiled: their types, their mains, who needs whom."""
+"""Scanning Java sources for their types, main methods and dependencies, without compiling."""
 
 import os
 import re
@@ -23,8 +23,8 @@ class JavaFile(NamedTuple):
     code: str  # without comments
     package: str
     types: list[str]  # those at the top level
-    due_name: str  # of the file, which javac wants to be its public type's
-    mains: list[str]  # by their full names
+    due_name: str  # the file name that javac requires: that of the public type
+    mains: list[str]  # the full names of the classes with a main method
 
 
 def read_java(path: Path) -> JavaFile:
@@ -46,7 +46,7 @@ def read_java(path: Path) -> JavaFile:
 
 
 def needed(files: Sequence[JavaFile], main: str, mentions: Iterable[str]) -> list[JavaFile]:
-    """The main's file, those whose types it names, and so on. `mentions` are further texts."""
+    """Return the files that `main` depends on, including types that `mentions` name."""
     by_type: dict[str, list[JavaFile]] = {}
     for file in files:
         for name in file.types:
@@ -76,5 +76,5 @@ def _is_in_reach(file: JavaFile, name: str, code: str, package: str) -> bool:
 
 
 def _nearness(file: JavaFile, main: JavaFile) -> int:
-    """Of two types with one name, as in two exercises, that beside the main is meant."""
+    """Score closeness to the main's file, to choose between two types with the same name."""
     return len(os.path.commonpath([file.path.absolute(), main.path.absolute()]))

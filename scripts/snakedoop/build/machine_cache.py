@@ -1,4 +1,4 @@
-"""What is slow to find out and the same for every working directory, kept in Maven's repository.
+"""A cache in Maven's repository for slow results that all working directories share.
 
 All of it can be deleted at any time. Without that folder nothing is kept, and runs are slower.
 """
@@ -23,7 +23,7 @@ def cached_file(kind: str, *depends_on: object) -> Path | None:
 
 @contextlib.contextmanager
 def filling(target: Path) -> Iterator[Path]:
-    """Runs in other directories may be filling it too, so each has a draft of its own."""
+    """Write a cache file atomically, ignoring OSError. Concurrent runs each get their own draft."""
     draft = target.with_name(f".{uuid.uuid4().hex}")
     with contextlib.suppress(OSError):
         try:
@@ -37,9 +37,9 @@ def filling(target: Path) -> Iterator[Path]:
 def class_archive(
     java: str, program: str, classpath: Sequence[str], folder: Path
 ) -> Iterator[list[str]]:
-    """JVM options that load a program's classes ready parsed, so that it starts sooner.
+    """Yield JVM options for a class data sharing (CDS) archive, which speeds up startup.
 
-    The first use that ends well notes which classes it loaded, and the archive is made from that.
+    The first successful run records the classes that it loads, and the archive is made from them.
     """
     files = [Path(java).resolve(), *map(Path, classpath)]
     archive = cached_file(f"{program}.jsa", *((file, file.stat().st_mtime) for file in files))

@@ -56,12 +56,12 @@ def _entries(classpath: Path) -> list[str]:
 
 
 def libraries(coordinates: Sequence[str]) -> list[Path]:
-    """With those that they need."""
+    """Fetch the artifacts and their dependencies, and return the JARs."""
     return _resolved(coordinates, _OF_THE_CLIENT, ", ".join(coordinates))
 
 
 def hadoop_classpath_libraries() -> list[Path]:
-    """Those of `hadoop classpath`, such as Guava. The client that Maven serves hides its own."""
+    """Fetch the libraries of `hadoop classpath`, such as Guava, which Maven's client shades."""
     common = f"org.apache.hadoop:hadoop-common:{hadoop_versions()['HADOOP_VERSION']}"
     return _resolved([common], (*_OF_THE_CLIENT, *_OF_SERVERS), "the libraries that Hadoop uses")
 

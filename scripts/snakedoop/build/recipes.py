@@ -15,7 +15,7 @@ def recipe_from_folders(
     libjars: Sequence[Path] = (),
     release: int | None = None,
 ) -> JarRecipe:
-    """A source may be a lone file too. Files that are not Java go into the JAR as they are."""
+    """Return the recipe for source folders or single files. Non-Java files are copied as is."""
     java, files = [], {file.name: file for file in resources}
     for folder in folders:
         for file in filter(Path.is_file, visible_files(folder)) if folder.is_dir() else [folder]:

@@ -11,7 +11,7 @@ from snakedoop.layout import POM
 
 class Toolchain(Struct):
     classpath: list[str]
-    on_host: list[str]  # the files without which it has to be found again
+    on_host: list[str]  # if one of these files disappears, the classpath is looked up again
 
 
 def find_toolchain(engine: JavaHost) -> Toolchain:
@@ -20,7 +20,7 @@ def find_toolchain(engine: JavaHost) -> Toolchain:
         if not space.hadoop:
             entries = classpath_of(POM.read_bytes(), "Hadoop's libraries")
             return Toolchain(entries, on_host=entries)
-        # Into a file, since it is longer than the lines that are kept of a program's output.
+        # Write it to a file, since captured output lines are truncated.
         asking = 'mkdir found && "$0" classpath --glob > found/classpath'
         space.run(["sh", "-c", asking, space.hadoop]).required("ask for the classpath")
         listing = (space.receive("found") / "classpath").read_text(encoding="utf-8")

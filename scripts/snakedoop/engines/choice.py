@@ -1,4 +1,4 @@
-"""Settling the `engine` setting against the programs that this machine has."""
+"""Choosing the engine from the `engine` setting and the programs that this machine has."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _INSTALL = "`apt install default-jdk-headless maven` or `brew install openjdk ma
 
 
 def choose(config: Config, probe: bool = True) -> tuple[Engine, str]:
-    """The engine, and a sentence on why. Without `probe`, one named outright is not looked for."""
+    """Return the engine and the reason for it. Without `probe`, a missing engine is no error."""
     if config.engine == "auto":
         return _first_that_answers(config)
     if config.engine == "simulator":
@@ -69,7 +69,7 @@ def find_jdk() -> Jdk:
     home = os.environ.get("JAVA_HOME")
     for folder in [str(Path(home, "bin"))] if home else [None, *_of_homebrew()]:
         javac = shutil.which("javac", path=folder)
-        # macOS has stubs in the place of both programs. `java` answers sooner than `javac` does.
+        # Run it, since macOS has stubs for both programs. `java` answers faster than `javac`.
         answer = javac and _answer(str(Path(javac).with_name("java")), *_ABOUT_ITSELF)
         if javac and answer is not None:
             version = re.search(r'version "(?:1\.)?(\d+)', answer)
@@ -80,7 +80,7 @@ def find_jdk() -> Jdk:
 
 
 def _of_homebrew() -> list[str]:
-    """It puts no JDK on the path."""
+    """Return the bin folders of Homebrew's JDKs, which Homebrew does not put on the PATH."""
     told = os.environ.get("HOMEBREW_PREFIX")
     prefixes = [told] if told else ["/opt/homebrew", "/usr/local"]
     kegs = (keg for prefix in prefixes for keg in sorted(Path(prefix).glob("opt/openjdk*")))

@@ -1,4 +1,4 @@
-"""What Hadoop's client prints, read for progress, counters and the cause of a failure."""
+"""Parsing the log of Hadoop's client for progress, counters and the cause of a failure."""
 
 import re
 from itertools import pairwise
@@ -21,7 +21,7 @@ _LIBRARIES = (
     "snakedoop.streaming.",
     "snakedoop.trials.",
 )
-# Failures that have no stack trace, most telling first.
+# Failures that have no stack trace, most informative first.
 _STATEMENTS = (
     r"Container .* is running .*beyond .*memory limit.*",
     r"Error: (?:Java heap space|GC overhead limit exceeded).*",
@@ -32,12 +32,12 @@ _STATEMENTS = (
 
 
 class ClientLogParser:
-    """Follows the log as it comes, and passes on how far the job has come."""
+    """A line-by-line parser of the log, which collects counters and reports progress."""
 
     def __init__(self, label: str) -> None:
         self.counters: list[Counters] = []
         self.applications: list[str] = []
-        self.started, self.failed = 0, 0  # Hadoop jobs, as the launcher tells of them
+        self.started, self.failed = 0, 0  # counts of Hadoop jobs, as the launcher reports them
         self._label = label
         self._group: dict[str, int] | None = None
         self._in_counters = False
@@ -70,7 +70,7 @@ class ClientLogParser:
 
 
 def exception_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str | None:
-    """The root of the most telling stack trace, and its first frame outside the libraries."""
+    """Return the root cause in the best stack trace, with its first frame in the job's code."""
     if python := re.search(r"Piped task failed: (\S+)", log):
         return _of_a_command(unquote_plus(python[1]).strip())
     traces: list[tuple[str, str | None]] = []
@@ -85,7 +85,7 @@ def exception_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str |
             traces.append(
                 (line[found.start() :], _first_own_frame(lines, number + 1) or outer_frame)
             )
-    traces = [trace for trace in traces if not trace[0].endswith("Job failed!")]  # says nothing
+    traces = [trace for trace in traces if not trace[0].endswith("Job failed!")]  # no detail
     if not traces:
         return None
     exception, frame = next((trace for trace in traces if trace[1]), traces[-1])
@@ -94,7 +94,7 @@ def exception_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str |
 
 
 def _of_a_command(said: str) -> str:
-    """How it ended, and its last words. Of Python's traceback, the innermost frame of the job's."""
+    """Summarize a failed Streaming command: its status, and its last lines or Python frame."""
     ending, *lines = said.split("\n")
     frames = re.findall(
         r'File "(?:.*/(?:job|task\.\w+)/)?(?:\./)?([^/<].*?)", line (\d+)(?:, in (.*))?', said
@@ -116,7 +116,7 @@ def _first_own_frame(lines: list[str], start: int) -> str | None:
 
 
 def place_in(stacks: str) -> str | None:
-    """The job's own innermost frame in the stacks of a JVM or of Python, a task's if any."""
+    """Return the job's innermost frame in a JVM or Python stack dump, preferring a task's."""
     if python := re.search(r'File ".*/job/(.+?)", line (\d+) in (.+)', stacks):
         return f"{python[3]}({python[1]}:{python[2]})"
     threads = sorted(re.split(r'(?m)^(?=")', stacks)[1:], key=lambda t: t.startswith('"main"'))
@@ -125,13 +125,13 @@ def place_in(stacks: str) -> str | None:
 
 
 def last_output(log: str) -> str:
-    """What a program has said itself, such as how to call it."""
+    """Return the last lines that the program itself printed, such as a usage message."""
     ours = r" INFO |^\t|^Picked up |^snakedoop: |^$"
     return "\n".join([line for line in log.splitlines() if not re.search(ours, line)][-5:])
 
 
 def _of_a_container_that_cannot_start(log: str) -> str | None:
-    """YARN passes on the end of what it printed, below lines of its own."""
+    """Return why the application master could not start, from the log tails that YARN quotes."""
     ends = re.findall(r"(?s)Last \d+ bytes of \S+ ?:\n(.*?)(?=\n\n|Last \d+ bytes of|\Z)", log)
     noise = r"log4j:WARN|SLF4J:|WARNING:|Picked up |\s*$"
     lines = [line for end in ends for line in end.splitlines() if not re.match(noise, line)]

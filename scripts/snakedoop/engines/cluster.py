@@ -37,7 +37,7 @@ class Cluster(Yarn, frozen=True):
             yield _ClientWorkspace(folder, self)
 
     def trial_workspace(self) -> AbstractContextManager[Workspace]:
-        """On this machine, and with none of the cluster's settings."""
+        """Return a local workspace that has none of the cluster's settings."""
         return Local(self.jdk).workspace()
 
     def await_cluster(self, hdfs: Hdfs) -> None:

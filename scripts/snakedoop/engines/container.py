@@ -49,17 +49,17 @@ class Container(Yarn, frozen=True):
 
 
 def container_name() -> str:
-    """A library call gets its own container, so that it cannot remove that of a workflow run."""
+    """Return the container's name. A library call has its own, and never removes a workflow's."""
     return scratch.session_name() or f"snakedoop-{directory_id()}"
 
 
 def _started_mark() -> Path:
-    """Holds the runtime's name while a container may exist, so that it can be cleared away."""
+    """Return the marker file that names the runtime while a container may need removing."""
     return scratch.root() / "container"
 
 
 def require_runnable(runtime: str, image: Image) -> None:
-    """Start a container and wait for it. One that dies in the background leaves no cause."""
+    """Run a test container in the foreground, since a detached one dies without an error."""
     ensure_built(runtime, image)  # it may have been pruned since its receipt was written
     probe = run_logged([runtime, "run", "--rm", "--network", "none", *HARDENED, image.tag, "true"])
     if probe.status != 0 and (refusal := re.search("exec .*operation not permitted", probe.output)):
@@ -90,7 +90,7 @@ def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     run_logged([runtime, "run", *options, image.tag]).required("start the container")
     for page, port in _PAGES.items() if publish_ui else ():
         address = run_logged([runtime, "port", name, str(port)]).required("find a published port")
-        # Podman's stand-in for `docker` says so first.
+        # Take the last word, since Podman's `docker` wrapper prints a notice first.
         logs.notices.info(f"{page}: http://{address.split()[-1]}/")
 
 
@@ -105,7 +105,7 @@ def remove_if_started() -> None:
 
 
 class _InContainer(Workspace):
-    """The container mounts nothing. Files travel as tar streams, so they stay the user's own."""
+    """A workspace in the container. Files are copied by tar, so the user stays their owner."""
 
     hadoop = "hadoop"
     python = ("python3",)

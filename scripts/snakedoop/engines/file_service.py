@@ -47,7 +47,7 @@ class FileService:
         return bool(self._entries("glob", glob))
 
     def listed(self, listing: Listing) -> Listing:
-        """With the files that its globs find now, by name within each."""
+        """Return the listing with the files that its globs match now, by name within each."""
         hidden = re.compile(
             HIDDEN if listing.of_a_table else HIDDEN_FROM_HADOOP, re.DOTALL
         ).fullmatch
@@ -115,13 +115,16 @@ class FileService:
 
 
 def _names_to_test(glob: str, match: str, of_a_table: bool) -> set[str]:
-    """Hadoop looks at the last alone. Of a table's, a name that the user wrote out counts."""
+    """Return the path names to test for being hidden. Hadoop tests only the last one.
+
+    Ingest tests every name that the user did not write out.
+    """
     names = match.split("/")
     return {*names} - {*glob.split("/")} if of_a_table else {names[-1]}
 
 
 class RemoteHandle(NamedTuple):
-    """A file at a URI, which opens as one of this machine does."""
+    """A file at a URI, which can be opened like a local file."""
 
     service: FileService
     file: RemoteFile

@@ -13,7 +13,7 @@ from snakedoop.processes.workspace import Workspace
 
 
 class Hadoop(JavaHost, frozen=True):
-    """Hadoop engines differ in where a command runs, in where files lie, and in their tuning."""
+    """The base of the Hadoop engines, which differ in workspace, storage and tuning."""
 
     isolates_tasks: ClassVar[bool] = True  # each task has a JVM of its own
     reads_uris: ClassVar[bool] = True
@@ -34,7 +34,7 @@ class Workload(Struct, frozen=True):
 
 
 class Tuning(Struct, frozen=True):
-    """The user's own properties win over these."""
+    """An engine's Hadoop properties and JVM options. The user's properties override them."""
 
     properties: Mapping[str, object]
     jvm_options: list[str] = []

@@ -17,7 +17,7 @@ from snakedoop.temporary import private_folder
 
 _MIB = 1 << 20
 _SMALL_INPUT = 64 * _MIB
-# What a JVM takes beside its heap.
+# The memory that a JVM uses beyond its heap.
 JVM_OVERHEAD_MB = 200
 # A user's job must not give another result on another machine.
 FIXED_LOCALE = [
@@ -40,7 +40,7 @@ class Local(Hadoop, frozen=True):
 
     @contextmanager
     def shared_workspace(self, kind: shared_jvms.JvmKind) -> Iterator[Workspace]:
-        # Where `java` is of a bare runtime, it has no compiler to call.
+        # If `java` belongs to a JRE, it has no compiler to call.
         able = kind != "javac" or Path(self.jdk.home, "bin/javac").exists()
         with shared_jvms.turn(kind) if able else nullcontext() as jvm:
             if jvm:
@@ -66,7 +66,7 @@ class LocalWorkspace(Workspace):
 
 
 class _SharedWorkspace(LocalWorkspace):
-    """It runs only `javac` and the launcher's Submit, and has to hold the launcher."""
+    """A shared JVM's workspace. It runs only `javac` and Submit, and needs the launcher."""
 
     def __init__(self, jvm: shared_jvms.SharedJvm, jdk: Jdk) -> None:
         super().__init__(jvm.folder, jdk)
@@ -95,7 +95,7 @@ def embedded_tuning(work: Workload, python: str) -> Tuning:
 
 
 def working_folder_options(folder: Path | str) -> list[str]:
-    """Without these options the JVM uses the folder's real path, which may have spaces."""
+    """Return options that stop the JVM from using the real path, which may have spaces."""
     return [f"-Duser.dir={folder}", f"-Djava.io.tmpdir={folder}"]
 
 
@@ -118,7 +118,7 @@ def _properties(work: Workload) -> dict[str, object]:
     sort_mb = min(100, budget.memory_mb // 8 // threads, 4 + 2 * input_bytes // _MIB)
     properties: dict[str, object] = {
         "snakedoop.embedded": True,
-        "fs.local.block.size": max(4 * _MIB, input_bytes // threads + 1),  # one split a core
+        "fs.local.block.size": max(4 * _MIB, input_bytes // threads + 1),  # a split per core
         "hadoop.tmp.dir": folder / "tmp",
         "io.file.buffer.size": 1 << 16,
         "mapreduce.local.map.tasks.maximum": threads,

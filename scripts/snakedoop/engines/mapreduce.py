@@ -19,7 +19,7 @@ _place = itemgetter(0, 1)
 
 
 def hash_partition(key: str, reducers: int) -> int:
-    """As Hadoop's HashPartitioner does for a Text, so that the part files are the same."""
+    """Partition like Hadoop's HashPartitioner on a Text, so that the part files are the same."""
     code = 1
     for byte in key.encode():
         code = (31 * code + (byte ^ 128) - 128) & 0xFFFFFFFF
@@ -33,7 +33,7 @@ class Round:
     mapper: Callable[[Any], Pairs]
     reducer: Callable[[Any, Iterator[Any]], Lines]
     partitioner: Callable[[Any, int], int] = hash_partition
-    combiner: Callable[[Any, Any], Any] | None = None  # makes one value of two
+    combiner: Callable[[Any, Any], Any] | None = None  # merges two values into one
     reducers: int | None = None  # if the job fixes their number
     combine_all: Callable[[Pairs], Pairs] = iter  # for a combiner that takes all of a key's values
 
@@ -45,7 +45,7 @@ def add_each(first: Sequence[int], second: Sequence[int]) -> list[int]:
 def run_round(
     job: Round, records: Iterable[Any], reducers: int, scratch: Path
 ) -> Iterator[tuple[int, Any]]:
-    """Each line of the output with the number of its part file, in order."""
+    """Run one MapReduce job, and yield (part number, output line) in order."""
     pairs = iter(job.combine_all(pair for record in records for pair in job.mapper(record)))
     runs = []
     for number in count():

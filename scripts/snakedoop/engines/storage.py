@@ -1,4 +1,4 @@
-"""Where a job's input and output lie while it runs. Here, in its workspace."""
+"""Staging a job's input and output in its workspace. `yarn.HdfsStorage` uses HDFS instead."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ class LocalStorage:
         self.space = space
 
     def stage(self, inputs: Sequence[Input]) -> tuple[list[str], str]:
-        """Returns the paths of the inputs and of the output, as the job is to be given them."""
+        """Stage the inputs, and return the input paths and the output path to give the job."""
         (self.space.folder / "input").mkdir()
         for given in inputs:
             self.place(given, self.space.folder / "input" / given.file.name)
@@ -25,12 +25,12 @@ class LocalStorage:
         return self.space.receive("output")
 
     def keep(self) -> None:
-        """Leave the output where it is, and nothing else."""
+        """Leave this attempt's output in the storage, and remove that of other attempts."""
         raise NotImplementedError
 
     def diagnosis(self, applications: list[str]) -> str:
-        """More on a failure than the program printed."""
+        """Return details of a failure that the program did not print."""
         return ""
 
     def abandon(self) -> None:
-        """Stop whatever of the job lives on without its client."""
+        """Stop any part of the job that outlives its client."""

@@ -47,7 +47,7 @@ def job_properties(call: JarCall, settings: RunSettings) -> str:
 
 
 def stage_launcher_files(space: Workspace, program: JarJob, properties: Mapping[str, str]) -> None:
-    """The files that the launcher looks for."""
+    """Put the JARs, side files and properties into the workspace, for the launcher."""
     (space.folder / "lib").mkdir()
     libjars = {f"lib/{number}.jar": file for number, file in enumerate(program.call.libjars)}
     for name, file in (
@@ -65,13 +65,13 @@ def stage_launcher_files(space: Workspace, program: JarJob, properties: Mapping[
 
 
 def input_properties(inputs: Sequence[Input]) -> dict[str, object]:
-    """Hadoop fails on a folder within an input, unless it is told to go into it."""
+    """Enable recursive input if an input has subfolders, on which Hadoop otherwise fails."""
     nested = any(map(_has_folders, inputs))
     return {"mapreduce.input.fileinputformat.input.dir.recursive": True} if nested else {}
 
 
 def _file_systems(inputs: Sequence[Input], settings: RunSettings) -> str:
-    """Return those that hold the inputs. On the local engine a program can read no other."""
+    """Return the inputs' file systems. On the local engine a program can read no others."""
     listings = [given.remote for given in inputs if given.remote]
     uris = [uri for at in listings for uri in (*at.globs, *(file.uri for file in at.files))]
     if any(uri.startswith("viewfs:") for uri in uris):
@@ -89,7 +89,7 @@ def _has_folders(given: Input) -> bool:
 def arguments(
     call: JarCall, inputs: Sequence[Input], staged: Sequence[str], output: str
 ) -> list[str]:
-    """`staged` are the paths of the inputs that do not lie at a URI."""
+    """Return the main class and its arguments. `staged` has the paths of the local inputs."""
     values = {**call.settings, "output": output}
     values |= {given.table.name: str(given.remote) for given in inputs if given.remote}
     for given, path in zip(_of_this_machine(inputs), staged, strict=True):
@@ -130,7 +130,7 @@ def submit(
         if not keeps:
             _fetch(storage, folder, log)
             space.check_output_size(folder)
-        (folder / "_SUCCESS").touch()  # which a program need not write
+        (folder / "_SUCCESS").touch()  # the program may not have written it
         record = JobRecord(engine.name, watcher.counters, watcher.applications, kept)
         return Output(folder, record, noted_imports(space.folder))
 
@@ -143,7 +143,7 @@ def _complete(
     budget: Budget,
     if_it_fails: Path | None,
 ) -> str:
-    """Returns its log. What a program has written before it fails goes into the folder."""
+    """Run the job and return its log. On failure, save its partial output in `if_it_fails`."""
     try:
         finished = space.run(command, watch=watcher, timeout=budget.seconds)
     except KeyboardInterrupt:
@@ -152,7 +152,7 @@ def _complete(
     if budget.minutes and finished.timed_out:
         storage.abandon()
         raise timed_out("The job", budget.minutes, place_in(finished.output))
-    # Some programs exit with 0 whatever became of their job.
+    # Some programs exit with 0 even if their job failed.
     if finished.status != 0 or watcher.failed or not watcher.started:
         log = storage.diagnosis(watcher.applications) + finished.output
         storage.abandon()
@@ -195,7 +195,7 @@ def _left_at(
 
 
 def _keep(written: Path, folder: Path) -> None:
-    """What a link leads to is copied: it may be a user's file, or go with the workspace."""
+    """Move the output to `folder`. Copy link targets, which may be the user's or temporary."""
     for file in visible_files(written, r"\..*|_temporary") if written.is_dir() else ():
         (target := folder / file.relative_to(written)).parent.mkdir(parents=True, exist_ok=True)
         if file.resolve() == written.parent.resolve() / file.relative_to(written.parent):

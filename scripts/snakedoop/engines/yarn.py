@@ -1,4 +1,4 @@
-"""What the engines with HDFS and YARN share: their place in HDFS, and their tuning."""
+"""What the engines with HDFS and YARN share: their HDFS folder and their tuning."""
 
 import re
 import signal
@@ -30,7 +30,7 @@ class Yarn(Hadoop, frozen=True):
     has_hdfs: ClassVar[bool] = True
 
     def await_cluster(self, hdfs: "Hdfs") -> None:
-        """Return once it can be used, or say why it cannot."""
+        """Wait until the cluster is usable, or raise UserError with the reason."""
         raise NotImplementedError
 
     def hdfs(self, space: Workspace, classpath: list[str]) -> "Hdfs":
@@ -55,7 +55,7 @@ class Yarn(Hadoop, frozen=True):
 
 
 def hdfs_name(given: Input) -> str:
-    """Its content is in its name, so HDFS having the name means having the content."""
+    """Return the input's HDFS path. It includes a checksum, so an existing file is up to date."""
     folder = f"input/{_plain(given.dataset)}/{given.table.name}"
     if not given.file.is_dir():
         return f"{folder}/{digests.sha256(given.file)[:20]}/{given.file.name}"
@@ -68,12 +68,12 @@ def _plain(name: str) -> str:
 
 
 def own_hdfs_folder() -> str:
-    """This working directory's, below the user's HDFS home."""
+    """Return this working directory's folder, relative to the user's HDFS home."""
     return f"snakedoop/{directory_id()}"
 
 
 class Hdfs:
-    """The files in our own place."""
+    """Operations on this working directory's HDFS folder, through the Java ClusterTool."""
 
     def __init__(self, space: Workspace, classpath: list[str]) -> None:
         self.space = space
@@ -89,7 +89,7 @@ class Hdfs:
         self.put(given.file, hdfs_name(given))
 
     def put(self, source: Path, name: str) -> None:
-        """The name is .../VERSION/FILE, and the other versions are removed."""
+        """Upload to `name`, of the form .../VERSION/FILE, and remove the other versions."""
         with (
             exclusive_lock(f"upload.{digests.of_text(name.rsplit('/', 2)[0])}"),
             _zipped(source) if source.is_dir() else source.open("rb") as file,
@@ -99,7 +99,7 @@ class Hdfs:
         required(put, f"put {source} into HDFS")
 
     def prepare(self, tag: str, folder: str, *names_and_sizes: str) -> str:
-        """Clears an earlier attempt away. What it says names each of those files that is lost."""
+        """Clear any earlier attempt. The returned text names each listed file that is missing."""
         return required(self.ask("prepare", tag, folder, *names_and_sizes), "use HDFS")
 
     def clear(self, tag: str, folder: str) -> None:
@@ -109,7 +109,7 @@ class Hdfs:
 
 @contextmanager
 def _zipped(folder: Path) -> Iterator[IO[bytes]]:
-    """So that one JVM uploads all of its files."""
+    """Yield the folder as a zip stream, so that one JVM uploads all of its files."""
     with scratch_folder() as scratch:
         with zipfile.ZipFile(scratch / "zip", "w", strict_timestamps=False) as archive:
             for file in visible_files(folder):
@@ -125,7 +125,7 @@ def required(finished: ProcessResult, purpose: str) -> str:
 
 
 def home_uri_in(answer: str) -> str:
-    """As a whole URI, since a relative path need not start at the home."""
+    """Return our folder's full URI from ClusterTool's output. A relative path is ambiguous."""
     return str(re.findall(r"(?m)^Place: (.*)", answer)[0])
 
 
@@ -175,7 +175,7 @@ class HdfsStorage(LocalStorage):
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    main = threading.current_thread() is threading.main_thread()  # which alone gets signals
+    main = threading.current_thread() is threading.main_thread()  # only it gets signals
     stops = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP) if main else ()
     handlers = {stop: signal.signal(stop, signal.SIG_IGN) for stop in stops}
     try:

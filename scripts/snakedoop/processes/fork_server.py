@@ -1,4 +1,4 @@
-"""A process with the libraries loaded, which forks one of itself for each step of a run.
+"""A process that preloads the libraries, and forks once for each step of a run.
 
 Its arguments are the module whose `attempt` does a step, the descriptor of a listening socket, a
 private folder, and the number of shared JVMs of each kind. It and its steps end when its standard
@@ -19,14 +19,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-# A seal covers each of our modules that is loaded, so of those it has only what every step needs.
+# A seal covers each of our loaded modules, so preload only those of ours that every step needs.
 _LIBRARIES = ("duckdb", "psutil", "runpy", "secrets", "subprocess", "uuid")
 
 
 def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
     code_read_ns = time.time_ns()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
+    gc.set_threshold(100_000)  # avoids hundreds of collections during imports
     for module in _LIBRARIES:
         importlib.import_module(module)
     attempt = importlib.import_module(entry).attempt
@@ -54,7 +54,7 @@ def _reap() -> None:
 def _do_step(
     attempt: Callable[..., int], client: socket.socket, run: int, code_read_ns: int
 ) -> NoReturn:
-    """It sends one byte as it takes the step, and then its status."""
+    """Run a step in the forked child. Send one byte on accepting it, and then its status."""
     try:
         began_ns = time.time_ns()
         with client.makefile("rb") as request:

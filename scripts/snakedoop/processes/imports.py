@@ -1,4 +1,4 @@
-"""The modules that a program's Python found on this machine, as its tasks noted them."""
+"""Reading the lists of imported modules that a program's Python tasks leave behind."""
 
 import json
 from pathlib import Path

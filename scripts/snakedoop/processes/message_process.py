@@ -1,4 +1,4 @@
-"""A process that answers one message after another."""
+"""A child process that answers requests over its standard input and output."""
 
 import contextlib
 import os
@@ -16,7 +16,7 @@ Fields = dict[str, bytes]
 
 class MessageProcess:
     def __init__(self, space: Workspace, command: Sequence[str], greeting: bytes = b"") -> None:
-        """Whatever it prints ahead of its greeting is passed over."""
+        """Start the process. Any output before its greeting is skipped."""
         self._process, self._greeting = space.start(command), greeting
         self._longest_reply = space.max_reply_bytes
         self._said: deque[bytes] = deque(maxlen=64)
@@ -29,12 +29,12 @@ class MessageProcess:
 
     @property
     def last_output(self) -> str:
-        """The end of its standard error, once it has stopped."""
+        """The end of the process's standard error, once it has stopped."""
         self._listener.join(1)
         return b"".join([*self._said]).decode(errors="replace")
 
     def exchange(self, request: Fields, seconds: float | None = None) -> Fields | None:
-        """None if it has ended, or was ended for taking longer."""
+        """Send a request and return the reply, or None if the process exits or times out."""
         process = self._process
         assert process.stdin
         assert process.stdout
@@ -54,7 +54,7 @@ class MessageProcess:
     def stop(self, timeout_seconds: float = 0.5) -> None:
         assert self._process.stdin
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
-            self._process.stdin.close()  # it ends by itself, in a container too
+            self._process.stdin.close()  # end of input makes it exit, even in a container
             self._process.wait(timeout_seconds)
         kill_family(self._process.pid)
         self._process.wait()

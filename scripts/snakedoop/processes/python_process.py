@@ -1,4 +1,4 @@
-"""Running one of our modules on a user's Python, in a process and a folder of its own.
+"""Running a user's Python code through one of our modules, in its own process and folder.
 
 The module finds its pickled `order` and the folder `job` there, and leaves `answer` or `failure`.
 """
@@ -48,9 +48,9 @@ def run_module(
 
 
 def serve_order(work: Callable[..., None]) -> None:
-    """Call `work` with the order. This is the main function of the module that is run."""
+    """Call `work` with the pickled arguments. This is the child process's main function."""
     folder = Path.cwd()
-    faulthandler.register(signal.SIGQUIT)  # a time-out asks where the process is
+    faulthandler.register(signal.SIGQUIT)  # print the stack on a timeout
     try:
         work(*pickle.loads((folder / "order").read_bytes()))
     except (Exception, SystemExit) as error:

@@ -1,4 +1,4 @@
-"""Running a program, with its output going to the transcript as it comes."""
+"""Running a program and streaming its output to the transcript."""
 
 import codecs
 import os
@@ -17,7 +17,7 @@ from snakedoop.errors import MachineError
 
 _KEPT_LINES = 20_000
 _SECONDS_FOR_STACKS = 1
-_LONGEST_LINE = 8192  # of those that are kept and watched
+_LONGEST_LINE = 8192  # longer lines are truncated, except in the transcript
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def run_logged(
     timeout: float | None = None,
     ask_where: bool = False,
 ) -> ProcessResult:
-    """With `ask_where`, a JVM or a task of ours prints its stacks before a time-out ends it."""
+    """Run a command. With `ask_where`, send SIGQUIT for a stack dump before a timeout kill."""
     logs.transcript.info(f"$ {' '.join(command)}\n")
     with subprocess.Popen(
         command,
@@ -66,7 +66,7 @@ def follow(
     timeout: float | None,
     ask_where: bool,
 ) -> tuple[str, bool]:
-    """Returns the last of its lines, and whether it was ended for taking too long."""
+    """Read a process's output. Return its last lines, and whether the process timed out."""
     kept: deque[str] = deque(maxlen=_KEPT_LINES)
     timed_out = threading.Event()
 
@@ -105,7 +105,7 @@ def transcribed(descriptor: int) -> Iterator[str]:
 
 
 def kill_family(process: int) -> None:
-    """With the programs that it started, such as Streaming's tasks."""
+    """Kill a process and its descendants, such as Streaming's tasks."""
     _signal_family(process, signal.SIGKILL)
 
 

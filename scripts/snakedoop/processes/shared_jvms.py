@@ -1,7 +1,7 @@
-"""JVMs that stay for the length of a run, and that small jobs and `javac` take turns in.
+"""JVMs that live as long as a run, and are reused by small jobs and by `javac`.
 
-Each has a place: a folder with its working directory and two pipes. snakedoop.launch.SharedJvm is
-the other end. It ends when nobody is left who could write to it.
+Each has a slot: a folder with its working directory and two named pipes. The Java side is
+snakedoop.launch.SharedJvm, which exits when its input pipe has no writer left.
 """
 
 import os
@@ -20,11 +20,11 @@ JvmKind = Literal["hadoop", "javac"]
 _END = re.compile(r"snakedoop: ended with (-?\d+)(, and is ready for more)?\n")
 
 _places: dict[JvmKind, list[Path]] = {}
-resident_bytes = [0]  # of each JVM as this process left it. The system does not count it as ours.
+resident_bytes = [0]  # of each JVM after use, which getrusage does not count for this process
 
 
 def create_slots(folder: Path, each: int) -> None:
-    """For this process, and those that it forks."""
+    """Create `each` slots per kind of JVM, for this process and those that it forks."""
     for kind in get_args(JvmKind):
         _places[kind] = [folder / f"{kind}{number}" for number in range(each)]
         for place in _places[kind]:
@@ -36,7 +36,7 @@ def create_slots(folder: Path, each: int) -> None:
 
 @contextmanager
 def turn(kind: JvmKind) -> Iterator["SharedJvm | None"]:
-    """None if all are taken. One that is stopped in its turn stays taken."""
+    """Yield a free JVM, or None if all are busy. An interrupted JVM's slot is never reused."""
     place = next(filter(_take, _places.get(kind, ())), None)
     if not place:
         yield None
@@ -63,7 +63,7 @@ def _take(place: Path) -> bool:
 class SharedJvm:
     def __init__(self, place: Path) -> None:
         self._place, self.folder = place, place / "work"
-        self.is_fit = True  # for another turn
+        self.is_fit = True
 
     def run(
         self,
@@ -73,7 +73,7 @@ class SharedJvm:
         watch: Callable[[str], None],
         timeout: float | None,
     ) -> ProcessResult:
-        """`jvm` is the command that starts it, if it has not been started just so."""
+        """Run the arguments in the JVM. Start it with the command `jvm` first, if necessary."""
         logs.transcript.info(f"$ {' '.join([*jvm, *arguments])}\n")
         self.is_fit, ends = False, list[re.Match[str]]()
         said = os.open(self._place / "said", os.O_RDONLY | os.O_NONBLOCK)
@@ -95,11 +95,11 @@ class SharedJvm:
                 _end(process, said)
         finally:
             os.close(said)
-        self.is_fit = bool(ends)  # else the byte that began this turn may still be in the pipe
+        self.is_fit = bool(ends)  # else this request may still be in the pipe
         return ProcessResult(int(ends[0][1]) if ends else 1, output, timed_out)
 
     def _started(self, jvm: Sequence[str], environment: Mapping[str, str], said: int) -> int:
-        """Returns the id of its process."""
+        """Return the JVM's process id. Start it unless it is running with this same command."""
         note, alive = self._place / "process", _has_a_writer(said)
         os.set_blocking(said, True)
         if alive:
@@ -116,14 +116,14 @@ class SharedJvm:
 
 
 def _note_memory(process: int) -> None:
-    import psutil  # slow to import, and loaded wherever there are places
+    import psutil  # slow to import, but the fork server has preloaded it
 
     with suppress(psutil.Error):
         resident_bytes.append(psutil.Process(process).memory_info().rss)
 
 
 def _has_a_writer(pipe: int) -> bool:
-    """It empties the pipe, which must not block."""
+    """Drain a non-blocking pipe, and return whether it still has a writer."""
     try:
         while os.read(pipe, 1 << 16):
             pass

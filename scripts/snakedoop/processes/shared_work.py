@@ -16,7 +16,7 @@ def exclusive_lock(name: str) -> Iterator[None]:
 
 
 def once_per_run(name: str, work: Callable[[], None]) -> None:
-    """A failure is remembered too, so that the other steps do not each wait for it again."""
+    """Do the work once per run. A failure is cached too, so other steps do not retry it."""
     outcome = scratch.root() / f"{name}.outcome"  # each run starts with an empty scratch folder
     with exclusive_lock(name):
         if not outcome.exists():

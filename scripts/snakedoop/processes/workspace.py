@@ -38,40 +38,40 @@ _OURS = (
     ),
     *("tmp", "staging", "order", "answer", "failure"),
 )
-# For a program that is over before the optimizing compiler has paid for itself.
+# For a program that exits before the optimizing compiler pays off.
 SHORT_LIVED_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]
 
 
 class Jdk(Struct, frozen=True):
     folder: str = ""  # with java and javac; empty for those on the path
     version: int = 0
-    home: str = ""  # as it tells it, since the folder may hold only stubs or links
+    home: str = ""  # java.home, since the folder may hold only stubs or links
 
     def program(self, name: str) -> str:
         return os.path.join(self.folder, name)
 
 
 def directory_id() -> str:
-    """Names what this working directory owns elsewhere: a container, a place in HDFS."""
+    """Return an id for this working directory, to name its container and its HDFS folder."""
     identity = f"{platform.node()}:{Path.cwd()}".encode(errors="surrogateescape")
     return hashlib.sha256(identity).hexdigest()[:16]
 
 
 class Workspace:
-    """On the host. Files are laid out in `folder`, and `send` and `receive` have nothing to do."""
+    """A workspace on the host, where `send` and `receive` have nothing to copy."""
 
     hadoop: str | None = None  # the `hadoop` command, where the engine has one
-    site_folders: Sequence[str] = ()  # with the settings of a cluster
+    site_folders: Sequence[str] = ()  # the cluster's configuration folders
     python: Sequence[str] = ("env", f"PYTHONPATH={PACKAGE.parent}", sys.executable)
-    runs_the_tasks = False  # so that a program that is stopped can be asked where it was
-    max_reply_bytes: int | None = None  # in bytes, of a program that is talked to
+    runs_the_tasks = False  # if so, a stack dump on a timeout shows where the tasks were
+    max_reply_bytes: int | None = None  # the limit on a reply from a MessageProcess
 
     def __init__(self, folder: Path, jdk: Jdk) -> None:
         self.folder, self.jdk = folder, jdk
 
     @property
     def where(self) -> str:
-        """The folder, as its programs see it."""
+        """The folder's path as the programs see it."""
         return str(self.folder)
 
     def add(self, name: str, source: Path | bytes, executable: bool = False) -> None:
@@ -86,7 +86,7 @@ class Workspace:
             self.add(f"job/{name}", file)
 
     def add_side_files(self, files: Sequence[Path]) -> list[str]:
-        """Under their own names, which are returned, but for the few that are ours."""
+        """Add the files under their own names, except reserved ones. Return the names added."""
         free = {file.name: file for file in files if file.name not in _OURS}
         for name, file in free.items():
             self.add(name, file)
@@ -100,7 +100,7 @@ class Workspace:
         return self.folder / name
 
     def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
-        """Refuse an output that is past a limit, before anything else reads it."""
+        """Reject an output that exceeds a size limit, before anything else reads it."""
 
     def run(
         self,
@@ -120,7 +120,7 @@ class Workspace:
         )
 
     def start(self, command: Sequence[str]) -> "subprocess.Popen[bytes]":
-        """A program to talk to, through all three of its streams."""
+        """Start a program with pipes for all three standard streams."""
         placed, pipe = self._placed(command, with_input=True), subprocess.PIPE
         logs.transcript.info(f"$ {' '.join(placed)}\n")
         return subprocess.Popen(
@@ -128,7 +128,7 @@ class Workspace:
         )
 
     def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
-        """The command for a class of the launcher's JAR."""
+        """Return the command that runs a class of the launcher's JAR."""
         main = f"snakedoop.launch.{main}"
         if self.hadoop:
             return [self.hadoop, "jar", LAUNCHER_NAME, main]
@@ -142,7 +142,7 @@ class Workspace:
     def class_archive_options(
         self, program: str, classpath: Sequence[str] = ()
     ) -> AbstractContextManager[list[str]]:
-        """JVM options for one run of a program, where the JVM is ours to tune."""
+        """Return a context that yields the JVM's class archive options, if the engine has any."""
         return nullcontext([])
 
     def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:

@@ -1,4 +1,4 @@
-"""What we and our workers say to one another. It is copied to where they run."""
+"""The message format between snakedoop and its workers. This file is copied to the workers."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ import math
 import struct
 from typing import IO
 
-_FOR_A_FIELD = 1024  # so that countless empty ones are too long too
+_FOR_A_FIELD = 1024  # charged per field, so that the limit also bounds empty fields
 
 
 def read_message(stream: IO[bytes], most_bytes: int | None = None) -> dict[str, bytes] | None:
-    """A count, and then that many names and contents, each after its length.
+    """Read a field count, and then that many names and values, each prefixed by its length.
 
-    None at the end, and for what is no message or a longer one.
+    Return None at the end of input, or if the message is malformed or too long.
     """
     room = most_bytes or math.inf
 

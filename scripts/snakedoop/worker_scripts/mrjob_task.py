@@ -18,7 +18,7 @@ from typing import Any
 
 
 def _import_mrjob() -> Any:
-    """It needs modules that Python has dropped, and others that only slow each task's start."""
+    """Import mrjob, with stubs for modules that Python has dropped or that slow startup."""
     stand_ins: dict[str, dict[str, Any]] = {
         "urllib.request": {"urlopen": None, "pathname2url": None},
         "distutils": {},

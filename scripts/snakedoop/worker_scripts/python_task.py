@@ -28,7 +28,7 @@ from typing import Any
 
 DESCRIPTION = "job.json"
 IMPORTS_NOTE = "imported-"
-START = os.getcwd()  # the job may move away
+START = os.getcwd()  # the job may change directory
 _COMBINED_PAIRS = 100_000
 _key, _value = itemgetter(0), itemgetter(1)
 _READERS: dict[str, Callable[[str], object]] = {
@@ -69,7 +69,7 @@ def _format_cell(cell: object) -> str:
 
 
 def _key_text(key: object) -> str:
-    """Equal keys give equal text, which is all that Hadoop groups by."""
+    """Encode a key so that equal keys give equal text, since Hadoop groups by the text."""
     if key is None or isinstance(key, (str, bytes, date, time)):
         return ascii(key)
     if isinstance(key, (tuple, list)):
@@ -85,7 +85,7 @@ def load(program: Path, **given: Any) -> dict[str, Any]:
 
 
 def outside_modules(names: Iterable[str]) -> list[str]:
-    """The files of those modules, without the standard library's."""
+    """Return the files of the named modules, except those of the standard library."""
     files = (getattr(sys.modules[name], "__dict__", {}).get("__file__") for name in names)
     return [os.path.abspath(f) for f in files if isinstance(f, str) and _is_outside(f)]
 
@@ -99,7 +99,7 @@ def _is_outside(file: str) -> bool:
 
 
 def note_imports(but: Iterable[str] = ()) -> None:
-    """Leave the names of the modules that came from outside the job, so that they are tracked."""
+    """Record the files of the modules imported from outside the job, so they are tracked."""
     own = os.path.join(os.path.realpath(START), "")
     files = [
         f
@@ -127,7 +127,7 @@ def _key_and_values(packed: Iterable[str]) -> tuple[Any, list[Any]]:
 
 
 class PythonJob:
-    """Pairs travel as two strings, which the job's code cannot change once it has yielded them."""
+    """A user's job. Pairs are serialized when yielded, so its code cannot change them later."""
 
     def __init__(self, program: Path, settings: dict[str, Any]) -> None:
         defined = load(program, settings=settings)
@@ -145,7 +145,7 @@ class PythonJob:
         return _packed("combiner", self._combiner(*_key_and_values(packed)))
 
     def combined(self, pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
-        """A mapper's pairs after the combiner, which sees a bounded number at a time."""
+        """Yield the pairs after the combiner, which sees a bounded number at a time."""
         rest = iter(pairs)
         while self.has_combiner and (held := sorted(islice(rest, _COMBINED_PAIRS), key=_key)):
             for key, group in groupby(held, _key):
@@ -160,7 +160,7 @@ class PythonJob:
 
 
 def describe_failure(error: BaseException, folder: Path) -> str:
-    """The exception, and the innermost frame in the user's own files."""
+    """Describe the exception and the innermost frame in the user's own files."""
     frames = traceback.extract_tb(error.__traceback__)
     places = [(f.filename, f.lineno, f.name, f.line) for f in frames if f.filename != __file__]
     message = str(error)[:1000]
@@ -197,19 +197,19 @@ def _map(job: PythonJob, inputs: dict[str, Any], lines: Iterable[str]) -> Iterat
 
 
 def _reduce(job: PythonJob, lines: Iterable[str]) -> Iterator[str]:
-    """Base64 passes over the end of a line."""
+    """Reduce sorted lines. Base64 decoding ignores each value's trailing line break."""
     for key, group in groupby(map(methodcaller("split", "\t"), lines), _key):
         yield from map(format_line, job.reducer(key, map(_value, group)))
 
 
 def main() -> None:
     folder = Path(__file__).absolute().parent
-    # Hadoop's two streams are set apart, so that a `print` in the job goes to the task's log.
+    # Move Hadoop's streams to new descriptors, so that a job's `print` goes to the task's log.
     source = open(os.dup(0), encoding="utf-8", newline="\n")  # noqa: SIM115
     sink = open(os.dup(1), "w", encoding="utf-8", newline="\n")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    faulthandler.register(signal.SIGQUIT)  # a time-out asks where it is
+    faulthandler.register(signal.SIGQUIT)  # print the stack on a timeout
     try:
         description = json.loads((folder / DESCRIPTION).read_text(encoding="utf-8"))
         job = PythonJob(folder / "job" / description["main"], description["settings"])

@@ -1,8 +1,8 @@
-"""The warm worker for Python: it runs one job many times, each time under a request's schedule.
+"""The trial worker for Python: it runs one job many times, each under a requested schedule.
 
-Like python_task.py, which lies beside it, this file travels alone and keeps to Python 3.8. It never
-loads the job itself. Two helpers do, in a forked process each time, so every task starts afresh.
-Their hashes of text differ, as those of any two processes on a cluster do.
+This file is copied with python_task.py and messages.py, and must run on Python 3.8. The worker
+never loads the job: two helper processes do, in a new fork each time, so every task starts afresh.
+The helpers have different string hash seeds, like any two processes on a cluster.
 """
 
 from __future__ import annotations
@@ -38,11 +38,11 @@ _key = itemgetter(0)
 
 
 class FailedError(Exception):
-    """Its arguments are the cause, and the task that was stuck if one was."""
+    """A failed task. The arguments are the cause, and the task's name if it timed out."""
 
 
 class _TimeIsUp(BaseException):
-    """Not an Exception, so that a job's own `except` does not swallow it."""
+    """A task's timeout. A job's own `except Exception` does not catch a BaseException."""
 
 
 def _by_checksum(key: str, reducers: int) -> int:
@@ -68,7 +68,7 @@ class _Round:
 
 
 class _Tasks:
-    """What needs the job's code. It is loaded when the first of them runs."""
+    """The operations that need the job's code, which is loaded on first use."""
 
     def __init__(self, schedule: dict[str, Any], cached: dict[str, list[Any]]) -> None:
         self.schedule, self.cached = schedule, cached
@@ -86,7 +86,7 @@ class _Tasks:
         return [(job.reducers, job.combiner is not None) for job in self.rounds]
 
     def map(self, number: int, records: list[Any], reducers: int) -> tuple[Any, list[Any]]:
-        """The pairs for each reducer, and what the combiner made of what."""
+        """Return the pairs for each reducer, and the combiner's traced inputs and outputs."""
         job, combinations = self.rounds[number], []
         sent: dict[int, list[Any]] = {}
         for record in records:
@@ -160,7 +160,7 @@ def _description() -> Any:
 
 
 def _records(types: dict[str, str] | None, content: bytes) -> list[tuple[str, Any]]:
-    """Each line, and the row that a mapper gets for it."""
+    """Return each line with the row that a mapper gets for it."""
     lines = [
         line.rstrip("\n") for line in io.StringIO(content.decode(), None if not types else "\n")
     ]
@@ -213,11 +213,11 @@ def _trial(
 
 
 def _help(requests: IO[bytes], replies: IO[bytes]) -> None:
-    """Does each call in a process of its own. Libraries that one has imported are kept loaded."""
+    """Run each call in a forked process. Preload the libraries that earlier calls imported."""
     with contextlib.suppress(EOFError):
         while True:
             tasks, method, arguments = pickle.load(requests)
-            python_task.outside_modules([*sys.modules])  # so that no task works them out again
+            python_task.outside_modules([*sys.modules])  # fill the cache before forking
             reading, writing = os.pipe()
             if (child := os.fork()) == 0:
                 try:
@@ -290,7 +290,7 @@ def _reply(request: dict[str, bytes], helpers: list[subprocess.Popen[bytes]]) ->
 
 
 def main() -> None:
-    # The two streams are set apart, so that a `print` in the job goes to the log.
+    # Move the protocol to new descriptors, so that a job's `print` goes to the log.
     requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)

@@ -1,4 +1,4 @@
-"""The simulator. A program's Python runs in a process and a folder of its own, as on Hadoop."""
+"""The simulator, which runs a program's Python in its own process and folder, as Hadoop does."""
 
 from collections.abc import Sequence
 from pathlib import Path

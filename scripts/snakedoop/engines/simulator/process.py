@@ -17,7 +17,7 @@ _HOME = Path.cwd()
 
 
 def _simulate(script: Script, inputs: list[Input], reducers: int | None, folder: Path) -> None:
-    """The answer is the number of rows that were mapped."""
+    """Write the part files, and write the number of mapped rows to the answer file."""
     rows = {given.table.name: _rows(given) for given in inputs}
     rounds = _rounds(script, {name: rows.pop(name) for name in script.cached})
     count = 0

@@ -88,7 +88,7 @@ def _replay(words: list[str]) -> None:
 
 
 def _run_workflow(words: list[str]) -> None:
-    # As options, the profile's settings hold even where the user's folder has a profile of its own.
+    # Pass the profile as options, so that it applies even if the user's folder has a profile.
     profile = read_yaml(WORKFLOW / "profiles/default/config.yaml")
     defaults = [
         f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()
@@ -102,7 +102,7 @@ def _run_workflow(words: list[str]) -> None:
         *words,
     ]
 
-    gc.set_threshold(100_000)  # loading Snakemake would otherwise collect hundreds of times
+    gc.set_threshold(100_000)  # avoids hundreds of collections while Snakemake loads
     from snakemake.cli import main as snakemake
 
     from snakedoop.workflow.failure import check_config_files
@@ -114,7 +114,7 @@ def _run_workflow(words: list[str]) -> None:
     with private_folder() as cache, ExitStack() as afterwards:
         # Snakemake would keep a cache in the user's home, outside the working directory.
         os.environ.setdefault("XDG_CACHE_HOME", str(cache))
-        # It also makes a folder that would outlast `kill -9`. The session undoes this setting.
+        # It also makes a temporary folder that would survive `kill -9`. The session resets this.
         tempfile.tempdir = str(cache)
         afterwards.callback(_cancel_timers)
         afterwards.callback(end_session)
@@ -126,7 +126,7 @@ def _run_workflow(words: list[str]) -> None:
 
 
 def _cancel_timers() -> None:
-    """The scheduler leaves some behind, and Python would wait a second for them."""
+    """Cancel the scheduler's leftover timers, which would delay Python's exit by a second."""
     for thread in threading.enumerate():
         if isinstance(thread, threading.Timer):
             thread.cancel()

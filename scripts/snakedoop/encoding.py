@@ -1,4 +1,4 @@
-"""The encoding of a user's text file."""
+"""Detecting the encoding of a user's text file."""
 
 from itertools import filterfalse
 from pathlib import Path
@@ -9,12 +9,12 @@ _ENCODINGS = (
     *(f"cp{page}" for page in (*range(1250, 1258), 866, 874, 932, 949)),
     *("iso8859-2", "koi8-r", "gb18030", "big5", "euc-jp"),
 )
-# Hive's delimiter and the end of a DOS file, for which chardet would take it to be no text.
+# Hive's delimiter and the DOS end-of-file mark would make chardet report a binary file.
 _CONTROLS = bytes.maketrans(b"\x01\x1a", b"  ")
 
 
 def encoding_of(path: Path) -> str:
-    """By the first stretch that is not ASCII, since only that tells encodings apart."""
+    """Guess the encoding from the first non-ASCII block, since ASCII fits almost any."""
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(_SAMPLE), b"")
         sample = next(filterfalse(bytes.isascii, blocks), b"") + file.read(_SAMPLE)

@@ -1,4 +1,4 @@
-"""The one error type for what users can fix."""
+"""The errors that users can fix, and helpers for their messages."""
 
 import difflib
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Message(NamedTuple):
-    """A sentence for a job's author, and its form for a student, who cannot change job.yaml."""
+    """A message for a job's author, and a version for students, who cannot change job.yaml."""
 
     text: str
     for_students: str
@@ -32,7 +32,7 @@ class UserError(Exception):
 
 
 class JobError(UserError):
-    """The program itself has failed, and not what runs it."""
+    """A failure of the user's program, as opposed to the engine that runs it."""
 
 
 class TimeLimitError(JobError):
@@ -40,11 +40,11 @@ class TimeLimitError(JobError):
 
 
 class MachineError(UserError):
-    """What runs a program has failed, whatever the program is."""
+    """A failure of the machine or the engine, which is not the program's fault."""
 
 
 def suggestion(word: str, valid: Iterable[str]) -> str:
-    """A sentence naming the valid word nearest to a mistyped one, or all of them."""
+    """Return a sentence that suggests the closest valid word, or else lists all valid words."""
     words = list(valid)
     nearest = difflib.get_close_matches(word.lower(), words, n=1, cutoff=0.5)
     if nearest:
@@ -53,7 +53,7 @@ def suggestion(word: str, valid: Iterable[str]) -> str:
 
 
 def shown(value: str, limit: int = 80) -> str:
-    """A user's text, cut short and with nothing in it that a terminal would act on."""
+    """Truncate a user's text and escape its unprintable characters, for use in a message."""
     text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in value[:limit])
     return text + "…" if len(value) > limit else text
 
@@ -63,7 +63,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def listed(names: Iterable[object], most: int = 6) -> str:
-    """As in "a, b and c". A long list ends in how many more there are."""
+    """Join the names as "a, b and c". A long list is cut short, as in "a, b and 7 more"."""
     words = [str(name) for name in names]
     if len(words) > most:
         words[most - 1 :] = [f"{len(words) - most + 1:,} more"]

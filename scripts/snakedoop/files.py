@@ -1,4 +1,4 @@
-"""Writing files so that nobody ever sees half of one, and no file of the user's is lost."""
+"""Atomic file writes and removals that never destroy a user's file."""
 
 import csv
 import os
@@ -14,17 +14,17 @@ import msgspec
 from snakedoop import ownership
 
 T = TypeVar("T")
-MAX_FOLDER_DEPTH = 50  # of other people's making. Python cannot even remove a thousand levels.
+MAX_FOLDER_DEPTH = 50  # for untrusted folders. Python cannot even remove a thousand levels.
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
-    """Yield a private name beside `target`, and rename it to `target` if all goes well.
+    """Yield a temporary path beside `target`, and rename it to `target` on success.
 
     In `data` and `results`, only a target that is ours is replaced, and the new one is recorded.
     """
     target.parent.mkdir(parents=True, exist_ok=True)
-    # One run at a time writes here, so a fixed name is private, and a killed run's is reused.
+    # Only one run writes here at a time, so a fixed name is safe. A killed run's file is reused.
     draft = target.with_name(f".{target.name}.part")
     remove(draft)
     try:
@@ -70,19 +70,19 @@ def write_rows(target: Path, header: Sequence[str], rows: Iterable[Sequence[obje
 
 
 def append_csv(part: Path, target: Path) -> None:
-    """Its rows, without its header."""
+    """Append the rows of `part` to `target`, without the header line."""
     with part.open("rb") as rows, target.open("ab") as table:
         rows.readline()
         shutil.copyfileobj(rows, table)
 
 
 def csv_quoted(cell: str) -> str:
-    """For a cell that holds no line break."""
+    """Quote a CSV cell if necessary. The cell must not contain a line break."""
     return '"' + cell.replace('"', '""') + '"' if "," in cell or '"' in cell else cell
 
 
 def files_in(path: Path) -> dict[str, Path]:
-    """A file, or the files of a folder, by their paths from its name on."""
+    """Return a file, or a folder's files, keyed by their paths relative to `path.parent`."""
     files = visible_files(path) if path.is_dir() else [path]
     return {file.relative_to(path.parent).as_posix(): file for file in files}
 
@@ -92,7 +92,7 @@ def size_of(path: Path) -> int:
 
 
 def visible_files(folder: Path, hidden: str = r"\..*") -> list[Path]:
-    """All below a folder, in name order, through links too. `hidden` matches names to leave out."""
+    """List files recursively by name, following links. Skip names that match regex `hidden`."""
     skipped = re.compile(hidden, re.DOTALL).fullmatch
 
     def walk(below: Path, above: tuple[Path, ...]) -> Iterator[Path]:

@@ -1,4 +1,4 @@
-"""Keeping users' text from being run as a formula, in a CSV that people open in a spreadsheet.
+"""Escaping of users' text, so that a spreadsheet does not run a CSV cell as a formula.
 
 Where the decimal mark is a comma, a spreadsheet starts a cell at each semicolon, whatever quotes
 are round it. So a `'` goes after a semicolon too.
@@ -6,11 +6,11 @@ are round it. So a `'` goes after a semicolon too.
 
 import re
 
-# For Python and for DuckDB, which cannot look ahead.
+# Shared by Python and DuckDB, whose regular expressions have no lookahead.
 _FORMULA = r'^( *[-=+@])|(;)([ "]*[-=+@])'
 _AS_TEXT = r"\2'\1\3"
 _GUARD = r"""^'( *[-=+@])|(;)'([ "]*[-=+@])"""
-_STARTS = tuple(" -=+@")  # most cells are spared the pattern, which is several times slower
+_STARTS = tuple(" -=+@")  # a quick check first, since the regex is several times slower
 
 
 def guarded(cell: str) -> str:

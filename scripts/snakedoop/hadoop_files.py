@@ -1,4 +1,4 @@
-"""Files as Hadoop takes them: which in a folder count, and the codec that a name's ending gives."""
+"""Hadoop's conventions for files: hidden names, line endings, and codecs by file extension."""
 
 import importlib
 import struct
@@ -41,7 +41,7 @@ def refuse_vendors_codec(name: str) -> None:
 
 
 def data_files(folder: Path) -> dict[str, Path]:
-    """By their path below it."""
+    """Return the files that Hadoop would read, keyed by their paths relative to the folder."""
     files = visible_files(folder, HIDDEN_FROM_HADOOP) if folder.is_dir() else []
     return {file.relative_to(folder).as_posix(): file for file in files}
 
@@ -51,7 +51,7 @@ def is_hidden(name: str) -> bool:
 
 
 def content_of(file: Readable, label: str) -> Iterator[bytes]:
-    """Decompressed, a block at a time."""
+    """Yield the file's decompressed content in blocks."""
     refuse_vendors_codec(label)
     with file.open("rb") as stored:
         try:
@@ -64,7 +64,7 @@ def content_of(file: Readable, label: str) -> Iterator[bytes]:
 
 
 def lines_of(file: Readable, label: str) -> Iterator[bytes]:
-    """With their endings, which are LF, CR or CRLF."""
+    """Yield the file's lines with their endings, which are LF, CR or CRLF."""
     begun: list[bytes] = []
     for block in content_of(file, label):
         begun.append(block)
@@ -101,7 +101,7 @@ def _inflated(stored: IO[bytes]) -> Iterator[bytes]:
 
 
 def _of_blocks(stored: IO[bytes], ending: str) -> Iterator[bytes]:
-    """Hadoop's own framing: a block's plain length, then its chunks, each after its length."""
+    """Decompress Hadoop's block format: an uncompressed length, then length-prefixed chunks."""
     import cramjam
 
     while head := stored.read(4):
@@ -118,7 +118,7 @@ def _of_blocks(stored: IO[bytes], ending: str) -> Iterator[bytes]:
 
 
 def compressed(content: bytes, name: str) -> bytes:
-    """As a file of that name has to be. Equal content gives equal bytes."""
+    """Compress with the codec that the name's extension implies. The result is deterministic."""
     ending = Path(name).suffix
     if ending in _IN_BLOCKS:
         blocks = (content[at : at + _BLOCK] for at in range(0, len(content), _BLOCK))
@@ -143,7 +143,7 @@ def _framed(block: bytes, ending: str) -> bytes:
 
 
 def zstd() -> Any:
-    """The module, which is slow to import."""
+    """Import the zstd module on demand, since that is slow."""
     return importlib.import_module(
         "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
     )

@@ -13,7 +13,7 @@ TEMPLATES = PACKAGE / "reports/templates"
 
 COMMAND = "snakedoop" if WORKFLOW.name == "_workflow" else "./run"
 
-SMALL = ("exact", "real")  # all of their tables take less time than starting a step for each
+SMALL = ("exact", "real")  # generating all their tables is faster than starting a step for each
 GENERATED = (*SMALL, "full")
 MASTER = "master"
 RESERVED_DATASETS = (*GENERATED, MASTER, "samples")
@@ -56,7 +56,7 @@ FAILED_VERDICT = "results/validation/{dataset}/{job}.failed.json"
 RESULT = "results/tables/{dataset}/{job}.parquet"
 FIRST_RESULT = "results/validation/{dataset}/{job}.parquet"  # where release 0.1.0 had it
 TABLE = "results/tables/{dataset}/{job}.csv"
-RESULT_RECEIPT = "results/tables/{dataset}/{job}.receipt.json"  # of one that stays at a URI
+RESULT_RECEIPT = "results/tables/{dataset}/{job}.receipt.json"  # if the result stays at a URI
 SUMMARY = "results/summaries/{dataset}/{job}.txt"
 REPORT = "results/VALIDATION_REPORT.json"
 JUNIT = "results/junit.xml"
@@ -94,7 +94,7 @@ WRITTEN_FOLDERS = (
     *(f"data/{name}" for name in ("hub", "input", "cache", "hdfs")),
     *(f"data/raw/{name}" for name in GENERATED),
 )
-# Every path and pattern above that lies in one of those.
+# Every path and pattern above that is under `data` or `results`.
 WRITTEN_FILES = [
     value
     for value in dict(globals()).values()

@@ -1,7 +1,7 @@
-"""What the library has to tell while it works. It prints nothing: it logs, at level INFO."""
+"""The library's loggers. The library prints nothing, and logs at level INFO."""
 
 import logging
 
-transcript = logging.getLogger("snakedoop.transcript")  # what programs print, with its line ends
-progress = logging.getLogger("snakedoop.progress")  # a few words, which the next ones replace
+transcript = logging.getLogger("snakedoop.transcript")  # programs' output, with line endings
+progress = logging.getLogger("snakedoop.progress")  # a short status, which the next one replaces
 notices = logging.getLogger("snakedoop.notices")  # a line that a person should see

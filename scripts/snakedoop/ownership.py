@@ -56,7 +56,7 @@ def is_ours(path: str | Path) -> bool:
 
 
 def require_room(paths: Iterable[str | Path]) -> None:
-    """Raise InTheWayError unless these outputs can be written with no other file being lost."""
+    """Raise InTheWayError if writing these outputs would destroy a file that is not ours."""
     outputs = [*map(Path, paths)]
     parents = {parent for output in outputs for parent in output.parents}
     not_folders = [parent for parent in parents if os.path.lexists(parent) and not parent.is_dir()]
@@ -65,7 +65,7 @@ def require_room(paths: Iterable[str | Path]) -> None:
 
 
 def claim(files: Iterable[Path]) -> None:
-    """Add the files to the record. Steps that run side by side may do so at once."""
+    """Add the files to the record. Concurrent steps may call this safely."""
     lines: dict[Path, list[str]] = {}
     for file in files:
         if record := _record_of(file):
@@ -78,9 +78,9 @@ def claim(files: Iterable[Path]) -> None:
 
 
 def forget_missing() -> None:
-    """Give up the paths that hold nothing now, so that a file put there later is not ours.
+    """Drop missing files from the record, so that a file put there later is not ours.
 
-    No step may be at work meanwhile.
+    Call this only while no step is running.
     """
     for record in filter(Path.is_file, layout.OWNERSHIP_RECORDS):
         lines, present = _lines(record), []
@@ -94,14 +94,14 @@ def forget_missing() -> None:
 
 
 def _record_of(path: Path) -> Path | None:
-    """A file within a draft needs no record: the draft's own name says whose it is."""
+    """Return the record that covers the path. A `.NAME.part` draft is ours and needs none."""
     if any(re.fullmatch(r"\..*\.part", name) for name in path.parts):
         return None
     return next((r for r in layout.OWNERSHIP_RECORDS if path.is_relative_to(r.parent)), None)
 
 
 def _line(file: Path) -> str:
-    """Return its real path, so that a folder that is swapped for a link brings no file with it."""
+    """Return the file's entry. Real paths keep a symlinked folder's files from becoming ours."""
     real = Path(os.path.realpath(file.parent), file.name)
     top = os.path.realpath(file.parts[0])
     return json.dumps(str(real.relative_to(top) if real.is_relative_to(top) else real))
@@ -114,7 +114,7 @@ def _lines(record: Path | None) -> set[str]:
 
 
 def _is_our_report(file: Path) -> bool:
-    """A validation report in our format claims a pass, so it must go stale wherever it is from."""
+    """Recognize our validation report by content: a stale pass must go even if unrecorded."""
     with suppress(OSError, ValueError):
         report = json.loads(file.read_bytes()) if file == Path(layout.REPORT) else None
         return isinstance(report, dict) and {"format", "passed", "checks"} <= report.keys()

@@ -1,4 +1,4 @@
-"""Settings as a Java properties file."""
+"""Formatting settings as a Java properties file."""
 
 import re
 from collections.abc import Mapping

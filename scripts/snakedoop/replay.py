@@ -1,4 +1,4 @@
-"""`snakedoop replay FOLDER`: a counterexample's rows and schedules, on the job as it is now."""
+"""`snakedoop replay FOLDER`: rerun a counterexample against the current version of the job."""
 
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from snakedoop.trials.sampling import sample
 
 
 def replay(folder: Path) -> tuple[bool, list[str]]:
-    """Return whether the job is right now, and the lines to print."""
+    """Return whether the job now passes, and the lines to print."""
     if not (folder / SCHEDULES).is_file():
         raise UserError(f"{folder} is no counterexample: it has no {SCHEDULES}.")
     folder = folder.resolve()

@@ -1,4 +1,4 @@
-"""Room for files that are needed only while the work lasts.
+"""Scratch space for temporary files.
 
 The processes of one workflow run share a root folder. Outside the workflow, each call of the
 library opens a `session` with a root of its own, so nothing is left over for the next call.
@@ -24,7 +24,7 @@ def use(run_root: Path) -> None:
 
 @contextmanager
 def session() -> Iterator[None]:
-    """Provide a root for the length of the block, unless there is one already."""
+    """Provide a scratch root for the duration of the block, unless there is one already."""
     with ExitStack() as cleanup:
         if not _run_root and not _session.get():
             token = _session.set((cleanup.enter_context(private_folder()), cleanup))
@@ -37,7 +37,7 @@ def session_name() -> str | None:
 
 
 def at_session_end(callback: Callable[[], None]) -> None:
-    """A workflow run has no session, and cleans up for all of its steps when it ends."""
+    """Register a cleanup. Do nothing in a workflow run, which cleans up after all its steps."""
     if current := _session.get():
         current[1].callback(callback)
 
@@ -52,7 +52,7 @@ def root() -> Path:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
-    """Yield an empty folder, whose path has none of the characters of the user's own paths."""
+    """Yield an empty folder whose path has none of the special characters of the user's paths."""
     if not _run_root:
         with private_folder() as private:
             yield private

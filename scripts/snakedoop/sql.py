@@ -22,7 +22,7 @@ class QueryResult(Protocol):
 
 
 class Queries(Protocol):
-    """DuckDB, or Spark behind a translation. So SQL for it has to be plain."""
+    """A SQL engine: DuckDB, or Spark through a translation. Queries must be portable."""
 
     def execute(self, query: str, /) -> QueryResult: ...
 
@@ -30,7 +30,7 @@ class Queries(Protocol):
 MAX_LINE_BYTES = 16 << 20
 DECIMAL = f"decimal(27, {DECIMAL_PLACES})"
 TIME_FORMAT = "'%Y-%m-%dT%H:%M:%S'"
-# What Python and DuckDB's own buffers take beside the memory that DuckDB accounts for.
+# The memory that Python and DuckDB's buffers use outside DuckDB's memory limit.
 _OVERHEAD_MB = 300
 
 
@@ -45,13 +45,13 @@ def connect(budget: Budget) -> Iterator[Database]:
         }
         with duckdb.connect(config=config) as db:
             db.execute("set TimeZone = 'UTC'; set enable_progress_bar = false")
-            # A sum over the columns of the widest table is nested as deep as that is wide.
+            # A sum over all columns nests one level per column.
             db.execute(f"set max_expression_depth = {2 * MAX_COLUMNS}")
             yield db
 
 
 def confine(db: Database, files: Iterable[Path], *folders: Path) -> None:
-    """From now on SQL reaches no other file, so nothing that it reads can change unnoticed."""
+    """Restrict SQL to these files and folders, so that it cannot read an untracked file."""
     spill = one(db, "select current_setting('temp_directory')")
     db.execute(f"""
         set allowed_paths = {literal([*map(str, files)])};
@@ -60,7 +60,7 @@ def confine(db: Database, files: Iterable[Path], *folders: Path) -> None:
 
 
 def set_variables(db: Database, settings: Values) -> None:
-    """A job's settings as its SQL reads them: `getvariable('name')`."""
+    """Expose a job's settings to its SQL as `getvariable('name')`."""
     for variable, value in settings.items():
         db.execute(f"set variable {name(variable)} = {literal(value)}")
 
@@ -73,13 +73,13 @@ def literal(value: object) -> str:
 
 @contextmanager
 def users_sql(db: Database, budget: Budget, what: str) -> Iterator[None]:
-    """Holds it to the time limit, and tells its errors as the user's."""
+    """Enforce the time limit on a user's SQL, and turn DuckDB's errors into UserError."""
     done, expired = threading.Event(), threading.Event()
 
     def watch() -> None:
         while not done.wait(0.05 if expired.is_set() else budget.seconds):
             expired.set()
-            db.interrupt()  # again and again, since one between two statements is lost
+            db.interrupt()  # repeated, since an interrupt between two statements is lost
 
     watcher = threading.Thread(target=watch, daemon=True)
     if budget.minutes:
@@ -99,7 +99,7 @@ def users_sql(db: Database, budget: Budget, what: str) -> Iterator[None]:
 
 
 def error_cause(error: duckdb.Error) -> str:
-    """Its cause, in one line."""
+    """Return the cause of a DuckDB error in one line."""
     cause = " ".join(str(error).partition("\nLINE ")[0].split())[:600]
     if not isinstance(error, duckdb.PermissionException):
         return cause
@@ -110,7 +110,7 @@ def error_cause(error: duckdb.Error) -> str:
 
 
 def one(db: Queries, query: str) -> Any:
-    """The single value that a query gives."""
+    """Run a query and return its single value."""
     return db.execute(query).fetchall()[0][0]
 
 
@@ -143,7 +143,7 @@ def sql_type(column: Column) -> str:
 
 
 def printed(column: Column, value: str) -> str:
-    """The canonical text of a typed value."""
+    """Return SQL that formats a typed value as canonical text."""
     if column.type == "timestamp":
         return time_text(value)
     if column.type == "decimal" and column.places is None:
@@ -152,14 +152,14 @@ def printed(column: Column, value: str) -> str:
 
 
 def time_text(value: str) -> str:
-    """With microseconds only where there are some."""
+    """Return SQL that formats a timestamp, with microseconds only if they are not zero."""
     whole = f"epoch_us({value}) % 1000000 = 0"
     with_fraction = f"strftime({value}, {TIME_FORMAT[:-1]}.%f')"
     return f"case when {whole} then strftime({value}, {TIME_FORMAT}) else {with_fraction} end"
 
 
 def scan_csv(path: Path, types: Mapping[str, str], delimiter: str = ",", quote: str = '"') -> str:
-    """A file with one header line. DuckDB is told everything."""
+    """Return SQL that reads a CSV with one header line, without auto-detection."""
     columns = ", ".join(f"{text(column)}: {text(kind)}" for column, kind in types.items())
     return (
         f"read_csv({text(path)}, auto_detect = false, header = true,"
@@ -170,13 +170,13 @@ def scan_csv(path: Path, types: Mapping[str, str], delimiter: str = ",", quote: 
 
 
 def buffers(path: Path) -> str:
-    """Options for read_csv. Its buffers are 16 lines long unless told, which fills memory."""
+    """Return read_csv's buffer options. The default, 16 times the line limit, fills memory."""
     limit = max(_longest_line(path) + 1024, 2 << 20)
     return f"max_line_size = {limit}, buffer_size = {max(2 * limit, 8 << 20)}"
 
 
 def _longest_line(path: Path) -> int:
-    """An upper bound on the length of a file's lines, found by looking at little of it."""
+    """Return an upper bound on the file's line length, by probing it once per megabyte."""
     step, longest, run = 1 << 20, 0, 0
     with path.open("rb") as file:
         for offset in range(0, path.stat().st_size, step):
@@ -200,7 +200,7 @@ def scan_parquet(path: Path) -> str:
 
 
 def csv_cell(value: str) -> str:
-    """DuckDB's own writer quotes more than RFC 4180 needs, such as every `#`."""
+    """Return SQL that quotes a cell. DuckDB's writer quotes more than RFC 4180 needs (`#`)."""
     return (
         f"case when contains({value}, ',') or contains({value}, '\"')"
         f" then '\"' || replace({value}, '\"', '\"\"') || '\"' else {value} end"
@@ -208,7 +208,7 @@ def csv_cell(value: str) -> str:
 
 
 def csv_line(cells: Sequence[str]) -> str:
-    """One record, from expressions that are quoted already and hold no line break."""
+    """Return SQL that joins cells into a record. They must be quoted, with no line break."""
     if len(cells) == 1:
         return f"coalesce({cells[0]}, '\"\"')"
     separated = ", ',', ".join(cells)
@@ -216,7 +216,7 @@ def csv_line(cells: Sequence[str]) -> str:
 
 
 def copy_lines(db: Database, header: Sequence[str], query: str, target: Path) -> None:
-    """Write the header and then the query's one column, as they are."""
+    """Write the header and then the query's single column, without quoting."""
     db.execute(
         f"copy (from ({query}) as lines({name(','.join(header))})) to {text(target)}"
         " (format csv, header true, quote '', escape '', delimiter '\t', compression none,"

@@ -47,7 +47,7 @@ def remove_abandoned_folders() -> None:
 @contextmanager
 def _locked_folder(parent: str) -> Iterator[Path]:
     with ExitStack() as lock:
-        while True:  # another run may take a new folder for abandoned, until it is locked
+        while True:  # until it is locked, another run may remove a new folder as abandoned
             (folder := Path(parent, _PREFIX + secrets.token_hex(6))).mkdir(mode=0o700)
             with suppress(FileNotFoundError):
                 _take_lock(folder, fcntl.LOCK_SH, lock)
@@ -64,7 +64,7 @@ def _take_lock(folder: Path, kind: int, until: ExitStack) -> None:
 
 
 def _remove(folder: Path) -> None:
-    """Remove it, even if a program has made some of its folders read-only."""
+    """Remove the folder, even if a program has made some of its subfolders read-only."""
     for parent, folders, _ in os.walk(folder):
         for inner in (Path(parent, name) for name in folders):
             with suppress(OSError):

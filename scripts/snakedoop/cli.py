@@ -44,62 +44,62 @@ Every other option is Snakemake's; --snakemake-help lists them. Targets go befor
 
 
 def main() -> None:
-    words = sys.argv[1:]
+    argv = sys.argv[1:]
     try:
-        if "--help" in words or "-h" in words:
+        if "--help" in argv or "-h" in argv:
             print(HELP, end="")
-        elif words == ["--version"]:
+        elif argv == ["--version"]:
             print(f"snakedoop {__version__}")
-        elif words[:1] in (["init"], ["new-job"]):
-            print(_write_starter(words))
-        elif words[:1] == ["replay"]:
-            _replay(words)
+        elif argv[:1] in (["init"], ["new-job"]):
+            print(_write_starter(argv))
+        elif argv[:1] == ["replay"]:
+            _replay(argv)
         else:
-            _run_workflow(["--help" if word == "--snakemake-help" else word for word in words])
+            _run_workflow(["--help" if arg == "--snakemake-help" else arg for arg in argv])
     except (UserError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _write_starter(words: list[str]) -> str:
-    parser = argparse.ArgumentParser(f"snakedoop {words[0]}")
+def _write_starter(argv: list[str]) -> str:
+    parser = argparse.ArgumentParser(f"snakedoop {argv[0]}")
     parser.add_argument("-d", "--directory", type=Path, default=Path())
-    if words[0] == "init":
-        return starters.write_config(parser.parse_args(words[1:]).directory)
+    if argv[0] == "init":
+        return starters.write_config(parser.parse_args(argv[1:]).directory)
     parser.add_argument("name")
     kinds = parser.add_mutually_exclusive_group()
     kinds.add_argument("--python", action="store_true")
     kinds.add_argument("--from", dest="program", type=Path, metavar="PATH")
-    arguments = parser.parse_args(words[1:])
+    arguments = parser.parse_args(argv[1:])
     if arguments.program:
         return starters.write_job_for(arguments.directory, arguments.name, arguments.program)
     return starters.write_job(arguments.directory, arguments.name, arguments.python)
 
 
-def _replay(words: list[str]) -> None:
+def _replay(argv: list[str]) -> None:
     from snakedoop.replay import replay
 
     parser = argparse.ArgumentParser("snakedoop replay")
     parser.add_argument("folder", type=Path, help="one in results/counterexamples")
-    right, lines = replay(parser.parse_args(words[1:]).folder)
+    right, lines = replay(parser.parse_args(argv[1:]).folder)
     print(*lines, sep="\n")
     sys.exit(not right)
 
 
-def _run_workflow(words: list[str]) -> None:
+def _run_workflow(argv: list[str]) -> None:
     # Pass the profile as options, so that it applies even if the user's folder has a profile.
     profile = read_yaml(WORKFLOW / "profiles/default/config.yaml")
     defaults = [
         f"--{key}" if value is True else f"--{key}={value}" for key, value in profile.items()
     ]
-    if not any(re.match(r"--jobs|-[a-zA-Z]*j", word) for word in words):
+    if not any(re.match(r"--jobs|-[a-zA-Z]*j", arg) for arg in argv):
         defaults.append("--cores=all")
     sys.argv[1:] = [
         f"--snakefile={WORKFLOW / 'Snakefile'}",
         "--workflow-profile=none",
         *defaults,
-        *words,
+        *argv,
     ]
 
     gc.set_threshold(100_000)  # avoids hundreds of collections while Snakemake loads
@@ -110,18 +110,18 @@ def _run_workflow(words: list[str]) -> None:
     from snakedoop.workflow.session import end_session
 
     check_config_files()
-    asked = Invocation.current().arguments
-    with private_folder() as cache, ExitStack() as afterwards:
+    options = Invocation.current().arguments
+    with private_folder() as cache, ExitStack() as cleanup:
         # Snakemake would keep a cache in the user's home, outside the working directory.
         os.environ.setdefault("XDG_CACHE_HOME", str(cache))
         # It also makes a temporary folder that would survive `kill -9`. The session resets this.
         tempfile.tempdir = str(cache)
-        afterwards.callback(_cancel_timers)
-        afterwards.callback(end_session)
-        if "dot" in (asked.dag, asked.rulegraph):
+        cleanup.callback(_cancel_timers)
+        cleanup.callback(end_session)
+        if "dot" in (options.dag, options.rulegraph):
             printed = io.StringIO()
-            afterwards.callback(lambda: _print_graph(printed.getvalue(), bool(asked.dag)))
-            afterwards.enter_context(redirect_stdout(printed))
+            cleanup.callback(lambda: _print_graph(printed.getvalue(), bool(options.dag)))
+            cleanup.enter_context(redirect_stdout(printed))
         snakemake(sys.argv[1:])
 
 

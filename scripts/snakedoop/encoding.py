@@ -3,7 +3,7 @@
 from itertools import filterfalse
 from pathlib import Path
 
-_SAMPLE = 1 << 16
+_SAMPLE_BYTES = 1 << 16
 _ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *(f"cp{page}" for page in (*range(1250, 1258), 866, 874, 932, 949)),
@@ -16,8 +16,8 @@ _CONTROLS = bytes.maketrans(b"\x01\x1a", b"  ")
 def encoding_of(path: Path) -> str:
     """Guess the encoding from the first non-ASCII block, since ASCII fits almost any."""
     with path.open("rb") as file:
-        blocks = iter(lambda: file.read(_SAMPLE), b"")
-        sample = next(filterfalse(bytes.isascii, blocks), b"") + file.read(_SAMPLE)
+        blocks = iter(lambda: file.read(_SAMPLE_BYTES), b"")
+        sample = next(filterfalse(bytes.isascii, blocks), b"") + file.read(_SAMPLE_BYTES)
     if not sample:
         return "utf-8"
     import chardet  # slow to import

@@ -10,16 +10,16 @@ import re
 _FORMULA = r'^( *[-=+@])|(;)([ "]*[-=+@])'
 _AS_TEXT = r"\2'\1\3"
 _GUARD = r"""^'( *[-=+@])|(;)'([ "]*[-=+@])"""
-_STARTS = tuple(" -=+@")  # a quick check first, since the regex is several times slower
+_FORMULA_STARTS = tuple(" -=+@")  # a quick check first, since the regex is several times slower
 
 
 def guarded(cell: str) -> str:
-    suspect = cell.startswith(_STARTS) or ";" in cell
+    suspect = cell.startswith(_FORMULA_STARTS) or ";" in cell
     return re.sub(_FORMULA, _AS_TEXT, cell) if suspect else cell
 
 
 def guarded_in_sql(value: str) -> str:
-    suspect = f"ascii({value}) in {tuple(map(ord, _STARTS))} or contains({value}, ';')"
+    suspect = f"ascii({value}) in {tuple(map(ord, _FORMULA_STARTS))} or contains({value}, ';')"
     as_text = _AS_TEXT.replace("'", "''")
     return f"if({suspect}, regexp_replace({value}, '{_FORMULA}', '{as_text}', 'g'), {value})"
 

@@ -12,11 +12,11 @@ from snakedoop.errors import UserError, shown
 from snakedoop.files import visible_files
 
 HIDDEN_FROM_HADOOP = r"[_.].*"
-_BLOCK = 1 << 16
-_STREAMS = {".gz": "gzip", ".bz2": "bz2"}
-_IN_BLOCKS = (".snappy", ".lz4")
-_OF_VENDORS = (".lzo", ".lzo_deflate", ".4mc", ".4mz")
-CODEC_ENDINGS = (*_STREAMS, ".deflate", ".zst", *_IN_BLOCKS)
+_BLOCK_BYTES = 1 << 16
+_STREAM_CODECS = {".gz": "gzip", ".bz2": "bz2"}
+_BLOCK_CODECS = (".snappy", ".lz4")
+_VENDOR_CODECS = (".lzo", ".lzo_deflate", ".4mc", ".4mz")
+CODEC_ENDINGS = (*_STREAM_CODECS, ".deflate", ".zst", *_BLOCK_CODECS)
 
 
 class Readable(Protocol):
@@ -33,7 +33,7 @@ def ending_of(file: Readable) -> str:
 
 
 def refuse_vendors_codec(name: str) -> None:
-    if name.endswith(_OF_VENDORS):
+    if name.endswith(_VENDOR_CODECS):
         raise UserError(
             f"{shown(name, 300)} is compressed with a codec that is not Hadoop's own, so its lines"
             " cannot be read. Store it plain, or as .gz, .bz2, .snappy or .zst."
@@ -65,63 +65,63 @@ def content_of(file: Readable, label: str) -> Iterator[bytes]:
 
 def lines_of(file: Readable, label: str) -> Iterator[bytes]:
     """Yield the file's lines with their endings, which are LF, CR or CRLF."""
-    begun: list[bytes] = []
+    pending: list[bytes] = []
     for block in content_of(file, label):
-        begun.append(block)
+        pending.append(block)
         if b"\n" in block or b"\r" in block:
-            *whole, rest = b"".join(begun).splitlines(keepends=True)
+            *whole, rest = b"".join(pending).splitlines(keepends=True)
             yield from whole
-            begun = [rest]
-    yield from b"".join(begun).splitlines(keepends=True)
+            pending = [rest]
+    yield from b"".join(pending).splitlines(keepends=True)
 
 
 def _decompressed(stored: IO[bytes], ending: str) -> Iterator[bytes]:
-    if ending in _STREAMS:
-        stored = importlib.import_module(_STREAMS[ending]).open(stored)
+    if ending in _STREAM_CODECS:
+        stored = importlib.import_module(_STREAM_CODECS[ending]).open(stored)
     elif ending == ".zst":
         stored = zstd().open(stored)
-    if ending in _IN_BLOCKS:
-        yield from _of_blocks(stored, ending)
+    if ending in _BLOCK_CODECS:
+        yield from _decompressed_blocks(stored, ending)
     elif ending == ".deflate":
         yield from _inflated(stored)
     else:
-        yield from iter(lambda: stored.read(_BLOCK), b"")
+        yield from iter(lambda: stored.read(_BLOCK_BYTES), b"")
 
 
 def _inflated(stored: IO[bytes]) -> Iterator[bytes]:
-    rest = stored.read(_BLOCK)
+    rest = stored.read(_BLOCK_BYTES)
     while rest:
         stream = zlib.decompressobj()
         while not stream.eof:
-            yield (plain := stream.decompress(rest, _BLOCK))
-            rest = stream.unconsumed_tail or (b"" if stream.eof else stored.read(_BLOCK))
+            yield (plain := stream.decompress(rest, _BLOCK_BYTES))
+            rest = stream.unconsumed_tail or (b"" if stream.eof else stored.read(_BLOCK_BYTES))
             if not (rest or plain or stream.eof):
                 raise EOFError("it ends early")
-        rest = stream.unused_data or stored.read(_BLOCK)
+        rest = stream.unused_data or stored.read(_BLOCK_BYTES)
 
 
-def _of_blocks(stored: IO[bytes], ending: str) -> Iterator[bytes]:
+def _decompressed_blocks(stored: IO[bytes], ending: str) -> Iterator[bytes]:
     """Decompress Hadoop's block format: an uncompressed length, then length-prefixed chunks."""
     import cramjam
 
     while head := stored.read(4):
-        (due,) = struct.unpack(">I", head)
-        while due > 0:
+        (remaining,) = struct.unpack(">I", head)
+        while remaining > 0:
             chunk = stored.read(struct.unpack(">I", stored.read(4))[0])
             if ending == ".snappy":
                 plain = bytes(cramjam.snappy.decompress_raw(chunk))
             else:
-                room = bytearray(due)
-                plain = bytes(room[: cramjam.lz4.decompress_block_into(chunk, room, due)])
-            due -= len(plain)
+                buffer = bytearray(remaining)
+                plain = bytes(buffer[: cramjam.lz4.decompress_block_into(chunk, buffer, remaining)])
+            remaining -= len(plain)
             yield plain
 
 
 def compressed(content: bytes, name: str) -> bytes:
     """Compress with the codec that the name's extension implies. The result is deterministic."""
     ending = Path(name).suffix
-    if ending in _IN_BLOCKS:
-        blocks = (content[at : at + _BLOCK] for at in range(0, len(content), _BLOCK))
+    if ending in _BLOCK_CODECS:
+        blocks = (content[at : at + _BLOCK_BYTES] for at in range(0, len(content), _BLOCK_BYTES))
         return b"".join(_framed(block, ending) for block in blocks)
     if ending in (".gz", ".deflate"):
         return zlib.compress(content, wbits=31 if ending == ".gz" else 15)

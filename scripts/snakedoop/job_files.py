@@ -7,12 +7,12 @@ from snakedoop.errors import UserError
 from snakedoop.layout import EXAMPLES, JAVA_SOURCES
 
 # A path in a job.yaml may start with one of these, wherever snakedoop is installed.
-_PLACES = {"{examples}": EXAMPLES, "{java}": JAVA_SOURCES}
+_PATH_PREFIXES = {"{examples}": EXAMPLES, "{java}": JAVA_SOURCES}
 
 
 def job_file(folder: Path, given: str) -> Path:
     start, _, rest = given.partition("/")
-    path = _PLACES[start] / rest if start in _PLACES else folder / given
+    path = _PATH_PREFIXES[start] / rest if start in _PATH_PREFIXES else folder / given
     if not path.exists():
         raise UserError(f"the job needs {path}, which does not exist.")
     return path

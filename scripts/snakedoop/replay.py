@@ -37,8 +37,8 @@ def replay(folder: Path) -> tuple[bool, list[str]]:
     return True, [f"ok    {job.name} is right on {counted(len(sample(inputs).rows), 'row')} now."]
 
 
-def _input(table: InputTable, rows: Path, lone: dict[str, str]) -> Input:
+def _input(table: InputTable, rows: Path, single_files: dict[str, str]) -> Input:
     file = rows / Path(table.hub_pattern).name.format(table=table.name)
     if not (file.exists() or table.in_folder):
         raise UserError(f"The job now reads {table.name}, of which {rows} has no rows.")
-    return Input(table, file, single_file=lone.get(table.name))
+    return Input(table, file, single_file=single_files.get(table.name))

@@ -171,11 +171,11 @@ def scan_csv(path: Path, types: Mapping[str, str], delimiter: str = ",", quote: 
 
 def buffers(path: Path) -> str:
     """Return read_csv's buffer options. The default, 16 times the line limit, fills memory."""
-    limit = max(_longest_line(path) + 1024, 2 << 20)
+    limit = max(_line_length_bound(path) + 1024, 2 << 20)
     return f"max_line_size = {limit}, buffer_size = {max(2 * limit, 8 << 20)}"
 
 
-def _longest_line(path: Path) -> int:
+def _line_length_bound(path: Path) -> int:
     """Return an upper bound on the file's line length, by probing it once per megabyte."""
     step, longest, run = 1 << 20, 0, 0
     with path.open("rb") as file:

@@ -20,14 +20,14 @@ from snakedoop.model.jar import ANSWER, JarRecipe
 from snakedoop.processes.running import ProcessResult
 from snakedoop.processes.workspace import LAUNCHER_NAME, SHORT_LIVED_JVM, Workspace
 
-_OF_USUAL_LIBRARIES = re.compile(
+_HADOOP_LIBRARY_PACKAGES = re.compile(
     rb"org[./]apache[./](commons[./](?!logging)|avro|http|hadoop[./]thirdparty)"
     rb"|com[./](google|fasterxml)|org[./]codehaus"
 )
-_OF_SETTINGS = re.compile(r"\.(xml|properties)$|META-INF/services/")  # files that may name classes
+_CONFIG_FILES = re.compile(r"\.(xml|properties)$|META-INF/services/")  # files that may name classes
 # javac's messages for an error in the sources, or for sources that overwhelm it.
-_BLAMES_THE_SOURCES = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
-_SECONDS_TO_LOAD = 120
+_SOURCE_ERROR = re.compile(r"(?m)(^|: )error: |out of resources|occurred in the compiler")
+_LOAD_TIMEOUT_SECONDS = 120
 
 
 class _CompileError(UserError):
@@ -38,14 +38,14 @@ def make_launcher(engine: JavaHost, classpath: list[str], target: Path) -> None:
     """Build the launcher's JAR, or copy it from the cache that all working directories share."""
     recipe = launcher_recipe()
     sources = [digests.sha256(file) for file in recipe.sources]
-    kept = cached_file("jar", classpath, recipe.release, sources)
-    if kept and kept.exists():
+    cached = cached_file("jar", classpath, recipe.release, sources)
+    if cached and cached.exists():
         with replacing(target) as draft:
-            shutil.copyfile(kept, draft)
+            shutil.copyfile(cached, draft)
         return
     make_jar(engine, recipe, classpath, target)
-    if kept:
-        with filling(kept) as draft:
+    if cached:
+        with filling(cached) as draft:
             shutil.copyfile(target, draft)
 
 
@@ -65,7 +65,7 @@ def make_jar(
     sources = [read_java(file) for file in recipe.java]
     libraries = maven.libraries(recipe.maven) if recipe.maven else []
     if not engine.has_hadoop_classpath and any(
-        map(_OF_USUAL_LIBRARIES.search, _code(recipe, sources))
+        map(_HADOOP_LIBRARY_PACKAGES.search, _code(recipe, sources))
     ):
         libraries += maven.hadoop_classpath_libraries()
     # They are searched in the order of their names, after any that the JAR has already.
@@ -88,7 +88,7 @@ def make_jar(
 
 
 def _ask_python(
-    engine: JavaHost, files: Mapping[str, Path | bytes], words: list[str]
+    engine: JavaHost, files: Mapping[str, Path | bytes], argv: list[str]
 ) -> bytes | str:
     _, folder, answer = ANSWER.split("/")
     with engine.trial_workspace() as space:
@@ -97,11 +97,11 @@ def _ask_python(
         (space.folder / folder).mkdir()
         space.send()
         command = ["sh", "-c", 'cd job && exec "$@"', "sh", *space.python, "-B", "-X", "utf8"]
-        done = space.run([*command, *words], timeout=_SECONDS_TO_LOAD)
+        done = space.run([*command, *argv], timeout=_LOAD_TIMEOUT_SECONDS)
         if (written := space.receive(folder) / answer).exists():
             return written.read_bytes()
-        said = done.output.replace(f"{space.where}/job/", "").splitlines() if done.status else []
-    return "It takes over two minutes to load." if done.timed_out else "\n".join(said[-5:])
+        lines = done.output.replace(f"{space.where}/job/", "").splitlines() if done.status else []
+    return "It takes over two minutes to load." if done.timed_out else "\n".join(lines[-5:])
 
 
 def _code(recipe: JarRecipe, sources: Sequence[JavaFile]) -> Iterator[bytes]:
@@ -120,7 +120,7 @@ def _classes(
     try:
         return compiled(sources)
     except _CompileError:
-        settings = (file for name, file in recipe.files.items() if _OF_SETTINGS.search(name))
+        settings = (file for name, file in recipe.files.items() if _CONFIG_FILES.search(name))
         mentions = [*recipe.mentions, *(f.read_text("utf-8", errors="replace") for f in settings)]
         fewer = needed(sources, recipe.main, mentions)
         if len(fewer) in (0, len(sources)):
@@ -149,7 +149,7 @@ def _compile_in(
     jars: list[Path],
     release: int | None,
 ) -> dict[str, bytes]:
-    names = [f"src{number}/{file.due_name}" for number, file in enumerate(sources)]
+    names = [f"src{number}/{file.required_name}" for number, file in enumerate(sources)]
     for name, file in zip(names, sources, strict=True):
         (space.folder / name).parent.mkdir()
         (space.folder / name).write_text(file.text, encoding="utf-8")
@@ -167,27 +167,27 @@ def _compile_in(
         compiled = space.javac(
             ["-Duser.language=en", *SHORT_LIVED_JVM, *archive], [*options, *names]
         )
-        if compiled.status != 0 and not _BLAMES_THE_SOURCES.search(compiled.output):
-            raise MachineError(_ended_early(compiled))
+        if compiled.status != 0 and not _SOURCE_ERROR.search(compiled.output):
+            raise MachineError(_crash_message(compiled))
         if compiled.status != 0:
             raise _compile_error(compiled.output, sources)
     classes = space.receive("classes")
     return {f.relative_to(classes).as_posix(): f.read_bytes() for f in visible_files(classes)}
 
 
-def _javacs_lines(output: str) -> list[str]:
+def _javac_lines(output: str) -> list[str]:
     """Return javac's output without the JVM's notice of JAVA_TOOL_OPTIONS."""
     return [line for line in output.splitlines() if not line.startswith("Picked up ")]
 
 
-def _ended_early(compiled: ProcessResult) -> str:
-    said = _javacs_lines(compiled.output)
-    cause = "\n".join(filter(str.strip, said[:8])) or "It was killed, as when memory runs out."
+def _crash_message(compiled: ProcessResult) -> str:
+    lines = _javac_lines(compiled.output)
+    cause = "\n".join(filter(str.strip, lines[:8])) or "It was killed, as when memory runs out."
     return f"javac ended early, and found no error in the Java. {cause}"
 
 
 def _compile_error(output: str, sources: list[JavaFile]) -> _CompileError:
-    lines = _javacs_lines(output)[:20]
+    lines = _javac_lines(output)[:20]
     text = re.sub(
         r"(?m)^src(\d+)/[^:]+", lambda at: str(sources[int(at[1])].path), "\n".join(lines)
     )

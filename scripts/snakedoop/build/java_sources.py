@@ -23,7 +23,7 @@ class JavaFile(NamedTuple):
     code: str  # without comments
     package: str
     types: list[str]  # those at the top level
-    due_name: str  # the file name that javac requires: that of the public type
+    required_name: str  # the file name that javac requires: that of the public type
     mains: list[str]  # the full names of the classes with a main method
 
 
@@ -31,18 +31,18 @@ def read_java(path: Path) -> JavaFile:
     text = path.read_text(encoding_of(path), errors="replace").removeprefix("\ufeff")
     code = re.sub(f"({_LITERAL})|{_COMMENT}", lambda found: found[1] or " ", text)
     declared = re.search(r"\bpackage\s+([\w.]+)\s*;", code)
-    package, due_name = declared[1] if declared else "", path.name
+    package, required_name = declared[1] if declared else "", path.name
     types, mains, within, opening = [], [], list[str | None](), None
     for found in _OUTLINE.finditer(code):
         if found["type"]:
             opening = found["type"]
             types += [] if within else [opening]
-            due_name = f"{opening}.java" if found["public"] and not within else due_name
+            required_name = f"{opening}.java" if found["public"] and not within else required_name
         elif found["brace"]:
             within, opening = [*within, opening] if found["brace"] == "{" else within[:-1], None
         elif found["main"] and within and all(within):
             mains.append(f"{package}.".lstrip(".") + "$".join(filter(None, within)))
-    return JavaFile(path, text, code, package, types, due_name, mains)
+    return JavaFile(path, text, code, package, types, required_name, mains)
 
 
 def needed(files: Sequence[JavaFile], main: str, mentions: Iterable[str]) -> list[JavaFile]:
@@ -55,22 +55,22 @@ def needed(files: Sequence[JavaFile], main: str, mentions: Iterable[str]) -> lis
 
     def named_in(code: str, package: str) -> Iterable[JavaFile]:
         for word in by_type.keys() & re.findall(r"\w+", code):
-            in_reach = [file for file in by_type[word] if _is_in_reach(file, word, code, package)]
-            for of_package in {file.package for file in in_reach}:
-                twins = (file for file in in_reach if file.package == of_package)
-                yield max(twins, key=lambda file: _nearness(file, roots[0]))
+            visible = [file for file in by_type[word] if _is_visible(file, word, code, package)]
+            for candidate_package in {file.package for file in visible}:
+                candidates = (file for file in visible if file.package == candidate_package)
+                yield max(candidates, key=lambda file: _nearness(file, roots[0]))
 
     found = {file.path: file for file in roots[:1]}
-    waiting = [(f.code, f.package) for f in roots[:1]] + [(text, "") for text in mentions if roots]
-    while waiting:
-        for file in named_in(*waiting.pop()):
+    pending = [(f.code, f.package) for f in roots[:1]] + [(text, "") for text in mentions if roots]
+    while pending:
+        for file in named_in(*pending.pop()):
             if file.path not in found:
                 found[file.path] = file
-                waiting.append((file.code, file.package))
+                pending.append((file.code, file.package))
     return [file for file in files if file.path in found]
 
 
-def _is_in_reach(file: JavaFile, name: str, code: str, package: str) -> bool:
+def _is_visible(file: JavaFile, name: str, code: str, package: str) -> bool:
     imported = file.package and re.search(rf"{re.escape(file.package)}\.({name}\b|\*)", code)
     return file.package == package or bool(imported)
 

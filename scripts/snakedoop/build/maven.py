@@ -13,9 +13,9 @@ from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
 
 # Hadoop's client has these itself, and a second copy would clash.
-_OF_THE_CLIENT = ("org.apache.hadoop", "org.slf4j", "ch.qos.reload4j", "log4j")
+_CLIENT_GROUPS = ("org.apache.hadoop", "org.slf4j", "ch.qos.reload4j", "log4j")
 # Only Hadoop's daemons use these.
-_OF_SERVERS = (
+_SERVER_GROUPS = (
     *("org.eclipse.jetty", "com.sun.jersey", "com.github.pjfanning", "javax.servlet.jsp"),
     *("org.apache.kerby", "org.apache.curator", "org.apache.zookeeper", "io.netty", "dnsjava"),
     *("org.bouncycastle", "com.jcraft", "io.dropwizard.metrics", "org.xerial.snappy"),
@@ -28,8 +28,8 @@ _POM = """<project><modelVersion>4.0.0</modelVersion>
 
 
 def classpath_of(pom: bytes, purpose: str) -> list[str]:
-    kept = cached_file("classpath", pom)
-    if kept and kept.exists() and all(map(os.path.exists, entries := _entries(kept))):
+    cached = cached_file("classpath", pom)
+    if cached and cached.exists() and all(map(os.path.exists, entries := _entries(cached))):
         return entries
     if not shutil.which("mvn"):
         raise MachineError(f"It takes Maven on this machine to fetch {purpose}. Install it.")
@@ -45,8 +45,8 @@ def classpath_of(pom: bytes, purpose: str) -> list[str]:
         Workspace(folder, Jdk()).run([*command, "dependency:build-classpath"]).required(
             f"fetch {purpose} with Maven (the first run needs the network)"
         )
-        if kept := cached_file("classpath", pom):  # by now there is a repository
-            with filling(kept) as draft:
+        if cached := cached_file("classpath", pom):  # by now there is a repository
+            with filling(cached) as draft:
                 shutil.copyfile(folder / "classpath", draft)
         return _entries(folder / "classpath")
 
@@ -57,13 +57,13 @@ def _entries(classpath: Path) -> list[str]:
 
 def libraries(coordinates: Sequence[str]) -> list[Path]:
     """Fetch the artifacts and their dependencies, and return the JARs."""
-    return _resolved(coordinates, _OF_THE_CLIENT, ", ".join(coordinates))
+    return _resolved(coordinates, _CLIENT_GROUPS, ", ".join(coordinates))
 
 
 def hadoop_classpath_libraries() -> list[Path]:
     """Fetch the libraries of `hadoop classpath`, such as Guava, which Maven's client shades."""
     common = f"org.apache.hadoop:hadoop-common:{hadoop_versions()['HADOOP_VERSION']}"
-    return _resolved([common], (*_OF_THE_CLIENT, *_OF_SERVERS), "the libraries that Hadoop uses")
+    return _resolved([common], (*_CLIENT_GROUPS, *_SERVER_GROUPS), "the libraries that Hadoop uses")
 
 
 def _resolved(coordinates: Sequence[str], without: Sequence[str], purpose: str) -> list[Path]:

@@ -21,8 +21,8 @@ def find_toolchain(engine: JavaHost) -> Toolchain:
             entries = classpath_of(POM.read_bytes(), "Hadoop's libraries")
             return Toolchain(entries, on_host=entries)
         # Write it to a file, since captured output lines are truncated.
-        asking = 'mkdir found && "$0" classpath --glob > found/classpath'
-        space.run(["sh", "-c", asking, space.hadoop]).required("ask for the classpath")
+        script = 'mkdir found && "$0" classpath --glob > found/classpath'
+        space.run(["sh", "-c", script, space.hadoop]).required("ask for the classpath")
         listing = (space.receive("found") / "classpath").read_text(encoding="utf-8")
     entries = max(listing.splitlines(), key=len).split(os.pathsep)
     return Toolchain(entries, [e for e in entries if space.site_folders and os.path.isfile(e)])

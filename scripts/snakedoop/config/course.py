@@ -13,16 +13,18 @@ from snakedoop.model.plan import Plan
 
 
 def planned_course(plan: Plan, grade: Grade) -> Course:
-    tried = [TRIALS] * (plan.config.trials != "none")
+    trials = [TRIALS] * (plan.config.trials != "none")
     known_names("grade.job", [grade.job], list(plan.jobs))
     known_names("grade.hidden", grade.hidden, plan.datasets)
-    known_names("grade.points", list(grade.points), [*plan.datasets, *tried])
+    known_names("grade.points", list(grade.points), [*plan.datasets, *trials])
     datasets = _datasets(plan, grade)
     hidden = set(grade.hidden)
     if not hidden.isdisjoint(plan.master_sources):
         hidden.add(MASTER)  # it contains rows of a hidden dataset
-    points = {part: grade.points.get(part, 1.0) for part in (*datasets, *tried)}
-    return Course(grade, datasets, sorted(hidden & {*datasets}), points, _found(plan, grade))
+    points = {part: grade.points.get(part, 1.0) for part in (*datasets, *trials)}
+    return Course(
+        grade, datasets, sorted(hidden & {*datasets}), points, _find_submissions(plan, grade)
+    )
 
 
 def _datasets(plan: Plan, grade: Grade) -> list[str]:
@@ -39,7 +41,7 @@ def _datasets(plan: Plan, grade: Grade) -> list[str]:
     return datasets
 
 
-def _found(plan: Plan, grade: Grade) -> dict[str, Submission] | UserError:
+def _find_submissions(plan: Plan, grade: Grade) -> dict[str, Submission] | UserError:
     folder = Path(grade.submissions).expanduser()
     for file in plan.jobs[grade.job].files:
         if file.resolve().is_relative_to(folder.resolve()):

@@ -30,7 +30,7 @@ class _Loader(yaml.SafeLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         if any(key.value == "path" for key, _ in node.value):
-            _keep_as_typed(value for key, value in node.value if key.value == "only")
+            _load_as_text(value for key, value in node.value if key.value == "only")
         for key, _ in node.value:
             if isinstance(key, yaml.ScalarNode) and key.tag != "tag:yaml.org,2002:merge":
                 if key.tag != "tag:yaml.org,2002:str":
@@ -49,13 +49,13 @@ class _Loader(yaml.SafeLoader):
         return super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
 
 
-def _keep_as_typed(nodes: Iterable[yaml.Node]) -> None:
+def _load_as_text(nodes: Iterable[yaml.Node]) -> None:
     """Load scalars such as `007` and `no` as text, since they are compared with file cells."""
     for node in nodes:
         if isinstance(node, yaml.MappingNode):
-            _keep_as_typed(part for pair in node.value for part in pair)
+            _load_as_text(part for pair in node.value for part in pair)
         elif isinstance(node, yaml.SequenceNode):
-            _keep_as_typed(node.value)
+            _load_as_text(node.value)
         elif node.tag.endswith((":int", ":float", ":bool")):
             node.tag = "tag:yaml.org,2002:str"
 
@@ -81,11 +81,11 @@ def checked(value: object, kind: type[T], origin: str, at: Sequence[str] = ()) -
     """Convert a loaded document to its model, or raise UserError with each of its faults."""
     try:
         return msgspec.convert(value, kind)
-    except msgspec.ValidationError as refusal:
+    except msgspec.ValidationError as invalid:
         import jsonschema  # slow to import, and needed only for its exact locations
 
         errors = jsonschema.Draft202012Validator(msgspec.json.schema(kind)).iter_errors(value)
-        faults = [fault for error in errors for fault in _explain(error, at)] or [str(refusal)]
+        faults = [fault for error in errors for fault in _explain(error, at)] or [str(invalid)]
         raise UserError("\n".join(f"{origin}: {fault}" for fault in faults)) from None
 
 

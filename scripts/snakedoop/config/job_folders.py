@@ -134,10 +134,10 @@ def _load_job(
     graded: bool,
 ) -> Job:
     file = folder / "job.yaml"
-    with _told_of(file):
+    with _errors_in(file):
         check_name(name)
     key, values = _settings(folder, declared, job_settings)
-    with _told_of(file):
+    with _errors_in(file):
         task = declared_task(name, folder, declared, values, others)
         oracle = oracle_in(folder, declared, task)
         program = _program(name, folder, declared, task, graded)
@@ -163,7 +163,7 @@ def _program(
 def _settings(folder: Path, declared: Declaration, given: JobSettings) -> tuple[str | None, Values]:
     if isinstance(declared.settings, dict):
         return folder.resolve().name, given.with_defaults(folder.resolve().name, declared.settings)
-    with _told_of(folder / "job.yaml"):
+    with _errors_in(folder / "job.yaml"):
         model = job_file(folder, declared.settings) if declared.settings else None
     return given.read(model) if model else (None, {})
 
@@ -178,7 +178,7 @@ def _reference(
     declared = declaration_in(folder)
     own = _settings(folder, declared, job_settings)[1]
     values = {setting: task.settings.get(setting, value) for setting, value in own.items()}
-    with _told_of(file):
+    with _errors_in(file):
         its_task = declared_task(job, folder, declared, values, others)
         program = _program(f"{job}+reference", folder, declared, its_task)
         if not program:
@@ -193,7 +193,7 @@ def _reference(
 
 
 @contextmanager
-def _told_of(file: Path) -> Iterator[None]:
+def _errors_in(file: Path) -> Iterator[None]:
     try:
         yield
     except UserError as error:

@@ -41,7 +41,7 @@ def declared_task(
     return Task(inputs, output, Oracle(), list(resources), settings, rules, tables, declared.top)
 
 
-def _for_spark(folder: Path, declared: Declaration) -> list[Path]:
+def _spark_sql(folder: Path, declared: Declaration) -> list[Path]:
     """Return Spark's SQL files, preferring X.spark.sql. expected.spark.sql gets no X.sql."""
     files = [*job_files(folder, declared.sql_prelude), folder / "expected.sql"]
     twins = [file.with_suffix(FOR_SPARK) for file in files]
@@ -85,13 +85,13 @@ def oracle_in(folder: Path, declared: Declaration, task: Task) -> Oracle | None:
     if files == ["expected.py"]:
         return PythonOracle(Script.of(folder / "expected.py", folder, task.resources, {}))
     if not files and (folder / f"expected{FOR_SPARK}").exists() and not declared.top:
-        return SparkSqlOracle([], _for_spark(folder, declared), declared.reducers)
+        return SparkSqlOracle([], _spark_sql(folder, declared), declared.reducers)
     if not files:
         raise UserError(
             f"the job needs {folder / 'expected.sql'}, or an expected.py or a `reference`."
         )
     queries = job_files(folder, [*declared.sql_prelude, "expected.sql"])
-    return SqlOracle(queries, _for_spark(folder, declared))
+    return SqlOracle(queries, _spark_sql(folder, declared))
 
 
 def _resources(folder: Path, declared: Declaration) -> dict[Path, tuple[Column, ...]]:

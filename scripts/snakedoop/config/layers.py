@@ -13,7 +13,7 @@ Settings = Mapping[str, Any]
 
 SECTION = "snakedoop"  # holds our settings in a file that another workflow reads too
 # These keys refer to files of one directory, so the default config.yaml does not supply them.
-_OF_ONE_DIRECTORY = ("datasets", "run", "job_folders", "grade")
+_PER_DIRECTORY_KEYS = ("datasets", "run", "job_folders", "grade")
 # `datasets:` with every line below it commented out loads as null.
 _MAY_BE_LEFT_EMPTY = ("datasets", "job_folders", "jobs")
 
@@ -21,10 +21,10 @@ _MAY_BE_LEFT_EMPTY = ("datasets", "job_folders", "jobs")
 def merge(layers: Iterable[Settings], shared: bool = False) -> dict[str, Any]:
     """Merge the layers over the default and local config.yaml. If `shared`, skip foreign keys."""
     own = read_yaml(WORKFLOW / "config.yaml")
-    settings = {key: value for key, value in own.items() if key not in _OF_ONE_DIRECTORY}
+    settings = {key: value for key, value in own.items() if key not in _PER_DIRECTORY_KEYS}
     local = [read_yaml(path) for path in [Path("config.yaml")] if path.exists()]
     for layer in (*local, *layers):
-        settings = _merged(settings, _ours(layer, shared))
+        settings = _merged(settings, _own_settings(layer, shared))
     for key in _MAY_BE_LEFT_EMPTY:
         if settings.get(key, ...) is None:
             del settings[key]
@@ -49,7 +49,7 @@ def outputs_in(dataset: object) -> dict[str, object]:
     return outputs if isinstance(outputs, dict) and "path" not in outputs else {}
 
 
-def _ours(layer: Settings, shared: bool) -> Settings:
+def _own_settings(layer: Settings, shared: bool) -> Settings:
     if SECTION in layer:
         section = layer[SECTION] or {}
         if not isinstance(section, dict):

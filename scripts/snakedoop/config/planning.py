@@ -36,8 +36,8 @@ def make_plan(config: Config) -> Plan:
         HubTable(dataset, table): located(
             partial(_files_of, source, tables[table]), f"{dataset}.{table}", dataset in needed
         )
-        for dataset, of_dataset in sources.items()
-        for table, source in of_dataset.items()
+        for dataset, dataset_sources in sources.items()
+        for table, source in dataset_sources.items()
     }
     listed = list(jobs)[len(examples) :]
     given = {

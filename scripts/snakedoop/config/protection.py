@@ -25,8 +25,8 @@ def refuse_overlap(settings: Settings) -> None:
         if (match / "job.yaml").exists() or match == Path(entry).expanduser()
     ]
     grade = settings.get("grade")
-    handed_in = _texts(grade.get("submissions") if isinstance(grade, dict) else None)
-    submissions = [Path(folder).expanduser() for folder in handed_in]
+    submission_folders = _texts(grade.get("submissions") if isinstance(grade, dict) else None)
+    submissions = [Path(folder).expanduser() for folder in submission_folders]
 
     written = _written_folders()
     _refuse_within(written, "source", sources)
@@ -65,7 +65,7 @@ def _texts(given: object) -> list[str]:
 
 def _written_folders() -> dict[str, str]:
     """Map the real path of each output folder, and of links within them, to a display name."""
-    folders = {_places(Path(folder))[-1]: folder for folder in layout.WRITTEN_FOLDERS}
+    folders = {_real_paths(Path(folder))[-1]: folder for folder in layout.WRITTEN_FOLDERS}
     inner = {
         re.sub(r"\{\w+\}", "*", str(parent))
         for pattern in layout.WRITTEN_FILES
@@ -75,11 +75,13 @@ def _written_folders() -> dict[str, str]:
     for pattern in sorted(inner):
         for found in glob.glob(pattern):
             if found.startswith(within) and os.path.islink(found) and os.path.isdir(found):
-                folders.setdefault(_places(Path(found))[-1], f"the folder that {found} links to")
+                folders.setdefault(
+                    _real_paths(Path(found))[-1], f"the folder that {found} links to"
+                )
     return folders
 
 
-def _places(path: Path) -> tuple[str, str]:
+def _real_paths(path: Path) -> tuple[str, str]:
     """Return the real path of the entry itself and of its link target, each ending in a slash."""
     entry = os.path.normpath(os.path.join(os.path.realpath(path.parent), path.name))
     real = os.path.realpath(entry) if os.path.islink(entry) else entry
@@ -88,7 +90,7 @@ def _places(path: Path) -> tuple[str, str]:
 
 def _refuse_within(written: dict[str, str], kind: str, paths: Iterable[Path]) -> None:
     for path in paths:
-        for place in _places(path):
+        for place in _real_paths(path):
             if folder := next(
                 (name for real, name in written.items() if place.startswith(real)), ""
             ):

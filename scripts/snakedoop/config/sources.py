@@ -21,10 +21,10 @@ def located(find: Callable[[], T], setting: str, needed: bool) -> T | UserError:
     try:
         return find()
     except UserError as error:
-        told = UserError(f"datasets.{setting}: {error}")
+        labelled = UserError(f"datasets.{setting}: {error}")
     if needed:
-        raise told
-    return told
+        raise labelled
+    return labelled
 
 
 def at_uris(paths: list[str], of_a_table: bool) -> Listing | None:

@@ -16,14 +16,14 @@ from snakedoop.model.config import Config, ContainerSettings
 from snakedoop.model.engine import Engine
 from snakedoop.processes.workspace import Jdk
 
-_ABOUT_ITSELF = ("-XshowSettings:properties", "-version")
+_VERSION_OPTIONS = ("-XshowSettings:properties", "-version")
 _INSTALL = "`apt install default-jdk-headless maven` or `brew install openjdk maven`"
 
 
 def choose(config: Config, probe: bool = True) -> tuple[Engine, str]:
     """Return the engine and the reason for it. Without `probe`, a missing engine is no error."""
     if config.engine == "auto":
-        return _first_that_answers(config)
+        return _first_available(config)
     if config.engine == "simulator":
         return Simulator(), "Python stands in for Hadoop, and no Java is run"
     try:
@@ -34,18 +34,18 @@ def choose(config: Config, probe: bool = True) -> tuple[Engine, str]:
             return engine, f"HDFS and YARN run in a {engine.runtime} container"
         cluster = _cluster()
         return cluster, f"jobs go to the cluster of {cluster.conf_dir}"
-    except UserError as lack:
+    except UserError as cause:
         if probe:
-            raise UserError(f"The {config.engine} engine cannot run: {lack}.") from None
-        unfound = {
+            raise UserError(f"The {config.engine} engine cannot run: {cause}.") from None
+        placeholders = {
             "local": Local(Jdk()),
             "container": _container_of(config, ""),
             "cluster": Cluster(Jdk(), ""),
         }
-        return unfound[config.engine], str(lack)
+        return placeholders[config.engine], str(cause)
 
 
-def _first_that_answers(config: Config) -> tuple[Engine, str]:
+def _first_available(config: Config) -> tuple[Engine, str]:
     try:
         return _local(), "chosen because a JDK and Maven are here"
     except UserError as error:
@@ -57,7 +57,7 @@ def _first_that_answers(config: Config) -> tuple[Engine, str]:
     return engine, f"chosen because {engine.runtime} answers and {no_java}"
 
 
-def _answer(*command: str) -> str | None:
+def _output_of(*command: str) -> str | None:
     try:
         done = subprocess.run(command, capture_output=True, timeout=20, check=False)
     except (OSError, subprocess.TimeoutExpired):
@@ -67,22 +67,24 @@ def _answer(*command: str) -> str | None:
 
 def find_jdk() -> Jdk:
     home = os.environ.get("JAVA_HOME")
-    for folder in [str(Path(home, "bin"))] if home else [None, *_of_homebrew()]:
+    for folder in [str(Path(home, "bin"))] if home else [None, *_homebrew_jdks()]:
         javac = shutil.which("javac", path=folder)
         # Run it, since macOS has stubs for both programs. `java` answers faster than `javac`.
-        answer = javac and _answer(str(Path(javac).with_name("java")), *_ABOUT_ITSELF)
+        answer = javac and _output_of(str(Path(javac).with_name("java")), *_VERSION_OPTIONS)
         if javac and answer is not None:
             version = re.search(r'version "(?:1\.)?(\d+)', answer)
-            told = "".join(re.findall(r"java\.home = (.*)", answer))
-            return Jdk(os.path.abspath(Path(javac).parent), int(version[1]) if version else 0, told)
+            java_home = "".join(re.findall(r"java\.home = (.*)", answer))
+            return Jdk(
+                os.path.abspath(Path(javac).parent), int(version[1]) if version else 0, java_home
+            )
     place = f" in JAVA_HOME ({home})" if home else ""
     raise UserError(f"there is no JDK{place} (install one, 11 or newer: {_INSTALL})")
 
 
-def _of_homebrew() -> list[str]:
+def _homebrew_jdks() -> list[str]:
     """Return the bin folders of Homebrew's JDKs, which Homebrew does not put on the PATH."""
-    told = os.environ.get("HOMEBREW_PREFIX")
-    prefixes = [told] if told else ["/opt/homebrew", "/usr/local"]
+    configured = os.environ.get("HOMEBREW_PREFIX")
+    prefixes = [configured] if configured else ["/opt/homebrew", "/usr/local"]
     kegs = (keg for prefix in prefixes for keg in sorted(Path(prefix).glob("opt/openjdk*")))
     return [str(keg / "bin") for keg in kegs]
 
@@ -105,7 +107,7 @@ def image_of(settings: ContainerSettings) -> Image:
 def find_runtime(settings: ContainerSettings) -> str:
     runtimes = [settings.runtime] if settings.runtime else ["docker", "podman"]
     for runtime in runtimes:
-        if _answer(runtime, "ps") is not None:
+        if _output_of(runtime, "ps") is not None:
             return runtime
     raise UserError(f"no container runtime answers (install or start {' or '.join(runtimes)})")
 
@@ -119,7 +121,7 @@ def _container(config: Config) -> Container:
 
 
 def _cluster() -> Cluster:
-    hadoop = _own_client()
+    hadoop = _installed_client()
     conf_dir = os.environ.get("HADOOP_CONF_DIR") or (hadoop and _conf_dir_of(hadoop))
     if not conf_dir or not Path(conf_dir, "core-site.xml").is_file():
         raise UserError("set HADOOP_CONF_DIR to the folder with the cluster's core-site.xml")
@@ -128,7 +130,7 @@ def _cluster() -> Cluster:
     return Cluster(find_jdk(), os.path.abspath(conf_dir), hadoop and os.path.abspath(hadoop))
 
 
-def _own_client() -> str | None:
+def _installed_client() -> str | None:
     if not (home := os.environ.get("HADOOP_HOME")):
         return shutil.which("hadoop")
     if not os.access(Path(home, "bin/hadoop"), os.X_OK):
@@ -137,6 +139,6 @@ def _own_client() -> str | None:
 
 
 def _conf_dir_of(hadoop: str) -> str | None:
-    entries = re.split(r"[:\n]", _answer(hadoop, "classpath") or "")
+    entries = re.split(r"[:\n]", _output_of(hadoop, "classpath") or "")
     folders = [*filter(None, entries), str(client_home(hadoop) / "etc/hadoop")]
     return next((folder for folder in folders if os.path.isfile(f"{folder}/core-site.xml")), None)

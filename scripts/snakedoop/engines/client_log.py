@@ -22,7 +22,7 @@ _LIBRARIES = (
     "snakedoop.trials.",
 )
 # Failures that have no stack trace, most informative first.
-_STATEMENTS = (
+_FAILURE_MESSAGES = (
     r"Container .* is running .*beyond .*memory limit.*",
     r"Error: (?:Java heap space|GC overhead limit exceeded).*",
     r"Attempt\w*:\S+ Timed out after .*",
@@ -72,7 +72,7 @@ class ClientLogParser:
 def exception_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str | None:
     """Return the root cause in the best stack trace, with its first frame in the job's code."""
     if python := re.search(r"Piped task failed: (\S+)", log):
-        return _of_a_command(unquote_plus(python[1]).strip())
+        return _command_failure(unquote_plus(python[1]).strip())
     traces: list[tuple[str, str | None]] = []
     lines = log.splitlines()
     for number, (line, following) in enumerate(pairwise(lines)):
@@ -93,11 +93,11 @@ def exception_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str |
     return "\n".join([*lines, *[library_advice] * ("ClassNotFoundException" in exception)])
 
 
-def _of_a_command(said: str) -> str:
+def _command_failure(output: str) -> str:
     """Summarize a failed Streaming command: its status, and its last lines or Python frame."""
-    ending, *lines = said.split("\n")
+    ending, *lines = output.split("\n")
     frames = re.findall(
-        r'File "(?:.*/(?:job|task\.\w+)/)?(?:\./)?([^/<].*?)", line (\d+)(?:, in (.*))?', said
+        r'File "(?:.*/(?:job|task\.\w+)/)?(?:\./)?([^/<].*?)", line (\d+)(?:, in (.*))?', output
     )
     if frames and ending.startswith("the "):
         file, line, function = frames[-1]
@@ -130,20 +130,20 @@ def last_output(log: str) -> str:
     return "\n".join([line for line in log.splitlines() if not re.search(ours, line)][-5:])
 
 
-def _of_a_container_that_cannot_start(log: str) -> str | None:
+def _application_master_failure(log: str) -> str | None:
     """Return why the application master could not start, from the log tails that YARN quotes."""
     ends = re.findall(r"(?s)Last \d+ bytes of \S+ ?:\n(.*?)(?=\n\n|Last \d+ bytes of|\Z)", log)
     noise = r"log4j:WARN|SLF4J:|WARNING:|Picked up |\s*$"
     lines = [line for end in ends for line in end.splitlines() if not re.match(noise, line)]
     if not lines or not re.search(r"AM Container for \S+ exited", log):
         return None
-    said = "\n".join(list(dict.fromkeys(lines))[:6])
-    return f"its application master could not start: {exception_in(said) or said}"
+    output = "\n".join(list(dict.fromkeys(lines))[:6])
+    return f"its application master could not start: {exception_in(output) or output}"
 
 
 def cause_in(log: str, library_advice: str = SUPPLY_A_LIBRARY.text) -> str:
-    if cause := _of_a_container_that_cannot_start(log):
+    if cause := _application_master_failure(log):
         return cause
-    statements = (found[0] for pattern in _STATEMENTS for found in re.finditer(pattern, log))
+    statements = (found[0] for pattern in _FAILURE_MESSAGES for found in re.finditer(pattern, log))
     exception = exception_in(log, library_advice)
     return exception or next(statements, None) or last_output(log) or "it gave no cause"

@@ -24,7 +24,7 @@ HARDENED = (
     *("--init", "--stop-timeout", "0"),
     *("--cap-drop", "ALL", "--security-opt", "no-new-privileges"),
 )
-_PAGES = {"NameNode": 9870, "ResourceManager": 8088}
+_WEB_PORTS = {"NameNode": 9870, "ResourceManager": 8088}
 
 
 class Container(Yarn, frozen=True):
@@ -53,7 +53,7 @@ def container_name() -> str:
     return scratch.session_name() or f"snakedoop-{directory_id()}"
 
 
-def _started_mark() -> Path:
+def _marker_file() -> Path:
     """Return the marker file that names the runtime while a container may need removing."""
     return scratch.root() / "container"
 
@@ -74,7 +74,7 @@ def require_runnable(runtime: str, image: Image) -> None:
 def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     require_runnable(runtime, image)
     logs.progress.info("starting HDFS and YARN in the container")
-    write_text(_started_mark(), runtime)
+    write_text(_marker_file(), runtime)
     scratch.at_session_end(remove_if_started)
     name = container_name()
     subprocess.run([runtime, "rm", "--force", name], capture_output=True, check=False)
@@ -83,24 +83,24 @@ def _start(runtime: str, image: Image, publish_ui: bool) -> None:
         options += [
             "--env",
             "PUBLISH_UI=1",
-            *(f"--publish=127.0.0.1::{p}" for p in _PAGES.values()),
+            *(f"--publish=127.0.0.1::{p}" for p in _WEB_PORTS.values()),
         ]
     else:
         options += ["--network", "none"]
     run_logged([runtime, "run", *options, image.tag]).required("start the container")
-    for page, port in _PAGES.items() if publish_ui else ():
+    for page, port in _WEB_PORTS.items() if publish_ui else ():
         address = run_logged([runtime, "port", name, str(port)]).required("find a published port")
         # Take the last word, since Podman's `docker` wrapper prints a notice first.
         logs.notices.info(f"{page}: http://{address.split()[-1]}/")
 
 
 def remove_if_started() -> None:
-    if (mark := _started_mark()).exists():
-        command = [mark.read_text(encoding="utf-8"), "rm", "--force", container_name()]
+    if (marker := _marker_file()).exists():
+        command = [marker.read_text(encoding="utf-8"), "rm", "--force", container_name()]
         with contextlib.suppress(FileNotFoundError):
             # In a session of its own, so that a second Ctrl-C does not leave the container behind.
             subprocess.run(command, capture_output=True, check=False, start_new_session=True)
-        mark.unlink()
+        marker.unlink()
         forget("container", "cluster")
 
 

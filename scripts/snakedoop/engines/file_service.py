@@ -25,7 +25,7 @@ from snakedoop.properties import format_properties
 from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
 
 _BUFFER = 1 << 14
-_LARGEST_READ = 1 << 22
+_MAX_READ_BYTES = 1 << 22
 
 
 class _Entry(NamedTuple):
@@ -65,18 +65,18 @@ class FileService:
             ]
             for file in self._files_of(match, hidden)
         ]
-        once = list({file.uri: file for file in files}.values())
-        if len(once) < len(files) and not listing.of_a_table:
+        unique = list({file.uri: file for file in files}.values())
+        if len(unique) < len(files) and not listing.of_a_table:
             raise UserError(f"{listing} finds some file twice, and Hadoop would read it twice.")
-        of_tables = once if listing.of_a_table else []  # Hadoop itself would read a backup
-        backups = [f.uri for f in of_tables if is_backup(f.uri.rpartition("/")[2], listing.globs)]
-        once = [file for file in once if file.uri not in backups]
-        if len({file.name for file in once}) < len(once):
-            paths = {file: split_uri(file.uri)[1] for file in once}
+        candidates = unique if listing.of_a_table else []  # Hadoop itself would read a backup
+        backups = [f.uri for f in candidates if is_backup(f.uri.rpartition("/")[2], listing.globs)]
+        unique = [file for file in unique if file.uri not in backups]
+        if len({file.name for file in unique}) < len(unique):
+            paths = {file: split_uri(file.uri)[1] for file in unique}
             common = posixpath.commonpath(paths.values())
-            once = [replace(f, name=posixpath.relpath(path, common)) for f, path in paths.items()]
-        lone = len(found) == 1 and not found[0].is_folder
-        return replace(listing, files=once, is_single_file=lone, backups=backups)
+            unique = [replace(f, name=posixpath.relpath(path, common)) for f, path in paths.items()]
+        single = len(found) == 1 and not found[0].is_folder
+        return replace(listing, files=unique, is_single_file=single, backups=backups)
 
     def require_unchanged(self, listing: Listing) -> None:
         then, now = listing.stamps, self.listed(listing).stamps
@@ -88,7 +88,7 @@ class FileService:
 
     def read(self, uri: str, start: int, length: int) -> bytes:
         span = {"from": b"%d" % start, "length": b"%d" % length}
-        return self._ask("read", uri, span)["bytes"]
+        return self._request("read", uri, span)["bytes"]
 
     def _files_of(self, entry: _Entry, hidden: Callable[[str], object]) -> Iterator[_Entry]:
         if not entry.is_folder:
@@ -100,12 +100,12 @@ class FileService:
             if not hidden(inner.name):
                 yield from self._files_of(inner, hidden)
 
-    def _entries(self, question: str, uri: str) -> list[_Entry]:
-        found = ((name, facts.split()) for name, facts in self._ask(question, uri).items())
+    def _entries(self, operation: str, uri: str) -> list[_Entry]:
+        found = ((name, facts.split()) for name, facts in self._request(operation, uri).items())
         return sorted(_Entry(name, a == b"true", int(b), int(c)) for name, (a, b, c) in found)
 
-    def _ask(self, question: str, uri: str, more: Fields | None = None) -> Fields:
-        reply = self._server.exchange({question: uri.encode(), **(more or {})})
+    def _request(self, operation: str, uri: str, more: Fields | None = None) -> Fields:
+        reply = self._server.exchange({operation: uri.encode(), **(more or {})})
         if reply is None:
             raise UserError(f"{uri} cannot be read: {cause_in(self._server.last_output)}")
         if "error" in reply:
@@ -139,7 +139,7 @@ class RemoteHandle(NamedTuple):
 
 class _Stream(io.RawIOBase):
     def __init__(self, service: FileService, file: RemoteFile) -> None:
-        self._service, self._file, self._at = service, file, 0
+        self._service, self._file, self._position = service, file, 0
 
     def readable(self) -> bool:
         return True
@@ -148,14 +148,14 @@ class _Stream(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
-        self._at = offset + (0, self._at, self._file.bytes)[whence]
-        return self._at
+        self._position = offset + (0, self._position, self._file.bytes)[whence]
+        return self._position
 
-    def readinto(self, room: Any) -> int:
-        length = max(0, min(len(room), self._file.bytes - self._at, _LARGEST_READ))
+    def readinto(self, buffer: Any) -> int:
+        length = max(0, min(len(buffer), self._file.bytes - self._position, _MAX_READ_BYTES))
         if length:
-            room[:length] = self._service.read(self._file.uri, self._at, length)
-            self._at += length
+            buffer[:length] = self._service.read(self._file.uri, self._position, length)
+            self._position += length
         return length
 
 

@@ -41,8 +41,8 @@ class Local(Hadoop, frozen=True):
     @contextmanager
     def shared_workspace(self, kind: shared_jvms.JvmKind) -> Iterator[Workspace]:
         # If `java` belongs to a JRE, it has no compiler to call.
-        able = kind != "javac" or Path(self.jdk.home, "bin/javac").exists()
-        with shared_jvms.turn(kind) if able else nullcontext() as jvm:
+        supported = kind != "javac" or Path(self.jdk.home, "bin/javac").exists()
+        with shared_jvms.turn(kind) if supported else nullcontext() as jvm:
             if jvm:
                 yield _SharedWorkspace(jvm, self.jdk)
                 return

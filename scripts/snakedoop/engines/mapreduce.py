@@ -15,7 +15,7 @@ Lines = Iterable[Sequence[object]]
 
 SPILL_PAIRS = 200_000
 _BATCH_PAIRS = 500
-_place = itemgetter(0, 1)
+_sort_key = itemgetter(0, 1)
 
 
 def hash_partition(key: str, reducers: int) -> int:
@@ -51,12 +51,12 @@ def run_round(
     for number in count():
         spill = _combined(pairs, job.combiner) if job.combiner else list(islice(pairs, SPILL_PAIRS))
         placed = [(job.partitioner(k, reducers) if reducers > 1 else 0, k, v) for k, v in spill]
-        placed.sort(key=_place)
+        placed.sort(key=_sort_key)
         if len(placed) < SPILL_PAIRS:
             runs.append(iter(placed))
             break
         runs.append(_spilled(placed, scratch / f"spill{number}"))
-    for (part, key), group in groupby(heapq.merge(*runs, key=_place), _place):
+    for (part, key), group in groupby(heapq.merge(*runs, key=_sort_key), _sort_key):
         for line in job.reducer(key, map(itemgetter(2), group)):
             yield part, line
 

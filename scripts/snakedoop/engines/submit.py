@@ -28,7 +28,7 @@ from snakedoop.processes.imports import noted_imports
 from snakedoop.processes.workspace import LAUNCHER_NAME, Workspace
 from snakedoop.properties import format_properties
 
-_SHARING_BYTES = 32 << 20  # a larger job gains more from a JVM that is tuned to it
+_MAX_SHARED_JVM_BYTES = 32 << 20  # a larger job gains more from a JVM that is tuned to it
 
 
 class JarJob(Struct, frozen=True):
@@ -92,12 +92,12 @@ def arguments(
     """Return the main class and its arguments. `staged` has the paths of the local inputs."""
     values = {**call.settings, "output": output}
     values |= {given.table.name: str(given.remote) for given in inputs if given.remote}
-    for given, path in zip(_of_this_machine(inputs), staged, strict=True):
+    for given, path in zip(_local_inputs(inputs), staged, strict=True):
         values[given.table.name] = f"{path}/{given.single_file}" if given.single_file else path
     return [call.main, *(filled(argument, values) for argument in call.args)]
 
 
-def _of_this_machine(inputs: Sequence[Input]) -> list[Input]:
+def _local_inputs(inputs: Sequence[Input]) -> list[Input]:
     return [given for given in inputs if not given.remote]
 
 
@@ -108,7 +108,7 @@ def submit(
     label, keeps = f"{dataset}/{program.name}", settings.keeps_output
     inputs = [given.for_program(reads_rows=program.reads_rows) for given in inputs]
     size = sum(i.bytes for i in inputs if i.table.name not in call.cached)
-    small = budget.threads == 1 and sum(given.bytes for given in inputs) < _SHARING_BYTES
+    small = budget.threads == 1 and sum(given.bytes for given in inputs) < _MAX_SHARED_JVM_BYTES
     shares = call.share_jvm and small
     with engine.shared_workspace("hadoop") if shares else engine.workspace() as space:
         tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
@@ -118,32 +118,34 @@ def submit(
             space, program, {"engine": fitted, "job": job_properties(call, settings)}
         )
         storage = engine.storage(space, program.jars.classpath, label)
-        staged, output_path = storage.stage(_of_this_machine(inputs))
+        staged, output_path = storage.stage(_local_inputs(inputs))
         watcher = ClientLogParser(f"{program.name} on {dataset}")
         with space.class_archive_options("hadoop", program.jars.classpath) as archive:
             command = space.launch(
                 "Submit", program.jars.classpath, [*tuning.jvm_options, *archive]
             )
             command += arguments(call, inputs, staged, output_path)
-            log = _complete(space, storage, command, watcher, budget, None if keeps else folder)
-        kept = _left_at(output_path, storage, program, settings, log) if keeps else None
+            log = _run_to_completion(
+                space, storage, command, watcher, budget, None if keeps else folder
+            )
+        remote = _keep_remote(output_path, storage, program, settings, log) if keeps else None
         if not keeps:
             _fetch(storage, folder, log)
             space.check_output_size(folder)
         (folder / "_SUCCESS").touch()  # the program may not have written it
-        record = JobRecord(engine.name, watcher.counters, watcher.applications, kept)
+        record = JobRecord(engine.name, watcher.counters, watcher.applications, remote)
         return Output(folder, record, noted_imports(space.folder))
 
 
-def _complete(
+def _run_to_completion(
     space: Workspace,
     storage: LocalStorage,
     command: list[str],
     watcher: ClientLogParser,
     budget: Budget,
-    if_it_fails: Path | None,
+    failed_output: Path | None,
 ) -> str:
-    """Run the job and return its log. On failure, save its partial output in `if_it_fails`."""
+    """Run the job and return its log. On failure, save its partial output in `failed_output`."""
     try:
         finished = space.run(command, watch=watcher, timeout=budget.seconds)
     except KeyboardInterrupt:
@@ -156,16 +158,16 @@ def _complete(
     if finished.status != 0 or watcher.failed or not watcher.started:
         log = storage.diagnosis(watcher.applications) + finished.output
         storage.abandon()
-        if if_it_fails:
+        if failed_output:
             with contextlib.suppress(UserError):
-                _keep(storage.fetch(), if_it_fails)
+                _move_output(storage.fetch(), failed_output)
         if finished.status != 0 or watcher.failed or exception_in(log):
             raise JobError(*(f"The job failed: {cause_in(log, a)}" for a in SUPPLY_A_LIBRARY))
         raise UserError(f"The program started no MapReduce job. {last_output(log)}".strip())
     return finished.output
 
 
-def _wrote_nothing(log: str) -> UserError:
+def _no_output_error(log: str) -> UserError:
     give_the_path = "Give it that path in `args`.", "Take that path from the program's arguments."
     return UserError(
         *(
@@ -178,11 +180,11 @@ def _wrote_nothing(log: str) -> UserError:
 
 def _fetch(storage: LocalStorage, folder: Path, log: str) -> None:
     if not (written := storage.fetch()).is_dir():
-        raise _wrote_nothing(log)
-    _keep(written, folder)
+        raise _no_output_error(log)
+    _move_output(written, folder)
 
 
-def _left_at(
+def _keep_remote(
     uri: str, storage: LocalStorage, program: JarJob, settings: RunSettings, log: str
 ) -> Listing:
     from snakedoop.engines.file_service import file_service
@@ -190,11 +192,11 @@ def _left_at(
     storage.keep()
     with file_service(program.engine, settings.properties) as service:
         if not service.exists(escape_glob(uri)):
-            raise _wrote_nothing(log)
+            raise _no_output_error(log)
         return service.listed(Listing([escape_glob(uri)]))
 
 
-def _keep(written: Path, folder: Path) -> None:
+def _move_output(written: Path, folder: Path) -> None:
     """Move the output to `folder`. Copy link targets, which may be the user's or temporary."""
     for file in visible_files(written, r"\..*|_temporary") if written.is_dir() else ():
         (target := folder / file.relative_to(written)).parent.mkdir(parents=True, exist_ok=True)

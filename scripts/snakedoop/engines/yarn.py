@@ -23,7 +23,7 @@ from snakedoop.processes.workspace import SHORT_LIVED_JVM, Workspace, directory_
 from snakedoop.scratch import scratch_folder
 
 QUICK_FAILOVER = {f"yarn.client.failover-sleep-{end}-ms": "200" for end in ("base", "max")}
-_BYTES_A_REDUCER = 1 << 30
+_BYTES_PER_REDUCER = 1 << 30
 
 
 class Yarn(Hadoop, frozen=True):
@@ -50,7 +50,9 @@ class Yarn(Hadoop, frozen=True):
             "mapreduce.client.progressmonitor.pollinterval": 500,
         }
         if work.fit_reducers:
-            properties["mapreduce.job.reduces"] = min(100, 1 + work.input_bytes // _BYTES_A_REDUCER)
+            properties["mapreduce.job.reduces"] = min(
+                100, 1 + work.input_bytes // _BYTES_PER_REDUCER
+            )
         return Tuning(properties)
 
 
@@ -81,9 +83,9 @@ class Hdfs:
         self._tool = [*space.launch("ClusterTool", classpath, SHORT_LIVED_JVM), self.place]
 
     def ask(
-        self, *words: str, stdin: IO[bytes] | None = None, timeout: float | None = None
+        self, *argv: str, stdin: IO[bytes] | None = None, timeout: float | None = None
     ) -> ProcessResult:
-        return self.space.run([*self._tool, *words], stdin=stdin, timeout=timeout)
+        return self.space.run([*self._tool, *argv], stdin=stdin, timeout=timeout)
 
     def upload(self, given: Input) -> None:
         self.put(given.file, hdfs_name(given))
@@ -147,7 +149,7 @@ class HdfsStorage(LocalStorage):
         self._attempt = uuid.uuid4().hex  # the tasks of a killed run may still be writing
 
     def stage(self, inputs: Sequence[Input]) -> tuple[list[str], str]:
-        sizes = [word for given in inputs for word in (hdfs_name(given), str(given.bytes))]
+        sizes = [arg for given in inputs for arg in (hdfs_name(given), str(given.bytes))]
         prepared = self._hdfs.prepare(self._tag, self._folder, *sizes)
         for given in inputs:
             if f"Lost: {hdfs_name(given)}\n" in prepared:

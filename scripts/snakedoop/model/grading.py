@@ -15,14 +15,14 @@ from snakedoop.model.tables import Table
 TRIALS = "trials"  # the one graded part that is not a dataset
 OTHER_COLUMNS = ("submission", "score", "out_of", "note")
 
-_OfItsFiles = Literal["unreadable", "no program", "unclear", "compile"]
-_OfARun = Literal["crash", "format", "rows", "in trials", "ungraded"]
-Kind = Literal[_OfItsFiles, _OfARun, Resource, Cause]
+_FileFaults = Literal["unreadable", "no program", "unclear", "compile"]
+_RunFaults = Literal["crash", "format", "rows", "in trials", "ungraded"]
+Kind = Literal[_FileFaults, _RunFaults, Resource, Cause]
 
 
 class SubmissionError(UserError):
-    def __init__(self, kind: Kind, words: str) -> None:
-        super().__init__(words)
+    def __init__(self, kind: Kind, message: str) -> None:
+        super().__init__(message)
         self.kind: Kind = kind
 
 

@@ -16,7 +16,7 @@ ANSWER = "../answer/file"
 
 
 class AskPython(Protocol):
-    def __call__(self, files: Mapping[str, Path | bytes], words: list[str]) -> bytes | str:
+    def __call__(self, files: Mapping[str, Path | bytes], argv: list[str]) -> bytes | str:
         """Run Python where the engine's programs run, in the folder `job` of these files.
 
         Return the bytes that it writes to ANSWER, or the end of its output if it writes none.

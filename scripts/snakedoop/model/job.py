@@ -53,5 +53,5 @@ class Job(Struct, frozen=True):
     @property
     def files(self) -> list[Path]:
         """Every file that the job is made of."""
-        of_programs = (file for program in self.programs for file in program.files)
-        return [*self.declarations, *self.task.sources, *of_programs]
+        program_files = (file for program in self.programs for file in program.files)
+        return [*self.declarations, *self.task.sources, *program_files]

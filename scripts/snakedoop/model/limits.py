@@ -20,13 +20,13 @@ class Limits(Struct, frozen=True):
     @classmethod
     def of(cls, hadoop: HadoopSettings, own: GradeLimits, input_bytes: int = 0) -> "Limits":
         """Apply the defaults. The output limit grows with the input, as Hadoop's spills count."""
-        usual = cls()
+        defaults = cls()
         return cls(
-            hadoop.timeout_minutes or usual.minutes,
-            hadoop.memory_mb or usual.heap_mb,
-            own.processes or usual.processes,
-            own.output_mb or usual.output_mb + (10 * input_bytes >> 20),
-            own.size_mb or usual.size_mb,
+            hadoop.timeout_minutes or defaults.minutes,
+            hadoop.memory_mb or defaults.heap_mb,
+            own.processes or defaults.processes,
+            own.output_mb or defaults.output_mb + (10 * input_bytes >> 20),
+            own.size_mb or defaults.size_mb,
         )
 
     @property
@@ -35,17 +35,17 @@ class Limits(Struct, frozen=True):
         return self.heap_mb + 1024
 
     def exceeded(self, resource: Resource) -> "LimitError":
-        words = {
+        messages = {
             "time": f"It ran past the time limit of {60 * self.minutes:g} seconds.",
             "memory": f"It took more than {self.memory_mb:,} MB of memory.",
             "processes": f"It started more than {self.processes:,} processes and threads.",
             "output": f"It wrote more than {self.output_mb:,} MB.",
             "size": f"It is larger than {self.size_mb:,} MB when unzipped.",
         }
-        return LimitError(resource, words[resource])
+        return LimitError(resource, messages[resource])
 
 
 class LimitError(UserError):
-    def __init__(self, resource: Resource, words: str) -> None:
-        super().__init__(words)
+    def __init__(self, resource: Resource, message: str) -> None:
+        super().__init__(message)
         self.resource: Resource = resource

@@ -86,8 +86,8 @@ class Plan:
         return [dataset for dataset in self.master_sources if table in self.tables_of(dataset)]
 
     def missing_for(self, dataset: str, job: Job) -> list[str]:
-        unmade = not job.program and Check(dataset, job.name) not in self.given
-        output = [f"the output of {job.name}, under `outputs`"] * unmade
+        lacks_output = not job.program and Check(dataset, job.name) not in self.given
+        output = [f"the output of {job.name}, under `outputs`"] * lacks_output
         return [*self.missing_inputs(dataset, job), *output]
 
     def missing_inputs(self, dataset: str, job: Job) -> list[str]:
@@ -135,12 +135,12 @@ class Plan:
 
     @cached_property
     def hub(self) -> list[HubTable]:
-        return [place for dataset in self.selected for place in self.hub_of(dataset)]
+        return [hub_table for dataset in self.selected for hub_table in self.hub_of(dataset)]
 
     def hub_of(self, dataset: str) -> list[HubTable]:
         """Return the dataset's tables whose rows are stored on this machine."""
         places = (HubTable(dataset, table) for table in self.tables_of(dataset))
-        return [place for place in places if not self.is_only_sampled(place)]
+        return [hub_table for hub_table in places if not self.is_only_sampled(hub_table)]
 
     def oracle_of(self, check: Check) -> str:
         task = self.jobs[check.job].task
@@ -155,29 +155,29 @@ class Plan:
             return is_uri(self.config.given[check.dataset][check.job])
         return self.config.engine == "cluster"
 
-    def is_read_in_place(self, place: HubTable) -> bool:
+    def is_read_in_place(self, hub_table: HubTable) -> bool:
         """Return whether programs read the table's files directly from their URI."""
-        table = self.tables[place.table]
+        table = self.tables[hub_table.table]
         if table.is_result:
-            return self.keeps_output(Check(*place))
-        source = self.sources.get(place.dataset, {}).get(place.table)
+            return self.keeps_output(Check(*hub_table))
+        source = self.sources.get(hub_table.dataset, {}).get(hub_table.table)
         return table.in_folder and source is not None and is_uri(source.paths[0])
 
-    def is_only_sampled(self, place: HubTable) -> bool:
+    def is_only_sampled(self, hub_table: HubTable) -> bool:
         """Return whether this machine needs only a sample of the table, for trials."""
         return (
             self.config.oracle == "spark"
-            and self.is_read_in_place(place)
+            and self.is_read_in_place(hub_table)
             and not any(
                 self.oracle_of(check) != "spark" or (job.program and job.program.reads_rows)
-                for check in self.checks_of(place.dataset)
-                if place.table in (job := self.jobs[check.job]).tables
+                for check in self.checks_of(hub_table.dataset)
+                if hub_table.table in (job := self.jobs[check.job]).tables
             )
         )
 
     @cached_property
     def stored_tables(self) -> set[str]:
-        return {place.table for place in self.hub}
+        return {hub_table.table for hub_table in self.hub}
 
     @property
     def masters(self) -> list[HubTable]:
@@ -224,10 +224,10 @@ class Plan:
         running = {check.job for check in self.checks} | {self.course and self.course.job}
         return [job for job in self.listed_jobs if job not in running]
 
-    def backups_in(self, place: HubTable) -> list[str]:
+    def backups_in(self, hub_table: HubTable) -> list[str]:
         """Return the editors' backups that were skipped among the table's source files."""
-        files = self.source_files.get(place)
-        return files.backups if isinstance(files, Listing) else self.backups.get(place, [])
+        files = self.source_files.get(hub_table)
+        return files.backups if isinstance(files, Listing) else self.backups.get(hub_table, [])
 
     def has_trials(self, check: Check) -> bool:
         trials, own = self.config.trials, check.job in self.listed_jobs
@@ -242,14 +242,14 @@ class Plan:
         """All programs, by the name of their JAR."""
         return {program.name: program for job in self.jobs.values() for program in job.programs}
 
-    def hub_file(self, place: HubTable) -> str:
-        return place.path(self.tables[place.table].hub_pattern)
+    def hub_file(self, hub_table: HubTable) -> str:
+        return hub_table.path(self.tables[hub_table.table].hub_pattern)
 
-    def hub_files(self, place: HubTable) -> list[str]:
+    def hub_files(self, hub_table: HubTable) -> list[str]:
         """Return the table's hub file, its folder if any, and its receipt if read in place."""
-        beside = [layout.HUB_FILES] * self.tables[place.table].in_folder
-        beside += [layout.RECEIPT] * self.is_read_in_place(place)
-        return [self.hub_file(place), *map(place.path, beside)]
+        beside = [layout.HUB_FILES] * self.tables[hub_table.table].in_folder
+        beside += [layout.RECEIPT] * self.is_read_in_place(hub_table)
+        return [self.hub_file(hub_table), *map(hub_table.path, beside)]
 
     @cached_property
     def fetched_checks(self) -> list[Check]:
@@ -262,4 +262,4 @@ class Plan:
         return list(dict.fromkeys(check.path(pattern) for check in checks))
 
     def each_table(self, pattern: str) -> list[str]:
-        return list(dict.fromkeys(place.path(pattern) for place in self.hub))
+        return list(dict.fromkeys(hub_table.path(pattern) for hub_table in self.hub))

@@ -43,13 +43,13 @@ class PythonOracle(Oracle, frozen=True):
 
         (file,) = self.formulas
         tables = [replace(given, file=given.file.absolute()) for given in inputs]
-        order = self.script.main, task.settings, task.output.names, tables, budget
+        arguments = self.script.main, task.settings, task.output.names, tables, budget
         with host_workspace() as space:
             space.add_script(self.script)
             (space.folder / "work").mkdir()
             for resource in task.resources:
                 space.add(f"work/{resource.name}", resource)
-            run = run_module("snakedoop.oracles.python_process", space, order, budget)
+            run = run_module("snakedoop.oracles.python_process", space, arguments, budget)
             if budget.minutes and run.timed_out:
                 raise timed_out(f"The oracle, {file},", budget.minutes)
             if run.failure is not None:

@@ -10,7 +10,7 @@ from snakedoop import sql
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
 from snakedoop.model.task import Values
-from snakedoop.processes.python_process import ANSWER_FILE, serve_order
+from snakedoop.processes.python_process import ANSWER_FILE, run_as_child
 from snakedoop.worker_scripts import python_task
 
 
@@ -26,14 +26,14 @@ def _compute(
             i.table.name.replace("-", "_"): db.sql(i.table.scan(i.file, home / "views")).df()
             for i in inputs
         }
-        ours = set(sys.modules)
+        preloaded = set(sys.modules)
         os.chdir(home / "work")
         expected = python_task.load(home / "job" / main, settings=settings).get("expected")
         if not callable(expected):
             raise NameError("it must define a function `expected`")
-        taken = inspect.signature(expected).parameters
-        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken.values()):
-            given = {n: v for n, v in (given | {"settings": settings}).items() if n in taken}
+        parameters = inspect.signature(expected).parameters
+        if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values()):
+            given = {n: v for n, v in (given | {"settings": settings}).items() if n in parameters}
         frame = expected(**given)
         if not isinstance(frame, pd.DataFrame | pd.Series):
             raise TypeError(f"`expected` must return a DataFrame, not {type(frame).__name__}")
@@ -42,8 +42,8 @@ def _compute(
         db.from_df(frame.reset_index(list(in_index)) if in_index else frame).to_parquet(
             str(home / ANSWER_FILE)
         )
-    python_task.note_imports(but=ours)
+    python_task.note_imports(but=preloaded)
 
 
 if __name__ == "__main__":
-    serve_order(_compute)
+    run_as_child(_compute)

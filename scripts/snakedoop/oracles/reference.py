@@ -52,11 +52,11 @@ class ReferenceOracle(Oracle, frozen=True):
         own = RunSettings(self.reducers, settings.run.properties)
         with (
             self.program.built(settings.engine) as reference,
-            reference.trial_worker(self._among(inputs), own, settings.oracle_budget) as worker,
+            reference.trial_worker(self._own_inputs(inputs), own, settings.oracle_budget) as worker,
         ):
             yield partial(self._answer, lambda given, *rest: worker.run(given, worker.plain, *rest))
 
-    def _among(self, inputs: Sequence[Input]) -> list[Input]:
+    def _own_inputs(self, inputs: Sequence[Input]) -> list[Input]:
         by_name = {given.table.name: given for given in inputs}
         return [by_name[table] for table in self.tables or by_name]
 
@@ -72,7 +72,7 @@ class ReferenceOracle(Oracle, frozen=True):
 
         with scratch_folder() as scratch:
             try:
-                output = run(self._among(inputs), scratch / "output", budget)
+                output = run(self._own_inputs(inputs), scratch / "output", budget)
                 write_output_as_answer(output, self.output or task.output, task, target, budget)
             except UserError as error:
                 raise UserError(f"The reference, {self.folder}: {error}") from None

@@ -34,13 +34,13 @@ def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
 
     shared_jvms.create_slots(folder, jvms)
     gc.freeze()
-    run = os.dup(0)
+    parent = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    while run not in select.select([listener.fileno(), run], [], [])[0]:
+    while parent not in select.select([listener.fileno(), parent], [], [])[0]:
         with listener.accept()[0] as client:
             if os.fork() == 0:
                 listener.close()
-                _do_step(attempt, client, run, code_read_ns)
+                _do_step(attempt, client, parent, code_read_ns)
         _reap()
     _reap()
 
@@ -52,18 +52,18 @@ def _reap() -> None:
 
 
 def _do_step(
-    attempt: Callable[..., int], client: socket.socket, run: int, code_read_ns: int
+    attempt: Callable[..., int], client: socket.socket, parent: int, code_read_ns: int
 ) -> NoReturn:
     """Run a step in the forked child. Send one byte on accepting it, and then its status."""
     try:
         began_ns = time.time_ns()
         with client.makefile("rb") as request:
-            words, environment = marshal.load(request)
+            argv, environment = marshal.load(request)
         os.environ.clear()
         os.environ.update(environment)
         client.sendall(b"+")
         status = attempt(
-            words, code_read_ns, began_ns, lambda: select.select([client.fileno(), run], [], [])
+            argv, code_read_ns, began_ns, lambda: select.select([client.fileno(), parent], [], [])
         )
         sys.stdout.flush()
         client.sendall(bytes([status]))

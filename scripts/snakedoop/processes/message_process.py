@@ -18,8 +18,8 @@ class MessageProcess:
     def __init__(self, space: Workspace, command: Sequence[str], greeting: bytes = b"") -> None:
         """Start the process. Any output before its greeting is skipped."""
         self._process, self._greeting = space.start(command), greeting
-        self._longest_reply = space.max_reply_bytes
-        self._said: deque[bytes] = deque(maxlen=64)
+        self._max_reply_bytes = space.max_reply_bytes
+        self._stderr_tail: deque[bytes] = deque(maxlen=64)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -31,7 +31,7 @@ class MessageProcess:
     def last_output(self) -> str:
         """The end of the process's standard error, once it has stopped."""
         self._listener.join(1)
-        return b"".join([*self._said]).decode(errors="replace")
+        return b"".join([*self._stderr_tail]).decode(errors="replace")
 
     def exchange(self, request: Fields, seconds: float | None = None) -> Fields | None:
         """Send a request and return the reply, or None if the process exits or times out."""
@@ -47,7 +47,7 @@ class MessageProcess:
                 self._greeting = b"" if line.endswith(self._greeting) else self._greeting
             with contextlib.suppress(BrokenPipeError):
                 write_message(process.stdin, request)
-            return read_message(process.stdout, self._longest_reply)
+            return read_message(process.stdout, self._max_reply_bytes)
         finally:
             timer.cancel()
 
@@ -62,4 +62,4 @@ class MessageProcess:
     def _listen(self) -> None:
         assert self._process.stderr
         with self._process.stderr as stream:
-            self._said.extend(iter(lambda: os.read(stream.fileno(), 1 << 13), b""))
+            self._stderr_tail.extend(iter(lambda: os.read(stream.fileno(), 1 << 13), b""))

@@ -30,9 +30,9 @@ class ModuleRun(NamedTuple):
 
 
 def run_module(
-    module: str, space: Workspace, order: tuple[object, ...], budget: Budget
+    module: str, space: Workspace, arguments: tuple[object, ...], budget: Budget
 ) -> ModuleRun:
-    space.add("order", pickle.dumps(order))
+    space.add("order", pickle.dumps(arguments))
     result = run_logged(
         [sys.executable, "-B", "-P", "-X", "utf8", "-m", module],
         cwd=space.folder,
@@ -47,7 +47,7 @@ def run_module(
     return ModuleRun(answer, cause, result.output, result.timed_out)
 
 
-def serve_order(work: Callable[..., None]) -> None:
+def run_as_child(work: Callable[..., None]) -> None:
     """Call `work` with the pickled arguments. This is the child process's main function."""
     folder = Path.cwd()
     faulthandler.register(signal.SIGQUIT)  # print the stack on a timeout

@@ -15,9 +15,9 @@ from typing import IO
 from snakedoop import logs
 from snakedoop.errors import MachineError
 
-_KEPT_LINES = 20_000
-_SECONDS_FOR_STACKS = 1
-_LONGEST_LINE = 8192  # longer lines are truncated, except in the transcript
+_MAX_LINES = 20_000
+_STACK_DUMP_SECONDS = 1
+_MAX_LINE_LENGTH = 8192  # longer lines are truncated, except in the transcript
 
 
 @dataclass(frozen=True)
@@ -67,14 +67,14 @@ def follow(
     ask_where: bool,
 ) -> tuple[str, bool]:
     """Read a process's output. Return its last lines, and whether the process timed out."""
-    kept: deque[str] = deque(maxlen=_KEPT_LINES)
+    tail: deque[str] = deque(maxlen=_MAX_LINES)
     timed_out = threading.Event()
 
     def time_out() -> None:
         timed_out.set()
         if ask_where:
-            _signal_family(process, signal.SIGQUIT)
-            time.sleep(_SECONDS_FOR_STACKS)
+            _signal_tree(process, signal.SIGQUIT)
+            time.sleep(_STACK_DUMP_SECONDS)
         kill_family(process)
 
     timer = threading.Timer(timeout or threading.TIMEOUT_MAX, time_out)
@@ -82,41 +82,41 @@ def follow(
     timer.start()
     try:
         for line in lines:
-            kept.append(line)
+            tail.append(line)
             watch(line)
     except BaseException:
         kill_family(process)
         raise
     finally:
         timer.cancel()
-    return "".join(kept), timed_out.is_set()
+    return "".join(tail), timed_out.is_set()
 
 
 def transcribed(descriptor: int) -> Iterator[str]:
     blocks = iter(lambda: os.read(descriptor, 1 << 16), b"")
-    begun = ""
+    pending = ""
     for text in codecs.iterdecode(blocks, "utf-8", errors="replace"):
         logs.transcript.info(text)
-        *whole, rest = (begun + text).split("\n")
-        yield from (f"{line[:_LONGEST_LINE]}\n" for line in whole)
-        begun = rest[:_LONGEST_LINE]
-    if begun:
-        yield begun
+        *whole, rest = (pending + text).split("\n")
+        yield from (f"{line[:_MAX_LINE_LENGTH]}\n" for line in whole)
+        pending = rest[:_MAX_LINE_LENGTH]
+    if pending:
+        yield pending
 
 
 def kill_family(process: int) -> None:
     """Kill a process and its descendants, such as Streaming's tasks."""
-    _signal_family(process, signal.SIGKILL)
+    _signal_tree(process, signal.SIGKILL)
 
 
-def _signal_family(process: int, number: int) -> None:
+def _signal_tree(process: int, number: int) -> None:
     import psutil  # slow to import, and seldom needed
 
     try:
-        family = [psutil.Process(process), *psutil.Process(process).children(recursive=True)]
+        tree = [psutil.Process(process), *psutil.Process(process).children(recursive=True)]
     except psutil.NoSuchProcess:
         return
-    for member in family:
+    for member in tree:
         try:
             member.send_signal(number)
         except psutil.NoSuchProcess:

@@ -19,51 +19,51 @@ from snakedoop.processes.running import ProcessResult, follow, kill_family, tran
 JvmKind = Literal["hadoop", "javac"]
 _END = re.compile(r"snakedoop: ended with (-?\d+)(, and is ready for more)?\n")
 
-_places: dict[JvmKind, list[Path]] = {}
+_slots: dict[JvmKind, list[Path]] = {}
 resident_bytes = [0]  # of each JVM after use, which getrusage does not count for this process
 
 
 def create_slots(folder: Path, each: int) -> None:
     """Create `each` slots per kind of JVM, for this process and those that it forks."""
     for kind in get_args(JvmKind):
-        _places[kind] = [folder / f"{kind}{number}" for number in range(each)]
-        for place in _places[kind]:
-            (place / "work").mkdir(parents=True)
-            os.mkfifo(place / "said")
-            os.mkfifo(place / "turns")
-            os.open(place / "turns", os.O_RDWR)
+        _slots[kind] = [folder / f"{kind}{number}" for number in range(each)]
+        for slot in _slots[kind]:
+            (slot / "work").mkdir(parents=True)
+            os.mkfifo(slot / "said")
+            os.mkfifo(slot / "turns")
+            os.open(slot / "turns", os.O_RDWR)
 
 
 @contextmanager
 def turn(kind: JvmKind) -> Iterator["SharedJvm | None"]:
     """Yield a free JVM, or None if all are busy. An interrupted JVM's slot is never reused."""
-    place = next(filter(_take, _places.get(kind, ())), None)
-    if not place:
+    slot = next(filter(_take, _slots.get(kind, ())), None)
+    if not slot:
         yield None
         return
-    standby = SharedJvm(place)
+    jvm = SharedJvm(slot)
     try:
-        yield standby
+        yield jvm
     finally:
-        if standby.is_fit:
+        if jvm.is_reusable:
             with suppress(OSError):  # if its folder cannot be emptied, it stays taken
-                for entry in standby.folder.iterdir():
+                for entry in jvm.folder.iterdir():
                     remove(entry)
-                (place / "taken").rmdir()
+                (slot / "taken").rmdir()
 
 
-def _take(place: Path) -> bool:
+def _take(slot: Path) -> bool:
     try:
-        (place / "taken").mkdir()
+        (slot / "taken").mkdir()
     except FileExistsError:
         return False
     return True
 
 
 class SharedJvm:
-    def __init__(self, place: Path) -> None:
-        self._place, self.folder = place, place / "work"
-        self.is_fit = True
+    def __init__(self, slot: Path) -> None:
+        self._slot, self.folder = slot, slot / "work"
+        self.is_reusable = True
 
     def run(
         self,
@@ -75,47 +75,47 @@ class SharedJvm:
     ) -> ProcessResult:
         """Run the arguments in the JVM. Start it with the command `jvm` first, if necessary."""
         logs.transcript.info(f"$ {' '.join([*jvm, *arguments])}\n")
-        self.is_fit, ends = False, list[re.Match[str]]()
-        said = os.open(self._place / "said", os.O_RDONLY | os.O_NONBLOCK)
+        self.is_reusable, ends = False, list[re.Match[str]]()
+        pipe = os.open(self._slot / "said", os.O_RDONLY | os.O_NONBLOCK)
 
-        def up_to_the_end() -> Iterator[str]:
-            for line in transcribed(said):
+        def until_end_marker() -> Iterator[str]:
+            for line in transcribed(pipe):
                 if end := _END.fullmatch(line):
                     ends.append(end)
                     return
                 yield line
 
         try:
-            process = self._started(jvm, environment, said)
-            (self._place / "arguments").write_bytes(os.fsencode("\0".join(arguments)))
-            (self._place / "turns").write_bytes(b"+")
-            output, timed_out = follow(process, up_to_the_end(), watch, timeout, ask_where=True)
-            _note_memory(process)
+            process = self._ensure_started(jvm, environment, pipe)
+            (self._slot / "arguments").write_bytes(os.fsencode("\0".join(arguments)))
+            (self._slot / "turns").write_bytes(b"+")
+            output, timed_out = follow(process, until_end_marker(), watch, timeout, ask_where=True)
+            _record_memory(process)
             if ends and (timed_out or not ends[0][2]):
-                _end(process, said)
+                _kill_and_drain(process, pipe)
         finally:
-            os.close(said)
-        self.is_fit = bool(ends)  # else this request may still be in the pipe
+            os.close(pipe)
+        self.is_reusable = bool(ends)  # else this request may still be in the pipe
         return ProcessResult(int(ends[0][1]) if ends else 1, output, timed_out)
 
-    def _started(self, jvm: Sequence[str], environment: Mapping[str, str], said: int) -> int:
+    def _ensure_started(self, jvm: Sequence[str], environment: Mapping[str, str], pipe: int) -> int:
         """Return the JVM's process id. Start it unless it is running with this same command."""
-        note, alive = self._place / "process", _has_a_writer(said)
-        os.set_blocking(said, True)
+        pid_file, alive = self._slot / "process", _has_a_writer(pipe)
+        os.set_blocking(pipe, True)
         if alive:
-            process, _, command = note.read_text(encoding="ascii").partition(" ")
+            process, _, command = pid_file.read_text(encoding="ascii").partition(" ")
             if command == ascii(jvm):
                 return int(process)
-            _end(int(process), said)
-        with (self._place / "turns").open("rb") as turns, (self._place / "said").open("wb") as out:
+            _kill_and_drain(int(process), pipe)
+        with (self._slot / "turns").open("rb") as turns, (self._slot / "said").open("wb") as out:
             started = subprocess.Popen(
                 jvm, cwd=self.folder, env=environment, stdin=turns, stdout=out, stderr=out
             )
-        note.write_text(f"{started.pid} {jvm!a}", encoding="ascii")
+        pid_file.write_text(f"{started.pid} {jvm!a}", encoding="ascii")
         return started.pid
 
 
-def _note_memory(process: int) -> None:
+def _record_memory(process: int) -> None:
     import psutil  # slow to import, but the fork server has preloaded it
 
     with suppress(psutil.Error):
@@ -132,7 +132,7 @@ def _has_a_writer(pipe: int) -> bool:
     return False
 
 
-def _end(process: int, said: int) -> None:
+def _kill_and_drain(process: int, pipe: int) -> None:
     kill_family(process)
-    while os.read(said, 1 << 16):
+    while os.read(pipe, 1 << 16):
         pass

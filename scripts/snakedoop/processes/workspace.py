@@ -24,7 +24,7 @@ from snakedoop.processes.running import ProcessResult, run_logged
 from snakedoop.temporary import private_folder
 
 LAUNCHER_NAME = "launcher.jar"
-_OURS = (
+_RESERVED_NAMES = (
     *(
         LAUNCHER_NAME,
         "job.jar",
@@ -87,7 +87,7 @@ class Workspace:
 
     def add_side_files(self, files: Sequence[Path]) -> list[str]:
         """Add the files under their own names, except reserved ones. Return the names added."""
-        free = {file.name: file for file in files if file.name not in _OURS}
+        free = {file.name: file for file in files if file.name not in _RESERVED_NAMES}
         for name, file in free.items():
             self.add(name, file)
         return list(free)

@@ -40,8 +40,8 @@ def hadoop_properties(own: Mapping[str, Setting], task: Task) -> Properties:
     return properties | {f"snakedoop.{name}": value for name, value in task.settings.items()}
 
 
-def with_named_files(call: JarCall, words: Sequence[str], task: Task) -> JarCall:
+def with_named_files(call: JarCall, argv: Sequence[str], task: Task) -> JarCall:
     """Add to the call the local files that the arguments or the call's properties name."""
-    texts = [*(filled(word, task.settings) for word in words), *map(str, call.properties.values())]
+    texts = [*(filled(arg, task.settings) for arg in argv), *map(str, call.properties.values())]
     paths = named_files(texts)
     return replace(call, outside_scripts=scripts_among(paths), outside_paths=paths)

@@ -11,7 +11,7 @@ from snakedoop.model.jar import JarRecipe
 
 _MANIFEST = "META-INF/MANIFEST.MF"
 # The name and the signature of a main method, as they appear in a class file.
-_OF_A_MAIN = (b"\0\4main", b"([Ljava/lang/String;)V")
+_MAIN_SIGNATURE = (b"\0\4main", b"([Ljava/lang/String;)V")
 
 
 def main_class(recipe: JarRecipe, given: str | None) -> str:
@@ -19,8 +19,10 @@ def main_class(recipe: JarRecipe, given: str | None) -> str:
     if given and "." in given:
         return given
     if given:
-        alike = [name for name in _found_in(recipe)[1] if name.rpartition(".")[2] == given]
-        return alike[0] if len(alike) == 1 else given
+        matching = [
+            name for name in _manifest_and_mains(recipe)[1] if name.rpartition(".")[2] == given
+        ]
+        return matching[0] if len(matching) == 1 else given
     if len(drivers := drivers_of(recipe)) != 1:
         found = f"Several have a main: {listed(drivers, 12)}" if drivers else "None has a main"
         raise UserError(f"say which class to run, as in `java: {{main: NAME}}`. {found}.")
@@ -29,18 +31,18 @@ def main_class(recipe: JarRecipe, given: str | None) -> str:
 
 def drivers_of(recipe: JarRecipe) -> list[str]:
     """Return the manifest's Main-Class, or the classes with a main, preferring Hadoop users."""
-    manifest, mains = _found_in(recipe)
+    manifest, mains = _manifest_and_mains(recipe)
     if named := re.search(r"(?m)^Main-Class: *(\S+)", re.sub(r"\r?\n ", "", manifest)):
         return [named[1]]
     return [name for name, uses_hadoop in mains.items() if uses_hadoop] or list(mains)
 
 
-def _found_in(recipe: JarRecipe) -> tuple[str, dict[str, bool]]:
+def _manifest_and_mains(recipe: JarRecipe) -> tuple[str, dict[str, bool]]:
     """Return the manifest's text, and for each class with a main whether it uses Hadoop."""
-    return _of_jar(recipe.ready_jar) if recipe.ready_jar else _of_sources(recipe)
+    return _scan_jar(recipe.ready_jar) if recipe.ready_jar else _scan_sources(recipe)
 
 
-def _of_sources(recipe: JarRecipe) -> tuple[str, dict[str, bool]]:
+def _scan_sources(recipe: JarRecipe) -> tuple[str, dict[str, bool]]:
     manifests: Sequence[Path] = [f for name, f in recipe.files.items() if name.endswith(_MANIFEST)]
     files = map(read_java, recipe.java)
     return (
@@ -49,7 +51,7 @@ def _of_sources(recipe: JarRecipe) -> tuple[str, dict[str, bool]]:
     )
 
 
-def _of_jar(path: Path) -> tuple[str, dict[str, bool]]:
+def _scan_jar(path: Path) -> tuple[str, dict[str, bool]]:
     try:
         with zipfile.ZipFile(path) as jar:
             names = jar.namelist()
@@ -62,7 +64,7 @@ def _of_jar(path: Path) -> tuple[str, dict[str, bool]]:
                 in code
                 for name in own
                 for code in [jar.read(name)]
-                if all(sign in code for sign in _OF_A_MAIN)
+                if all(marker in code for marker in _MAIN_SIGNATURE)
             }
     except (zipfile.BadZipFile, OSError) as error:
         raise UserError(f"{path} cannot be read as a JAR: {error}.") from None

@@ -29,7 +29,7 @@ from snakedoop.programs.streaming import (
 
 _TASK = WORKER_SCRIPTS / "mrjob_task.py"
 _RUN = '"${snakedoop_trial_python:-${snakedoop_python:-python3}}" -B -X utf8 "$here/mrjob_task.py"'
-_TO_SORT_VALUES = {
+_SECONDARY_SORT = {
     "stream.num.map.output.key.fields": 2,
     "mapreduce.partition.keypartitioner.options": "-k1,1",
     "mapred.partitioner.class": "org.apache.hadoop.mapred.lib.KeyFieldBasedPartitioner",
@@ -57,10 +57,10 @@ class MrjobSteps(Struct, frozen=True):
     args: Sequence[str]
 
     def entries(self, ask_python: AskPython) -> dict[str, bytes]:
-        ours = {"mrjob.zip": _library(), _TASK.name: _TASK.read_bytes()}
+        ours = {"mrjob.zip": _zipped_mrjob(), _TASK.name: _TASK.read_bytes()}
         own = {f"job/{name}": file for name, file in self.files.items()}
-        words = [f"../{_TASK.name}", f"--describe={ANSWER}", self.script, *self.args]
-        if isinstance(answer := ask_python({**own, **ours}, words), str):
+        argv = [f"../{_TASK.name}", f"--describe={ANSWER}", self.script, *self.args]
+        if isinstance(answer := ask_python({**own, **ours}, argv), str):
             cause = answer or "It has to call `run()` of its MRJob."
             raise UserError(f"{self.files[self.script]} does not start an mrjob job:\n{cause}")
         job = json.loads(answer)
@@ -73,12 +73,12 @@ class MrjobSteps(Struct, frozen=True):
             kind = "`mapper_raw`" if step.get("input_manifest") else f"a {step['type']} step"
             raise UserError(f"{self.files[self.script]} has {kind}, which snakedoop cannot run.")
         for phase in filter(step.get, PHASES):
-            words = [self.script, f"--step-num={number}", f"--{phase}", *self.args]
-            given = step[phase].get("command") or f"{_RUN} {shlex.join(words)}"
+            argv = [self.script, f"--step-num={number}", f"--{phase}", *self.args]
+            given = step[phase].get("command") or f"{_RUN} {shlex.join(argv)}"
             command = given if isinstance(given, str) else shlex.join(given)
             commands[phase] = " | ".join(filter(None, [step[phase].get("pre_filter"), command]))
         properties = {
-            **(_TO_SORT_VALUES if job["sort_values"] else {}),
+            **(_SECONDARY_SORT if job["sort_values"] else {}),
             "mapred.input.format.class": job["input_format"] if number == 0 else None,
             "mapred.output.format.class": job["output_format"]
             if step is job["steps"][-1]
@@ -90,7 +90,7 @@ class MrjobSteps(Struct, frozen=True):
         return PipedStep(commands, {n: v for n, v in properties.items() if v is not None})
 
 
-def _library() -> bytes:
+def _zipped_mrjob() -> bytes:
     """Return the mrjob package as a zip, for workers that do not have it installed."""
     if not (found := importlib.util.find_spec("mrjob")) or not found.origin:
         install = f"{sys.executable} -m pip install mrjob"

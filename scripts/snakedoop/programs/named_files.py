@@ -15,16 +15,16 @@ from typing import Any
 _SCRIPTS = (".py", ".sh", ".awk", ".sed", ".pl", ".rb", ".r", ".js", ".php", ".lua", ".jar")
 
 
-def named_files(words: Iterable[str]) -> list[Path]:
+def named_files(arguments: Iterable[str]) -> list[Path]:
     """Return the absolute paths in arguments such as `--stop=/x/a` or `sh -c 'cat /x/a | ...'`.
 
     They need not exist, so the list does not change if the program makes one.
     """
     texts = []
-    for word in words:
-        texts.append(word)
+    for argument in arguments:
+        texts.append(argument)
         with suppress(ValueError):  # not a valid shell command
-            inner = shlex.shlex(word, posix=True, punctuation_chars=True)
+            inner = shlex.shlex(argument, posix=True, punctuation_chars=True)
             inner.whitespace_split = True
             texts += inner
     parts = (part for text in texts for part in (text, *re.split("[=,]", text)))

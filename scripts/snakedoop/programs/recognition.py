@@ -32,6 +32,8 @@ def command_of(script: str) -> str:
     return f"{_INTERPRETERS.get(Path(script).suffix.lower(), '')} {shlex.quote(script)}".strip()
 
 
-def _python_with(files: Iterable[Path], *signs: str) -> list[Path]:
+def _python_with(files: Iterable[Path], *regexes: str) -> list[Path]:
     texts = {f: f.read_text("utf-8-sig", errors="replace") for f in files if f.suffix == ".py"}
-    return [file for file, text in texts.items() if all(re.search(sign, text) for sign in signs)]
+    return [
+        file for file, text in texts.items() if all(re.search(regex, text) for regex in regexes)
+    ]

@@ -35,8 +35,8 @@ DRIVERS = JAVA_SOURCES / "snakedoop/streaming"
 PHASES = ("mapper", "combiner", "reducer")
 _MAX_TRIAL_MAPPERS = 10  # each task starts a process, so trials have fewer than Java's
 _AGGREGATE = "aggregate"  # Streaming's own reducer
-_LARGEST_UNASKED = 16 << 20
-_NO_PART_OF_IT = r"\..*|__pycache__|job\.yaml|expected\.(sql|py|spark\.sql)"
+_MAX_UNLISTED_BYTES = 16 << 20
+_EXCLUDED_FILES = r"\..*|__pycache__|job\.yaml|expected\.(sql|py|spark\.sql)"
 
 
 class PipedStep(Struct, frozen=True):
@@ -90,24 +90,24 @@ class StreamingSection(ProgramSection):
         step = PipedStep(
             commands, {"snakedoop.aggregate": True} if self.reducer == _AGGREGATE else {}
         )
-        words = [word for command in commands.values() for word in shlex.split(command)]
-        call = streaming_call(name, self.properties, words, task)
+        argv = [arg for command in commands.values() for arg in shlex.split(command)]
+        call = streaming_call(name, self.properties, argv, task)
         return StreamingProgram(name, call, task_files=files, steps=Steps([step]))
 
 
 def streaming_call(
-    name: str, properties: Mapping[str, Setting], words: Sequence[str], task: Task
+    name: str, properties: Mapping[str, Setting], argv: Sequence[str], task: Task
 ) -> JarCall:
     """Return the driver's call. Local files that the commands' arguments name are tracked."""
     args = [name, *path_arguments(task.inputs)]
     call = JarCall(_DRIVER, args, properties=hadoop_properties(properties, task))
-    return with_named_files(call, words, task)
+    return with_named_files(call, argv, task)
 
 
 def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
     """Return the resources and the folder's files, except those over 16 MiB (probably data)."""
-    own = (file for file in visible_files(folder, _NO_PART_OF_IT) if file.is_file())
-    small = (file for file in own if file.stat().st_size <= _LARGEST_UNASKED)
+    own = (file for file in visible_files(folder, _EXCLUDED_FILES) if file.is_file())
+    small = (file for file in own if file.stat().st_size <= _MAX_UNLISTED_BYTES)
     files = {file.relative_to(folder).as_posix(): file for file in small}
     return files | {resource.name: resource for resource in resources}
 
@@ -115,25 +115,25 @@ def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
 def _shell_command(given: str, files: dict[str, Path], settings: Values) -> str:
     """Quote one program and its arguments, as Streaming runs it. Settings are never split."""
     try:
-        words = [filled(word, settings) for word in shlex.split(given)]
+        argv = [filled(arg, settings) for arg in shlex.split(given)]
     except ValueError as error:
         raise UserError(f"the command `{given}` cannot be split into words: {error}.") from None
-    if not words:
+    if not argv:
         raise UserError("a command under `streaming` is empty.")
-    if "|" in words:
+    if "|" in argv:
         raise UserError(f"`{given}` needs a shell. Write it as: sh -c {shlex.quote(given)}")
-    if file := files.get(words[0].removeprefix("./")):
-        words[:1] = [*_interpreter(file), f"./{words[0].removeprefix('./')}"]
-    return shlex.join(words)
+    if file := files.get(argv[0].removeprefix("./")):
+        argv[:1] = [*_interpreter(file), f"./{argv[0].removeprefix('./')}"]
+    return shlex.join(argv)
 
 
 def _interpreter(script: Path) -> list[str]:
     """Return the command for a script, even if it is not executable or its #! path is wrong."""
     with script.open("rb") as file:
         first = file.readline(200)
-    if first.startswith(b"#!") and (words := first[2:].decode(errors="replace").split()):
-        words[0] = Path(words[0]).name
-        return words[1:] if words[0] == "env" and not "".join(words[1:]).startswith("-") else words
+    if first.startswith(b"#!") and (argv := first[2:].decode(errors="replace").split()):
+        argv[0] = Path(argv[0]).name
+        return argv[1:] if argv[0] == "env" and not "".join(argv[1:]).startswith("-") else argv
     if b"\0" in first:
         return ["sh", "-c", 'chmod +x "$0" 2>/dev/null; exec "$0" "$@"']
     return ["python3" if script.suffix == ".py" else "sh"]

@@ -20,12 +20,12 @@ def write_config(directory: Path) -> str:
     if os.path.lexists(config):
         raise UserError(f"{config} exists already, and is left as it is.")
     directory.mkdir(parents=True, exist_ok=True)
-    said = f"Wrote {config}. Name your files under `datasets` there, then run snakedoop."
+    message = f"Wrote {config}. Name your files under `datasets` there, then run snakedoop."
     shutil.copyfile(WORKFLOW / config.name, config)
     if os.path.lexists(schema):
-        return f"{said}\n{schema} exists already, and is left as it is."
+        return f"{message}\n{schema} exists already, and is left as it is."
     shutil.copyfile(WORKFLOW / schema.name, schema)
-    return said
+    return message
 
 
 def _check_name(name: str) -> None:
@@ -44,10 +44,8 @@ def write_job_for(directory: Path, name: str, program: Path) -> str:
     if os.path.lexists(folder / "job.yaml"):
         raise UserError(f"{folder / 'job.yaml'} exists already, and is left as it is.")
     folder.mkdir(parents=True, exist_ok=True)
-    says_what_is_right = any(
-        map(os.path.lexists, (folder / "expected.sql", folder / "expected.py"))
-    )
-    for file in ("job.yaml", *([] if says_what_is_right else ["expected.sql"])):
+    has_oracle = any(map(os.path.lexists, (folder / "expected.sql", folder / "expected.py")))
+    for file in ("job.yaml", *([] if has_oracle else ["expected.sql"])):
         text = (_TEMPLATES / f"existing/{file}.template").read_text(encoding="utf-8")
         (folder / file).write_text(text.replace("@PROGRAM@", lines), encoding="utf-8")
     return (

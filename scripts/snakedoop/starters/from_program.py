@@ -10,14 +10,16 @@ from snakedoop.model.jar import JarRecipe
 from snakedoop.programs.java_main import drivers_of
 from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
 
-_OF_BUILDS = r"\..*|target|build|out|bin|node_modules|venv|__pycache__|__MACOSX"
+_BUILD_FOLDERS = r"\..*|target|build|out|bin|node_modules|venv|__pycache__|__MACOSX"
 
 
 def program_lines(path: Path, folder: Path) -> list[str]:
     """Return the lines of `folder`'s job.yaml that declare the program at `path`."""
     if not path.exists():
         raise UserError(f"{path} does not exist.")
-    files = [f for f in visible_files(path, _OF_BUILDS) if f.is_file()] if path.is_dir() else [path]
+    files = (
+        [f for f in visible_files(path, _BUILD_FOLDERS) if f.is_file()] if path.is_dir() else [path]
+    )
 
     def named(file: Path) -> str:
         return json.dumps(os.path.relpath(file.resolve(), folder.resolve()), ensure_ascii=False)
@@ -25,16 +27,16 @@ def program_lines(path: Path, folder: Path) -> list[str]:
     if java := [file for file in files if file.suffix == ".java"]:
         sources = path / "src" if (path / "src").is_dir() else path
         return ["java:", f"  sources: [{named(sources)}]", *_java_lines(JarRecipe(java))]
-    if jar := _the_one([file for file in files if file.suffix == ".jar"], "JARs"):
+    if jar := _single([file for file in files if file.suffix == ".jar"], "JARs"):
         return ["java:", f"  jar: {named(jar)}", *_java_lines(JarRecipe(ready_jar=jar))]
-    if script := _the_one(mrjob_scripts(files), "mrjob jobs"):
+    if script := _single(mrjob_scripts(files), "mrjob jobs"):
         return [f"mrjob: {named(script)}"]
-    if script := _the_one(python_jobs(files), "Python jobs"):
+    if script := _single(python_jobs(files), "Python jobs"):
         return [f"python: {named(script)}"]
     phases = {
         phase: script
         for phase, scripts in phase_scripts(files).items()
-        if (script := _the_one(scripts, f"{phase}s"))
+        if (script := _single(scripts, f"{phase}s"))
     }
     if "mapper" not in phases:
         raise UserError(
@@ -51,7 +53,7 @@ def program_lines(path: Path, folder: Path) -> list[str]:
     ]
 
 
-def _the_one(files: list[Path], kind: str) -> Path | None:
+def _single(files: list[Path], kind: str) -> Path | None:
     if len(files) > 1:
         raise UserError(f"There are several {kind}: {listed(files)}. Name one, or its folder.")
     return next(iter(files), None)

@@ -6,21 +6,21 @@ import math
 import struct
 from typing import IO
 
-_FOR_A_FIELD = 1024  # charged per field, so that the limit also bounds empty fields
+_FIELD_OVERHEAD = 1024  # charged per field, so that the limit also bounds empty fields
 
 
-def read_message(stream: IO[bytes], most_bytes: int | None = None) -> dict[str, bytes] | None:
+def read_message(stream: IO[bytes], max_bytes: int | None = None) -> dict[str, bytes] | None:
     """Read a field count, and then that many names and values, each prefixed by its length.
 
     Return None at the end of input, or if the message is malformed or too long.
     """
-    room = most_bytes or math.inf
+    remaining = max_bytes or math.inf
 
     def field() -> bytes:
-        nonlocal room
+        nonlocal remaining
         (length,) = struct.unpack(">I", stream.read(4))
-        room -= length + _FOR_A_FIELD
-        if room < 0:
+        remaining -= length + _FIELD_OVERHEAD
+        if remaining < 0:
             raise OverflowError
         return stream.read(length)
 

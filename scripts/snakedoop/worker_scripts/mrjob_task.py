@@ -19,20 +19,20 @@ from typing import Any
 
 def _import_mrjob() -> Any:
     """Import mrjob, with stubs for modules that Python has dropped or that slow startup."""
-    stand_ins: dict[str, dict[str, Any]] = {
+    stubs: dict[str, dict[str, Any]] = {
         "urllib.request": {"urlopen": None, "pathname2url": None},
         "distutils": {},
         "distutils.spawn": {"find_executable": shutil.which},
         "distutils.version": {"LooseVersion": lambda text: [*map(int, re.findall(r"\d+", text))]},
         "pipes": {"quote": shlex.quote},
     }
-    for name, members in stand_ins.items():
+    for name, members in stubs.items():
         sys.modules[name] = types.ModuleType(name)
         vars(sys.modules[name]).update(members)
     sys.modules["yaml"] = None  # type: ignore[assignment]  # so that importing it fails
     from mrjob.job import MRJob
 
-    for name in (*stand_ins, "yaml"):
+    for name in (*stubs, "yaml"):
         del sys.modules[name]
     return MRJob
 
@@ -53,15 +53,15 @@ def _describe(job: Any, answer: str) -> None:
 
 
 def main() -> None:
-    here, words = os.path.dirname(os.path.abspath(__file__)), sys.argv[1:]
-    answer = words.pop(0).partition("=")[2] if words[0].startswith("--describe=") else None
+    here, argv = os.path.dirname(os.path.abspath(__file__)), sys.argv[1:]
+    answer = argv.pop(0).partition("=")[2] if argv[0].startswith("--describe=") else None
     sys.path[:] = [*sys.path[1:], os.path.join(here, "mrjob.zip")]
     job_class = _import_mrjob()
     if answer:
         job_class.execute = job_class.make_runner = lambda job: _describe(job, answer)
-    sys.path.insert(0, os.path.dirname(os.path.realpath(words[0])))
-    sys.argv[:] = words
-    runpy.run_path(words[0], run_name="__main__")
+    sys.path.insert(0, os.path.dirname(os.path.realpath(argv[0])))
+    sys.argv[:] = argv
+    runpy.run_path(argv[0], run_name="__main__")
 
 
 if __name__ == "__main__":

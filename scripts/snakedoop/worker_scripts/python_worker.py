@@ -41,7 +41,7 @@ class FailedError(Exception):
     """A failed task. The arguments are the cause, and the task's name if it timed out."""
 
 
-class _TimeIsUp(BaseException):
+class _TaskTimeout(BaseException):
     """A task's timeout. A job's own `except Exception` does not catch a BaseException."""
 
 
@@ -123,16 +123,16 @@ class _Tasks:
             pairs.sort(key=lambda pair: str(pair[1]), reverse=order == "descending")
         return sorted(pairs, key=_key)
 
-    def call(self, doing: str, task: str, *arguments: Any) -> Any:
-        def time_is_up(*_: object) -> None:
-            raise _TimeIsUp(f"It was stuck in {doing}")
+    def call(self, label: str, task: str, *arguments: Any) -> Any:
+        def on_timeout(*_: object) -> None:
+            raise _TaskTimeout(f"It was stuck in {label}")
 
-        signal.signal(signal.SIGALRM, time_is_up)
+        signal.signal(signal.SIGALRM, on_timeout)
         signal.setitimer(signal.ITIMER_REAL, self.schedule["timeout_ms"] / 1000)
         try:
             return getattr(self, task)(*arguments)
-        except (Exception, SystemExit, _TimeIsUp) as error:
-            stuck = doing if isinstance(error, _TimeIsUp) else ""
+        except (Exception, SystemExit, _TaskTimeout) as error:
+            stuck = label if isinstance(error, _TaskTimeout) else ""
             cause = python_task.describe_failure(error, _HERE / "job")
             raise FailedError(cause.partition(": ")[2] if stuck else cause, stuck) from None
         finally:
@@ -212,7 +212,7 @@ def _trial(
     return {**reply, "trace": "".join(f"{json.dumps(event)}\n" for event in events).encode()}
 
 
-def _help(requests: IO[bytes], replies: IO[bytes]) -> None:
+def _run_helper(requests: IO[bytes], replies: IO[bytes]) -> None:
     """Run each call in a forked process. Preload the libraries that earlier calls imported."""
     with contextlib.suppress(EOFError):
         while True:
@@ -268,10 +268,10 @@ def _reply(request: dict[str, bytes], helpers: list[subprocess.Popen[bytes]]) ->
     schedule, description = json.loads(request["schedule"]), _description()
     files = {name: _records(t, request[f"input/{f}"]) for name, f, t in description["inputs"]}
     cached = {name: [row for _, row in files.pop(name)] for name in description["cached"]}
-    turns = cycle(helpers)
+    rotation = cycle(helpers)
 
-    def afresh(method: str, *arguments: Any) -> Any:
-        helper = next(turns)
+    def call_in_fork(method: str, *arguments: Any) -> Any:
+        helper = next(rotation)
         assert helper.stdin
         assert helper.stdout
         pickle.dump(((schedule, cached), method, arguments), helper.stdin)
@@ -282,9 +282,9 @@ def _reply(request: dict[str, bytes], helpers: list[subprocess.Popen[bytes]]) ->
         return result
 
     if schedule["isolated"]:
-        return _trial(functools.partial(afresh, "call"), schedule, [*files.values()])
+        return _trial(functools.partial(call_in_fork, "call"), schedule, [*files.values()])
     try:
-        return dict(afresh("whole", [*files.values()]))
+        return dict(call_in_fork("whole", [*files.values()]))
     except FailedError as failure:
         return {"failure": failure.args[0].encode(), "stuck": b"", "last": b"", "trace": b""}
 
@@ -294,7 +294,7 @@ def main() -> None:
     requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    (_help if sys.argv[1:] else _serve)(requests, replies)
+    (_run_helper if sys.argv[1:] else _serve)(requests, replies)
 
 
 if __name__ == "__main__":

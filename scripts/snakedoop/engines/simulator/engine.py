@@ -28,11 +28,11 @@ def simulate(
     script: Script, inputs: Sequence[Input], settings: RunSettings, budget: Budget, folder: Path
 ) -> Output:
     tables = [replace(given, file=given.file.absolute()) for given in inputs]
-    order = script, tables, settings.reducers, folder.absolute()
+    arguments = script, tables, settings.reducers, folder.absolute()
     with host_workspace() as space:
         space.add_script(script)
         space.add_side_files(script.side_files)
-        run = run_module("snakedoop.engines.simulator.process", space, order, budget)
+        run = run_module("snakedoop.engines.simulator.process", space, arguments, budget)
         if budget.minutes and run.timed_out:
             raise timed_out("The job", budget.minutes, place_in(run.output))
         if run.failure is not None:

@@ -10,7 +10,7 @@ from typing import Any
 from snakedoop.engines.mapreduce import Round, Row, run_round
 from snakedoop.model.inputs import Input
 from snakedoop.model.script import Script
-from snakedoop.processes.python_process import ANSWER_FILE, serve_order
+from snakedoop.processes.python_process import ANSWER_FILE, run_as_child
 from snakedoop.worker_scripts import python_task
 
 _HOME = Path.cwd()
@@ -69,4 +69,4 @@ def _write_parts(lines: Iterator[tuple[int, Any]], reducers: int, folder: Path) 
 
 
 if __name__ == "__main__":
-    serve_order(_simulate)
+    run_as_child(_simulate)

@@ -83,11 +83,11 @@ def forget_missing() -> None:
     Call this only while no step is running.
     """
     for record in filter(Path.is_file, layout.OWNERSHIP_RECORDS):
-        lines, present = _lines(record), []
-        for line in sorted(lines):
+        stored, present = record.read_text("ascii", errors="replace"), []
+        for line in sorted(set(stored.split("\n"))):
             with suppress(ValueError, TypeError):
                 present += [line] if os.path.lexists(record.parent / json.loads(line)) else []
-        if record.read_text("ascii", errors="replace") != (text := "\n".join(present)):
+        if stored != (text := "\n".join(present)):
             with suppress(OSError):  # on a full disk the longer record stays
                 (draft := record.with_suffix(".part")).write_text(text, encoding="ascii")
                 draft.replace(record)

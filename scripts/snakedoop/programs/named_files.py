@@ -3,7 +3,6 @@
 They are not copied with the job, but its result depends on them, so they are sealed with it.
 """
 
-import modulefinder
 import os
 import re
 import shlex
@@ -47,6 +46,8 @@ def scripts_among(files: Iterable[Path]) -> list[Path]:
 
 
 def _imports(script: Path) -> list[Path]:
+    import modulefinder  # seldom needed
+
     files = []
 
     class Finder(modulefinder.ModuleFinder):

@@ -1,14 +1,21 @@
 """Making the plan from a validated configuration: loading the jobs and finding the sources."""
 
 import dataclasses
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from snakedoop.config.course import planned_course
 from snakedoop.config.datasets import checked_datasets
 from snakedoop.config.documents import known_names
 from snakedoop.config.job_folders import example_folders, listed_folders, load_jobs
-from snakedoop.config.sources import at_uris, find_files, located, skipped_backups
+from snakedoop.config.sources import (
+    Walk,
+    at_uris,
+    files_named,
+    find_files,
+    located,
+    skipped_backups,
+)
 from snakedoop.errors import UserError
 from snakedoop.freshness import digests
 from snakedoop.layout import GENERATED, MASTER
@@ -32,9 +39,10 @@ def make_plan(config: Config) -> Plan:
     master_sources = known_names("master.sources", merged, [*GENERATED, *own])
 
     needed = {*selected, *(master_sources if MASTER in selected else ())}
+    walk = cache(files_named)  # one walk finds both the files and the skipped backups
     files = {
         HubTable(dataset, table): located(
-            partial(_files_of, source, tables[table]), f"{dataset}.{table}", dataset in needed
+            partial(_files_of, source, tables[table], walk), f"{dataset}.{table}", dataset in needed
         )
         for dataset, dataset_sources in sources.items()
         for table, source in dataset_sources.items()
@@ -52,7 +60,8 @@ def make_plan(config: Config) -> Plan:
     )
     for place, found in files.items():
         if isinstance(found, list):
-            plan.backups[place] = skipped_backups(sources[place.dataset][place.table].paths, found)
+            source = sources[place.dataset][place.table]
+            plan.backups[place] = skipped_backups(source.paths, found, walk)
     for check in given:
         if lacking := plan.missing_for(check.dataset, jobs[check.job]):
             raise UserError(
@@ -64,8 +73,8 @@ def make_plan(config: Config) -> Plan:
     return plan
 
 
-def _files_of(source: Source, table: InputTable) -> list[SourceFile] | Listing:
-    return at_uris(source.paths, of_a_table=not table.in_folder) or find_files(source.paths)
+def _files_of(source: Source, table: InputTable, walk: Walk) -> list[SourceFile] | Listing:
+    return at_uris(source.paths, of_a_table=not table.in_folder) or find_files(source.paths, walk)
 
 
 def _output_at(given: str) -> Path | Listing:

@@ -3,7 +3,7 @@
 import glob
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,6 +14,7 @@ from snakedoop.model.source import SourceFile
 from snakedoop.source_folders import HIDDEN, is_backup, refuse_versioned
 
 T = TypeVar("T")
+Walk = Callable[[str], list[SourceFile]]
 
 
 def located(find: Callable[[], T], setting: str, needed: bool) -> T | UserError:
@@ -42,25 +43,6 @@ def at_uris(paths: list[str], of_a_table: bool) -> Listing | None:
     return Listing(paths, of_a_table)
 
 
-def find_files(paths: list[str]) -> list[SourceFile]:
-    """Return each file once, in the order given, and by name within a folder or a glob."""
-    found: dict[str, SourceFile] = {}
-    for given in paths:
-        files = [file for file in _expand(given) if not is_backup(file.path.name, [given])]
-        if not files:
-            but = " but backups" if any(_expand(given)) else ""
-            raise UserError(f"The source {given} holds no file{but}. Add one, or correct the path.")
-        for file in files:
-            found.setdefault(os.path.realpath(file.path), file)
-    return list(found.values())
-
-
-def skipped_backups(paths: list[str], taken: list[SourceFile]) -> list[str]:
-    read = {file.path for file in taken}
-    found = (file.path for given in paths for file in _expand(given) if file.path not in read)
-    return [str(path) for path in dict.fromkeys(found) if is_backup(path.name, [])]
-
-
 def matches(given: str) -> list[Path]:
     """Return the files and folders that a path or a glob names."""
     path = split_uri(given)[1] if given.startswith("file:/") else os.path.expanduser(given)
@@ -71,19 +53,42 @@ def matches(given: str) -> list[Path]:
     return [match for match in found if not any(map(hidden, set(match.parts) - named))]
 
 
-def _expand(given: str) -> Iterator[SourceFile]:
-    found = matches(given)
-    if not found:
+def files_named(given: str) -> list[SourceFile]:
+    """Return every file at or below a path or a glob, including backups."""
+    if not (found := matches(given)):
         raise UserError(
             f"The source {given} does not exist. Paths are relative to the working directory."
         )
+    files = []
     for match in found:
         if match.is_dir():
             refuse_versioned(match, (entry.name for entry in match.iterdir() if entry.is_dir()))
             for file in visible_files(match, HIDDEN):
-                yield SourceFile(_regular(file), str(file.relative_to(match)))
+                files.append(SourceFile(_regular(file), str(file.relative_to(match))))
         else:
-            yield SourceFile(_regular(match), match.name)
+            files.append(SourceFile(_regular(match), match.name))
+    return files
+
+
+def find_files(paths: list[str], walk: Walk = files_named) -> list[SourceFile]:
+    """Return each file once, in the order given, and by name within a folder or a glob."""
+    found: dict[str, SourceFile] = {}
+    for given in paths:
+        files = [file for file in walk(given) if not is_backup(file.path.name, [given])]
+        if not files:
+            but = " but backups" if walk(given) else ""
+            raise UserError(f"The source {given} holds no file{but}. Add one, or correct the path.")
+        for file in files:
+            found.setdefault(os.path.realpath(file.path), file)
+    return list(found.values())
+
+
+def skipped_backups(
+    paths: list[str], taken: list[SourceFile], walk: Walk = files_named
+) -> list[str]:
+    read = {file.path for file in taken}
+    found = (file.path for given in paths for file in walk(given) if file.path not in read)
+    return [str(path) for path in dict.fromkeys(found) if is_backup(path.name, [])]
 
 
 def _regular(path: Path) -> Path:

@@ -160,7 +160,7 @@ def _run_to_completion(
         storage.abandon()
         if failed_output:
             with contextlib.suppress(UserError):
-                _move_output(storage.fetch(), failed_output)
+                _keep(storage.fetch(), failed_output)
         if finished.status != 0 or watcher.failed or exception_in(log):
             raise JobError(*(f"The job failed: {cause_in(log, a)}" for a in SUPPLY_A_LIBRARY))
         raise UserError(f"The program started no MapReduce job. {last_output(log)}".strip())
@@ -181,7 +181,7 @@ def _no_output_error(log: str) -> UserError:
 def _fetch(storage: LocalStorage, folder: Path, log: str) -> None:
     if not (written := storage.fetch()).is_dir():
         raise _no_output_error(log)
-    _move_output(written, folder)
+    _keep(written, folder)
 
 
 def _keep_remote(
@@ -196,7 +196,7 @@ def _keep_remote(
         return service.listed(Listing([escape_glob(uri)]))
 
 
-def _move_output(written: Path, folder: Path) -> None:
+def _keep(written: Path, folder: Path) -> None:
     """Move the output to `folder`. Copy link targets, which may be the user's or temporary."""
     for file in visible_files(written, r"\..*|_temporary") if written.is_dir() else ():
         (target := folder / file.relative_to(written)).parent.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""What building needs from an engine: a place in which Java's tools run."""
+"""The base of the engines that can build JARs, with a workspace in which Java's tools run."""
 
 from contextlib import AbstractContextManager
 from typing import ClassVar

@@ -49,12 +49,8 @@ def class_archive(
     classes = folder / "loaded-classes"
     yield [f"-XX:DumpLoadedClassList={classes}"]
     with filling(archive) as draft:
-        dump = [
-            java,
-            "-Xshare:dump",
-            f"-XX:SharedClassListFile={classes}",
-            f"-XX:SharedArchiveFile={draft}",
-        ]
+        dump = [java, "-Xshare:dump", f"-XX:SharedClassListFile={classes}"]
+        dump.append(f"-XX:SharedArchiveFile={draft}")
         libraries = ["-cp", os.pathsep.join(classpath)] if classpath else []
         if not archive.exists():
             subprocess.run([*dump, *libraries], cwd=folder, capture_output=True, check=False)

@@ -35,14 +35,9 @@ def classpath_of(pom: bytes, purpose: str) -> list[str]:
         raise MachineError(f"It takes Maven on this machine to fetch {purpose}. Install it.")
     with private_folder() as folder:
         (folder / "pom.xml").write_bytes(pom)
-        command = [
-            "mvn",
-            "--batch-mode",
-            "--quiet",
-            "-DclasspathOnly",
-            "-Dmdep.outputFile=classpath",
-        ]
-        Workspace(folder, Jdk()).run([*command, "dependency:build-classpath"]).required(
+        command = ["mvn", "--batch-mode", "--quiet", "-DclasspathOnly"]
+        command += ["-Dmdep.outputFile=classpath", "dependency:build-classpath"]
+        Workspace(folder, Jdk()).run(command).required(
             f"fetch {purpose} with Maven (the first run needs the network)"
         )
         if cached := cached_file("classpath", pom):  # by now there is a repository

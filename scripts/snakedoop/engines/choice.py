@@ -74,9 +74,8 @@ def find_jdk() -> Jdk:
         if javac and answer is not None:
             version = re.search(r'version "(?:1\.)?(\d+)', answer)
             java_home = "".join(re.findall(r"java\.home = (.*)", answer))
-            return Jdk(
-                os.path.abspath(Path(javac).parent), int(version[1]) if version else 0, java_home
-            )
+            major = int(version[1]) if version else 0
+            return Jdk(os.path.abspath(Path(javac).parent), major, java_home)
     place = f" in JAVA_HOME ({home})" if home else ""
     raise UserError(f"there is no JDK{place} (install one, 11 or newer: {_INSTALL})")
 

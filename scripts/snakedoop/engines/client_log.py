@@ -11,15 +11,8 @@ from snakedoop.model.output import Counters
 _EXCEPTION = re.compile(r"(?:[a-z_][\w$]*\.)+[A-Z][\w$]*(?:Exception|Error)\b")
 _FRAME = re.compile(r"\s+at (?:\S+/)?([\w$.<>]+)\((.*)\)")
 _LIBRARIES = (
-    "java.",
-    "javax.",
-    "jdk.",
-    "sun.",
-    "com.sun.",
-    "org.apache.hadoop.",
-    "snakedoop.launch.",
-    "snakedoop.streaming.",
-    "snakedoop.trials.",
+    *("java.", "javax.", "jdk.", "sun.", "com.sun.", "org.apache.hadoop."),
+    *("snakedoop.launch.", "snakedoop.streaming.", "snakedoop.trials."),
 )
 # Failures that have no stack trace, most informative first.
 _FAILURE_MESSAGES = (

@@ -80,11 +80,8 @@ def _start(runtime: str, image: Image, publish_ui: bool) -> None:
     subprocess.run([runtime, "rm", "--force", name], capture_output=True, check=False)
     options = ["--detach", "--rm", *HARDENED, "--name", name, "--hostname", "localhost"]
     if publish_ui:
-        options += [
-            "--env",
-            "PUBLISH_UI=1",
-            *(f"--publish=127.0.0.1::{p}" for p in _WEB_PORTS.values()),
-        ]
+        options += ["--env", "PUBLISH_UI=1"]
+        options += [f"--publish=127.0.0.1::{port}" for port in _WEB_PORTS.values()]
     else:
         options += ["--network", "none"]
     run_logged([runtime, "run", *options, image.tag]).required("start the container")

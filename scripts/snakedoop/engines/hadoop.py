@@ -1,4 +1,4 @@
-"""What the engines that run Hadoop have to supply."""
+"""The interface of the engines that run Hadoop."""
 
 from collections.abc import Mapping
 from pathlib import Path

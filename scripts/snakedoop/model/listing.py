@@ -35,9 +35,7 @@ class Listing(Struct, frozen=True):
     globs: list[str]
     of_a_table: bool = False  # read by ingest; else by Hadoop, with its own rule for hidden names
     files: list[RemoteFile] = []
-    is_single_file: bool = field(
-        default=False, name="lone"
-    )  # the globs find one file, and no folder
+    is_single_file: bool = field(default=False, name="lone")  # the globs match one file, no folder
     backups: list[str] = []  # the URIs of editors' backups, which ingest skips
 
     def __str__(self) -> str:

@@ -51,7 +51,7 @@ class Runnable(Struct, frozen=True):
         raise NotImplementedError
 
     def built(self, engine: Engine) -> AbstractContextManager["Runnable"]:
-        """It is built already, so it can be passed wherever a Program is taken."""
+        """Return itself, so that a Runnable can be passed wherever a Program is accepted."""
         return nullcontext(self)
 
 

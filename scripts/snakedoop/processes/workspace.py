@@ -25,18 +25,8 @@ from snakedoop.temporary import private_folder
 
 LAUNCHER_NAME = "launcher.jar"
 _RESERVED_NAMES = (
-    *(
-        LAUNCHER_NAME,
-        "job.jar",
-        "job.json",
-        "job",
-        "lib",
-        "unpacked",
-        "settings",
-        "input",
-        "output",
-    ),
-    *("tmp", "staging", "order", "answer", "failure"),
+    *(LAUNCHER_NAME, "job.jar", "job.json", "job", "lib", "unpacked", "settings"),
+    *("input", "output", "tmp", "staging", "order", "answer", "failure"),
 )
 # For a program that exits before the optimizing compiler pays off.
 SHORT_LIVED_JVM = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"]

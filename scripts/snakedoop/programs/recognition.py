@@ -34,6 +34,4 @@ def command_of(script: str) -> str:
 
 def _python_with(files: Iterable[Path], *regexes: str) -> list[Path]:
     texts = {f: f.read_text("utf-8-sig", errors="replace") for f in files if f.suffix == ".py"}
-    return [
-        file for file, text in texts.items() if all(re.search(regex, text) for regex in regexes)
-    ]
+    return [file for file, text in texts.items() if all(re.search(r, text) for r in regexes)]

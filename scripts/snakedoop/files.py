@@ -29,7 +29,7 @@ def replacing(target: Path) -> Iterator[Path]:
     remove(draft)
     try:
         yield draft
-        ownership.require_room([target])
+        ownership.require_no_foreign_files([target])
         ownership.claim(target / file.relative_to(draft) for file in ownership.files_at(draft))
         if draft.is_dir() and not draft.is_symlink():
             remove(target)

@@ -55,7 +55,7 @@ def is_ours(path: str | Path) -> bool:
     return os.path.lexists(path) and not foreign_files([path])
 
 
-def require_room(paths: Iterable[str | Path]) -> None:
+def require_no_foreign_files(paths: Iterable[str | Path]) -> None:
     """Raise InTheWayError if writing these outputs would destroy a file that is not ours."""
     outputs = [*map(Path, paths)]
     parents = {parent for output in outputs for parent in output.parents}

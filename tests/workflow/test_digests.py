@@ -6,7 +6,7 @@ from snakedoop.freshness import digests
 
 
 def test_a_large_file_that_keeps_its_size_and_date_is_not_taken_for_the_old_one(here, monkeypatch):
-    monkeypatch.setattr(digests, "_notes", here / "notes")
+    monkeypatch.setattr(digests, "_cache_folder", here / "notes")
     file = here / "large"
     for content in (b"a" * 100_000, b"b" * 100_000):
         file.write_bytes(content)

@@ -8,7 +8,7 @@ import pytest
 
 from harness import REPORT, edit
 from snakedoop import layout
-from snakedoop.engines.submit import _keep
+from snakedoop.engines.submit import move_output
 from snakedoop.files import remove, replacing, write_text
 from snakedoop.ownership import (
     InTheWayError,
@@ -16,7 +16,7 @@ from snakedoop.ownership import (
     foreign_files,
     forget_missing,
     is_ours,
-    require_room,
+    require_no_foreign_files,
 )
 from snakedoop.workflow.earlier_releases import adopt_files
 
@@ -84,7 +84,7 @@ def test_links_and_files_in_the_place_of_folders_are_in_the_way(here):
     plant("results/output")
     for output, named in ((table, table), (layout.PAGE, layout.PAGE), (OUTPUT, "results/output")):
         with pytest.raises(InTheWayError, match=f"^{named} lies"):
-            require_room([output])
+            require_no_foreign_files([output])
 
 
 def test_a_directory_that_is_moved_keeps_its_files(here, monkeypatch):
@@ -121,7 +121,7 @@ def test_a_validation_report_is_ours_by_its_format(here, content, ours):
 def test_files_are_not_moved_out_of_a_folder_that_a_programs_output_links_to(here):
     theirs = plant("theirs/part-00000")
     (here / "output").symlink_to("theirs")
-    _keep(here / "output", here / "kept")
+    move_output(here / "output", here / "kept")
     assert untouched(theirs)
     assert (here / "kept/part-00000").read_text() == MINE
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from snakedoop.build import maven
 from snakedoop.build.host import JavaHost
 from snakedoop.build.java_sources import JavaFile, needed, read_java
-from snakedoop.build.machine_cache import cached_file, filling
+from snakedoop.build.machine_cache import cached_file, writing_cache_file
 from snakedoop.build.recipes import launcher_recipe
 from snakedoop.errors import SUPPLY_A_LIBRARY, MachineError, Message, UserError
 from snakedoop.files import replacing, visible_files
@@ -45,7 +45,7 @@ def make_launcher(engine: JavaHost, classpath: list[str], target: Path) -> None:
         return
     make_jar(engine, recipe, classpath, target)
     if cached:
-        with filling(cached) as draft:
+        with writing_cache_file(cached) as draft:
             shutil.copyfile(target, draft)
 
 
@@ -100,7 +100,11 @@ def _ask_python(
         done = space.run([*command, *argv], timeout=_LOAD_TIMEOUT_SECONDS)
         if (written := space.receive(folder) / answer).exists():
             return written.read_bytes()
-        lines = done.output.replace(f"{space.where}/job/", "").splitlines() if done.status else []
+        lines = (
+            done.output.replace(f"{space.visible_path}/job/", "").splitlines()
+            if done.status
+            else []
+        )
     return "It takes over two minutes to load." if done.timed_out else "\n".join(lines[-5:])
 
 

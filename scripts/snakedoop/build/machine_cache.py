@@ -22,7 +22,7 @@ def cached_file(kind: str, *depends_on: object) -> Path | None:
 
 
 @contextlib.contextmanager
-def filling(target: Path) -> Iterator[Path]:
+def writing_cache_file(target: Path) -> Iterator[Path]:
     """Write a cache file atomically, ignoring OSError. Concurrent runs each get their own draft."""
     draft = target.with_name(f".{uuid.uuid4().hex}")
     with contextlib.suppress(OSError):
@@ -48,7 +48,7 @@ def class_archive(
         return
     classes = folder / "loaded-classes"
     yield [f"-XX:DumpLoadedClassList={classes}"]
-    with filling(archive) as draft:
+    with writing_cache_file(archive) as draft:
         dump = [java, "-Xshare:dump", f"-XX:SharedClassListFile={classes}"]
         dump.append(f"-XX:SharedArchiveFile={draft}")
         libraries = ["-cp", os.pathsep.join(classpath)] if classpath else []

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from snakedoop.build.image import hadoop_versions
-from snakedoop.build.machine_cache import cached_file, filling
+from snakedoop.build.machine_cache import cached_file, writing_cache_file
 from snakedoop.errors import MachineError
 from snakedoop.processes.workspace import Jdk, Workspace
 from snakedoop.temporary import private_folder
@@ -41,7 +41,7 @@ def classpath_of(pom: bytes, purpose: str) -> list[str]:
             f"fetch {purpose} with Maven (the first run needs the network)"
         )
         if cached := cached_file("classpath", pom):  # by now there is a repository
-            with filling(cached) as draft:
+            with writing_cache_file(cached) as draft:
                 shutil.copyfile(folder / "classpath", draft)
         return _entries(folder / "classpath")
 

@@ -13,7 +13,7 @@ from snakedoop.job_files import job_file, job_files
 from snakedoop.model.inputs import InputTable
 from snakedoop.model.oracle import FOR_SPARK, Oracle
 from snakedoop.model.script import Script
-from snakedoop.model.tables import Column, Reading, Table
+from snakedoop.model.tables import Column, OutputFormat, Table
 from snakedoop.model.task import OutputRules, Task, Values
 from snakedoop.oracles.python import PythonOracle
 from snakedoop.oracles.spark_sql import SparkSqlOracle
@@ -60,7 +60,7 @@ def _result_of(job: str, jobs: dict[str, Declaration]) -> InputTable:
 
 def declared_output(name: str, declared: Declaration) -> Table:
     read, columns = declared.read, declared_columns(declared.output, rounding=True)
-    if declared.mrjob and read == Reading(read.files):
+    if declared.mrjob and read == OutputFormat(read.files):
         read = replace(read, json=True)
     if read.files is not None and (not read.files or {"/", ".."} & set(Path(read.files).parts)):
         raise UserError("`read.files` is a glob below the output folder, such as result/part-*.")

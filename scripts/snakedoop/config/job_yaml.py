@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from snakedoop.errors import UserError
 from snakedoop.model.job import Chart
-from snakedoop.model.tables import Reading
+from snakedoop.model.tables import OutputFormat
 from snakedoop.model.task import Top
 from snakedoop.programs.declaration import ProgramSection, Setting
 from snakedoop.programs.java import JavaSection
@@ -28,7 +28,7 @@ class Declaration(Struct, forbid_unknown_fields=True):
     reference: str | None = None
     reducers: Annotated[int, Meta(ge=1, le=10_000)] | None = None
     settings: str | dict[str, Setting | list[str | int | float]] | None = None
-    read: Reading = Reading()
+    read: OutputFormat = OutputFormat()
     top: Top | None = None
     resources: list[str | dict[str, dict[str, str]]] = []
     sql_prelude: list[str] = []

@@ -112,7 +112,7 @@ class _InContainer(Workspace):
         self._runtime = runtime
 
     @property
-    def where(self) -> str:
+    def visible_path(self) -> str:
         return f"/home/hadoop/{self.folder.name}"
 
     def send(self) -> None:
@@ -124,7 +124,7 @@ class _InContainer(Workspace):
             run_logged(unpack, stdin=archive).required("copy files into the container")
 
     def receive(self, name: str) -> Path:
-        pack = self._exec(["tar", "-c", "--ignore-failed-read", "-C", self.where, name])
+        pack = self._exec(["tar", "-c", "--ignore-failed-read", "-C", self.visible_path, name])
         with subprocess.Popen(pack, stdout=subprocess.PIPE, stdin=subprocess.DEVNULL) as packer:
             with tarfile.open(fileobj=packer.stdout, mode="r|") as tar:
                 for member in tar:
@@ -144,8 +144,8 @@ class _InContainer(Workspace):
         with target.open("wb") as file:
             shutil.copyfileobj(content, file)
 
-    def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
-        return self._exec(["env", "-C", self.where, *command], with_input)
+    def _wrap_command(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
+        return self._exec(["env", "-C", self.visible_path, *command], with_input)
 
     def _exec(self, command: Sequence[str], with_input: bool = False) -> list[str]:
         interactive = ["--interactive"] if with_input else []

@@ -20,7 +20,7 @@ from snakedoop.errors import SUPPLY_A_LIBRARY, JobError, UserError, timed_out
 from snakedoop.files import visible_files
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
-from snakedoop.model.jar import JarCall, Jars, filled
+from snakedoop.model.jar import JarCall, Jars, fill_placeholders
 from snakedoop.model.listing import Listing, escape_glob, split_uri
 from snakedoop.model.output import JobRecord, Output
 from snakedoop.model.settings import RunSettings
@@ -94,7 +94,7 @@ def arguments(
     values |= {given.table.name: str(given.remote) for given in inputs if given.remote}
     for given, path in zip(_local_inputs(inputs), staged, strict=True):
         values[given.table.name] = f"{path}/{given.single_file}" if given.single_file else path
-    return [call.main, *(filled(argument, values) for argument in call.args)]
+    return [call.main, *(fill_placeholders(argument, values) for argument in call.args)]
 
 
 def _local_inputs(inputs: Sequence[Input]) -> list[Input]:
@@ -111,7 +111,9 @@ def submit(
     small = budget.threads == 1 and sum(given.bytes for given in inputs) < _MAX_SHARED_JVM_BYTES
     shares = call.share_jvm and small
     with engine.shared_workspace("hadoop") if shares else engine.workspace() as space:
-        tuning = engine.tuning(Workload(label, size, call.fit_reducers, budget, Path(space.where)))
+        tuning = engine.tuning(
+            Workload(label, size, call.fit_reducers, budget, Path(space.visible_path))
+        )
         sources = {"snakedoop.source.filesystems": _file_systems(inputs, settings)}
         fitted = format_properties({**tuning.properties, **input_properties(inputs), **sources})
         stage_launcher_files(
@@ -160,7 +162,7 @@ def _run_to_completion(
         storage.abandon()
         if failed_output:
             with contextlib.suppress(UserError):
-                _keep(storage.fetch(), failed_output)
+                move_output(storage.fetch(), failed_output)
         if finished.status != 0 or watcher.failed or exception_in(log):
             raise JobError(*(f"The job failed: {cause_in(log, a)}" for a in SUPPLY_A_LIBRARY))
         raise UserError(f"The program started no MapReduce job. {last_output(log)}".strip())
@@ -181,7 +183,7 @@ def _no_output_error(log: str) -> UserError:
 def _fetch(storage: LocalStorage, folder: Path, log: str) -> None:
     if not (written := storage.fetch()).is_dir():
         raise _no_output_error(log)
-    _keep(written, folder)
+    move_output(written, folder)
 
 
 def _keep_remote(
@@ -196,7 +198,7 @@ def _keep_remote(
         return service.listed(Listing([escape_glob(uri)]))
 
 
-def _keep(written: Path, folder: Path) -> None:
+def move_output(written: Path, folder: Path) -> None:
     """Move the output to `folder`. Copy link targets, which may be the user's or temporary."""
     for file in visible_files(written, r"\..*|_temporary") if written.is_dir() else ():
         (target := folder / file.relative_to(written)).parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from snakedoop.freshness.seal import (
     Seal,
     arguments_digest,
     digest_of,
-    made_digests,
+    file_digests,
     read_seal,
     source_digests,
     sources_of,
@@ -54,7 +54,7 @@ class FreshnessChecker:
         if change := self.change_in_what_it_reads(name):
             return change
         step, seal = self.steps.step(name), read_seal(name)
-        left = made_digests([*step.outputs, *step.optional_outputs])
+        left = file_digests([*step.outputs, *step.optional_outputs])
         words = _difference(seal.outputs, left, "has been edited") if seal else NOT_DONE
         if not words and step.remote_outputs:
             words = _difference(*step.remote_outputs, "has been edited")
@@ -69,7 +69,7 @@ class FreshnessChecker:
             return Change(NOT_DONE)
         if words := next(filter(None, self._differences(step, seal)), None):
             return Change(words)
-        words = _difference(seal.inputs, made_digests(step.inputs))
+        words = _difference(seal.inputs, file_digests(step.inputs))
         return Change(words, in_an_input=True) if words else None
 
     def _differences(self, step: Step, seal: Seal) -> Iterator[str | None]:

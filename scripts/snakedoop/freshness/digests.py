@@ -16,13 +16,13 @@ _LARGE_FILE_BYTES = 64 << 20  # waiting for its stamp to settle is quicker than 
 _CLOCK_TICK_NS = 50_000_000  # two writes this close together may leave one stamp
 
 _known: dict[tuple[str, Stamp], str] = {}
-_notes: Path | None = None
+_cache_folder: Path | None = None
 
 
 def remember_in(folder: Path) -> None:
     """Share the digests of large files with other processes."""
-    global _notes
-    _notes = folder
+    global _cache_folder
+    _cache_folder = folder
 
 
 def stamp(path: str | Path) -> Stamp | None:
@@ -73,7 +73,7 @@ def of_text(text: str) -> str:
 
 
 def _cache_file(path: str | Path) -> Path | None:
-    return _notes and _notes / of_text(os.fspath(path))[:32]
+    return _cache_folder and _cache_folder / of_text(os.fspath(path))[:32]
 
 
 def _cached_digest(cache_file: Path, current: Stamp) -> str | None:

@@ -58,7 +58,7 @@ def sources_of(step: Step) -> Digests:
     return source_digests(step.sources) | step.remote_sources
 
 
-def made_files(paths: Iterable[str]) -> Iterator[str]:
+def expand_folders(paths: Iterable[str]) -> Iterator[str]:
     """Yield the paths, replacing each folder with the files in it."""
     for path in paths:
         if os.path.isdir(path) and not os.path.islink(path):
@@ -67,8 +67,8 @@ def made_files(paths: Iterable[str]) -> Iterator[str]:
             yield path
 
 
-def made_digests(paths: Iterable[str]) -> Digests:
+def file_digests(paths: Iterable[str]) -> Digests:
     return {
         file: f"a link to {os.readlink(file)}" if os.path.islink(file) else digest_of(file)
-        for file in made_files(paths)
+        for file in expand_folders(paths)
     }

@@ -17,8 +17,8 @@ from snakedoop.freshness.checker import FreshnessChecker, unproven
 from snakedoop.freshness.seal import (
     Seal,
     arguments_digest,
-    made_digests,
-    made_files,
+    expand_folders,
+    file_digests,
     seal_file,
     source_digests,
     sources_of,
@@ -57,7 +57,7 @@ def begin(checker: FreshnessChecker, name: str, began_ns: int) -> StartedStep | 
         remove(path)
     stamps, origins = _stamps(step), checker.steps.origins(step)
     return StartedStep(
-        name, step, began_ns, stamps, origins, sources_of(step), made_digests(step.inputs)
+        name, step, began_ns, stamps, origins, sources_of(step), file_digests(step.inputs)
     )
 
 
@@ -89,7 +89,7 @@ def finish(
         found={path: d for path, d in others.items() if not path.startswith(package)},
         code={p.removeprefix(package): d for p, d in others.items() if p.startswith(package)},
         inputs=started.inputs,
-        outputs=made_digests([*step.outputs, *step.optional_outputs]),
+        outputs=file_digests([*step.outputs, *step.optional_outputs]),
         seconds=round((time.time_ns() - began_ns) / 1e9, 2),
         peak_mb=peak_mb,
     )
@@ -98,7 +98,7 @@ def finish(
 
 def _stamps(step: Step) -> dict[str, digests.Stamp | None]:
     """Return the stamps of what the step reads. Unlike digests, they show an undone edit."""
-    files = (*map(str, step.sources), *made_files(step.inputs))
+    files = (*map(str, step.sources), *expand_folders(step.inputs))
     return {path: digests.stamp(path) for path in files}
 
 

@@ -76,7 +76,7 @@ def path_arguments(inputs: Sequence[Table]) -> list[str]:
     return [*(f"{{{table.name}}}" for table in inputs), "{output}"]
 
 
-def filled(text: str, values: Mapping[str, object]) -> str:
+def fill_placeholders(text: str, values: Mapping[str, object]) -> str:
     """Replace each {name} that is among the values. Other braces, and ${name}, stay as they are."""
 
     def value_of(found: re.Match[str]) -> str:

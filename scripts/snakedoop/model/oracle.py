@@ -30,7 +30,7 @@ class Oracle(Struct, frozen=True):
         return []
 
     @property
-    def formulas(self) -> Sequence[Path]:
+    def answer_files(self) -> Sequence[Path]:
         """The SQL or Python files that compute the answer. Empty if a program computes it."""
         return ()
 

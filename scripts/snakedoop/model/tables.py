@@ -22,7 +22,7 @@ class Column(Struct, frozen=True, omit_defaults=True):
     refers_to: str | None = None  # the table that this foreign key refers to
 
 
-class Reading(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class OutputFormat(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """How the files of a job's output are read."""
 
     files: str | None = None  # a glob for the files to compare
@@ -42,7 +42,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
     local_clock: bool = False  # its times are local, and must not be converted to UTC
     exact_times: bool = False  # its times may be subtracted, so microseconds and offsets matter
     one_of: tuple[str, ...] = ()  # a valid row fills at least one of these columns
-    read: Reading = Reading()  # for a job's output, and for a `result` input
+    read: OutputFormat = OutputFormat()  # for a job's output, and for a `result` input
 
     @property
     def names(self) -> list[str]:
@@ -60,7 +60,7 @@ class Table(Struct, frozen=True, omit_defaults=True):
         )
 
 
-class Stored(Struct, frozen=True):
+class DatabaseTable(Struct, frozen=True):
     """A database table, and its file in each dataset that has it."""
 
     table: Table

@@ -29,7 +29,7 @@ class PythonOracle(Oracle, frozen=True):
         return list(self.script.files.values())
 
     @property
-    def formulas(self) -> Sequence[Path]:
+    def answer_files(self) -> Sequence[Path]:
         return [self.script.files[self.script.main]]
 
     def answerer(self, settings: ProofSettings) -> AbstractContextManager[Answerer]:
@@ -41,7 +41,7 @@ class PythonOracle(Oracle, frozen=True):
         from snakedoop import sql
         from snakedoop.proof.expected_rows import write_answer
 
-        (file,) = self.formulas
+        (file,) = self.answer_files
         tables = [replace(given, file=given.file.absolute()) for given in inputs]
         arguments = self.script.main, task.settings, task.output.names, tables, budget
         with host_workspace() as space:

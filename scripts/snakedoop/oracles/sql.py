@@ -20,7 +20,7 @@ class SqlOracle(Oracle, frozen=True):
         return [*self.queries, *self.for_spark]
 
     @property
-    def formulas(self) -> Sequence[Path]:
+    def answer_files(self) -> Sequence[Path]:
         return self.queries
 
     @property

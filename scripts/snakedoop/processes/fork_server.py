@@ -1,6 +1,6 @@
 """A process that preloads the libraries, and forks once for each step of a run.
 
-Its arguments are the module whose `attempt` does a step, the descriptor of a listening socket, a
+Its arguments are the module whose `run_step` does a step, the descriptor of a listening socket, a
 private folder, and the number of shared JVMs of each kind. It and its steps end when its standard
 input does.
 """
@@ -29,7 +29,7 @@ def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
     gc.set_threshold(100_000)  # avoids hundreds of collections during imports
     for module in _LIBRARIES:
         importlib.import_module(module)
-    attempt = importlib.import_module(entry).attempt
+    run_step = importlib.import_module(entry).run_step
     from snakedoop.processes import shared_jvms
 
     shared_jvms.create_slots(folder, jvms)
@@ -40,7 +40,7 @@ def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
         with listener.accept()[0] as client:
             if os.fork() == 0:
                 listener.close()
-                _do_step(attempt, client, parent, code_read_ns)
+                _do_step(run_step, client, parent, code_read_ns)
         _reap()
     _reap()
 
@@ -52,7 +52,7 @@ def _reap() -> None:
 
 
 def _do_step(
-    attempt: Callable[..., int], client: socket.socket, parent: int, code_read_ns: int
+    run_step: Callable[..., int], client: socket.socket, parent: int, code_read_ns: int
 ) -> NoReturn:
     """Run a step in the forked child. Send one byte on accepting it, and then its status."""
     try:
@@ -62,7 +62,7 @@ def _do_step(
         os.environ.clear()
         os.environ.update(environment)
         client.sendall(b"+")
-        status = attempt(
+        status = run_step(
             argv, code_read_ns, began_ns, lambda: select.select([client.fileno(), parent], [], [])
         )
         sys.stdout.flush()

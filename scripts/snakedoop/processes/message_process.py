@@ -7,7 +7,7 @@ import threading
 from collections import deque
 from collections.abc import Sequence
 
-from snakedoop.processes.running import kill_family
+from snakedoop.processes.running import kill_process_tree
 from snakedoop.processes.workspace import Workspace
 from snakedoop.worker_scripts.messages import read_message, write_message
 
@@ -38,7 +38,7 @@ class MessageProcess:
         process = self._process
         assert process.stdin
         assert process.stdout
-        timer = threading.Timer(seconds or 0, kill_family, [process.pid])
+        timer = threading.Timer(seconds or 0, kill_process_tree, [process.pid])
         timer.daemon = True
         if seconds:
             timer.start()
@@ -56,7 +56,7 @@ class MessageProcess:
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
             self._process.stdin.close()  # end of input makes it exit, even in a container
             self._process.wait(timeout_seconds)
-        kill_family(self._process.pid)
+        kill_process_tree(self._process.pid)
         self._process.wait()
 
     def _listen(self) -> None:

@@ -75,7 +75,7 @@ def follow(
         if ask_where:
             _signal_tree(process, signal.SIGQUIT)
             time.sleep(_STACK_DUMP_SECONDS)
-        kill_family(process)
+        kill_process_tree(process)
 
     timer = threading.Timer(timeout or threading.TIMEOUT_MAX, time_out)
     timer.daemon = True
@@ -85,7 +85,7 @@ def follow(
             tail.append(line)
             watch(line)
     except BaseException:
-        kill_family(process)
+        kill_process_tree(process)
         raise
     finally:
         timer.cancel()
@@ -104,7 +104,7 @@ def transcribed(descriptor: int) -> Iterator[str]:
         yield pending
 
 
-def kill_family(process: int) -> None:
+def kill_process_tree(process: int) -> None:
     """Kill a process and its descendants, such as Streaming's tasks."""
     _signal_tree(process, signal.SIGKILL)
 

@@ -14,7 +14,7 @@ from typing import Literal, get_args
 
 from snakedoop import logs
 from snakedoop.files import remove
-from snakedoop.processes.running import ProcessResult, follow, kill_family, transcribed
+from snakedoop.processes.running import ProcessResult, follow, kill_process_tree, transcribed
 
 JvmKind = Literal["hadoop", "javac"]
 _END = re.compile(r"snakedoop: ended with (-?\d+)(, and is ready for more)?\n")
@@ -133,6 +133,6 @@ def _has_a_writer(pipe: int) -> bool:
 
 
 def _kill_and_drain(process: int, pipe: int) -> None:
-    kill_family(process)
+    kill_process_tree(process)
     while os.read(pipe, 1 << 16):
         pass

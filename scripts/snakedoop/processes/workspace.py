@@ -60,7 +60,7 @@ class Workspace:
         self.folder, self.jdk = folder, jdk
 
     @property
-    def where(self) -> str:
+    def visible_path(self) -> str:
         """The folder's path as the programs see it."""
         return str(self.folder)
 
@@ -89,7 +89,7 @@ class Workspace:
         """Bring back a folder that a program made."""
         return self.folder / name
 
-    def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
+    def check_output_size(self, output: Path, max_bytes: int | None = None) -> None:
         """Reject an output that exceeds a size limit, before anything else reads it."""
 
     def run(
@@ -100,7 +100,7 @@ class Workspace:
         timeout: float | None = None,
     ) -> ProcessResult:
         return run_logged(
-            self._placed(command, stdin is not None),
+            self._wrap_command(command, stdin is not None),
             cwd=self.folder,
             env=self._environment(),
             stdin=stdin,
@@ -111,7 +111,7 @@ class Workspace:
 
     def start(self, command: Sequence[str]) -> "subprocess.Popen[bytes]":
         """Start a program with pipes for all three standard streams."""
-        placed, pipe = self._placed(command, with_input=True), subprocess.PIPE
+        placed, pipe = self._wrap_command(command, with_input=True), subprocess.PIPE
         logs.transcript.info(f"$ {' '.join(placed)}\n")
         return subprocess.Popen(
             placed, cwd=self.folder, env=self._environment(), stdin=pipe, stdout=pipe, stderr=pipe
@@ -135,7 +135,7 @@ class Workspace:
         """Return a context that yields the JVM's class archive options, if the engine has any."""
         return nullcontext([])
 
-    def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
+    def _wrap_command(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
         return command
 
     def _environment(self) -> dict[str, str]:

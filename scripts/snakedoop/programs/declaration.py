@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from snakedoop.errors import UserError, suggestion
-from snakedoop.model.jar import JarCall, filled
+from snakedoop.model.jar import JarCall, fill_placeholders
 from snakedoop.model.program import Program
 from snakedoop.model.settings import Properties
 from snakedoop.model.task import Task
@@ -36,12 +36,17 @@ def checked_arguments(given: list[str | int], paths: list[str], task: Task) -> l
 
 def hadoop_properties(own: Mapping[str, Setting], task: Task) -> Properties:
     """Return the section's properties, and each of the job's settings as `snakedoop.NAME`."""
-    properties = {n: filled(v, task.settings) if isinstance(v, str) else v for n, v in own.items()}
+    properties = {
+        n: fill_placeholders(v, task.settings) if isinstance(v, str) else v for n, v in own.items()
+    }
     return properties | {f"snakedoop.{name}": value for name, value in task.settings.items()}
 
 
 def with_named_files(call: JarCall, argv: Sequence[str], task: Task) -> JarCall:
     """Add to the call the local files that the arguments or the call's properties name."""
-    texts = [*(filled(arg, task.settings) for arg in argv), *map(str, call.properties.values())]
+    texts = [
+        *(fill_placeholders(arg, task.settings) for arg in argv),
+        *map(str, call.properties.values()),
+    ]
     paths = named_files(texts)
     return replace(call, outside_scripts=scripts_among(paths), outside_paths=paths)

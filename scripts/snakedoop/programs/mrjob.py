@@ -15,7 +15,7 @@ from msgspec import Struct
 from snakedoop.errors import MachineError, UserError
 from snakedoop.job_files import job_file
 from snakedoop.layout import WORKER_SCRIPTS
-from snakedoop.model.jar import ANSWER, AskPython, filled
+from snakedoop.model.jar import ANSWER, AskPython, fill_placeholders
 from snakedoop.model.task import Task
 from snakedoop.programs.declaration import ProgramSection, Setting, checked_arguments
 from snakedoop.programs.streaming import (
@@ -46,7 +46,9 @@ class MrjobSection(ProgramSection):
         if script not in files.values():  # also ship its sibling modules
             files |= {file.name: file for file in (*sorted(script.parent.glob("*.py")), script)}
         main = next(inner for inner, file in files.items() if file == script)
-        args = [filled(arg, task.settings) for arg in checked_arguments(self.args, [], task)]
+        args = [
+            fill_placeholders(arg, task.settings) for arg in checked_arguments(self.args, [], task)
+        ]
         call = streaming_call(name, self.properties, args, task)
         return StreamingProgram(name, call, task_files=files, steps=MrjobSteps(main, files, args))
 

@@ -16,7 +16,7 @@ from snakedoop.model.jar import (
     Generator,
     JarCall,
     JarRecipe,
-    filled,
+    fill_placeholders,
     path_arguments,
 )
 from snakedoop.model.program import Runnable
@@ -115,7 +115,7 @@ def files_of(folder: Path, resources: Iterable[Path]) -> dict[str, Path]:
 def _shell_command(given: str, files: dict[str, Path], settings: Values) -> str:
     """Quote one program and its arguments, as Streaming runs it. Settings are never split."""
     try:
-        argv = [filled(arg, settings) for arg in shlex.split(given)]
+        argv = [fill_placeholders(arg, settings) for arg in shlex.split(given)]
     except ValueError as error:
         raise UserError(f"the command `{given}` cannot be split into words: {error}.") from None
     if not argv:

@@ -19,7 +19,7 @@ from snakedoop.hadoop_files import CODEC_ENDINGS, content_of, data_files
 from snakedoop.hub.formats.columns.wanted import normalize_header, partition_values
 from snakedoop.hub.formats.signatures import first_bytes, is_parquet
 from snakedoop.model.listing import Listing, escape_glob
-from snakedoop.model.tables import Reading, Table
+from snakedoop.model.tables import OutputFormat, Table
 from snakedoop.proof.canonical_cells import canonical
 from snakedoop.proof.line_cells import splitter
 from snakedoop.scratch import scratch_folder
@@ -28,7 +28,7 @@ TAB_IN_A_CELL = "␉"  # stands for a tab inside a cell; no right answer has one
 _UNSPLIT_MARKER = "\x1e"  # starts a line that Python could not split
 
 
-def is_compared(name: str, read: Reading) -> bool:
+def is_compared(name: str, read: OutputFormat) -> bool:
     """Return whether the glob `read.files` matches the file or a folder above it."""
 
     def fits(parts: Sequence[str], globs: Sequence[str]) -> bool:
@@ -41,18 +41,18 @@ def is_compared(name: str, read: Reading) -> bool:
     return fits(name.split("/"), Path(read.files or "").parts)
 
 
-def compared_files(folder: Path, read: Reading) -> dict[str, Path]:
+def compared_files(folder: Path, read: OutputFormat) -> dict[str, Path]:
     return {name: file for name, file in data_files(folder).items() if is_compared(name, read)}
 
 
-def compared_part(output: Listing, read: Reading) -> Listing:
+def compared_part(output: Listing, read: OutputFormat) -> Listing:
     files = [file for file in output.files if is_compared(file.name, read)]
     if not files or files == output.files:
         return replace(output, files=files)
     return Listing([escape_glob(file.uri) for file in files], files=files)
 
 
-def nothing_compared(names: Collection[str], read: Reading) -> list[str]:
+def nothing_compared(names: Collection[str], read: OutputFormat) -> list[str]:
     if names and not any(is_compared(name, read) for name in names):
         return [f"`read.files` finds none of the output's files: {listed(names)}"]
     return []
@@ -127,7 +127,7 @@ def _cells_query(db: sql.Database, table: Table, name: str, file: Path, scratch:
     if is_parquet(start):
         plain.symlink_to(file.resolve())  # DuckDB reads brackets in a path as a glob
         return _parquet_cells_query(db, table, name, plain, folders)
-    if folders or read != Reading(read.files, read.separator):
+    if folders or read != OutputFormat(read.files, read.separator):
         _write_with_bom(plain, _tab_separated(table, name, file, folders))
         unfit = f"starts_with(line, {sql.text(_UNSPLIT_MARKER)})"
         return f"""
@@ -195,10 +195,10 @@ def _parquet_cells_query(
 def readable_parts(folder: Path, table: Table | None) -> dict[str, bytes]:
     """Return a small output's compared files, decompressed and with tabs between cells."""
     parts = {}
-    for name, file in compared_files(folder, table.read if table else Reading()).items():
+    for name, file in compared_files(folder, table.read if table else OutputFormat()).items():
         try:
             blocks = content_of(file, name)
-            if table and (table.read != Reading(table.read.files) or "=" in name):
+            if table and (table.read != OutputFormat(table.read.files) or "=" in name):
                 blocks = _tab_separated(table, name, file, partition_values(Path(name)))
             plain = b"".join(blocks).replace(_UNSPLIT_MARKER.encode(), b"")
             parts[name.removesuffix(file.suffix * (file.suffix in CODEC_ENDINGS))] = plain

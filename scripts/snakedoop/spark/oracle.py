@@ -26,8 +26,8 @@ def _schema(task: Task, budget: Budget) -> Schema:
             create_resource_table(db, file, declared)
         sql.set_variables(db, task.settings)
         sql.confine(db, [])
-        with sql.users_sql(db, budget, f"The oracle, {task.oracle.formulas[-1]},"):
-            run_queries(db, task.oracle.formulas, task)
+        with sql.users_sql(db, budget, f"The oracle, {task.oracle.answer_files[-1]},"):
+            run_queries(db, task.oracle.answer_files, task)
         tables = db.execute("""
             select table_name, list([column_name, data_type] order by ordinal_position)
             from information_schema.columns group by all""").fetchall()

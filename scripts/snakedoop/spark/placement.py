@@ -76,7 +76,7 @@ def on_yarn(
         for package in ("pyspark", "py4j"):
             for name, file in files_in(_folder_of(package)).items():
                 space.add(name, file, executable="/bin/" in name)
-        settings["spark.yarn.jars"] = f"local:{space.where}/pyspark/jars/*"
+        settings["spark.yarn.jars"] = f"local:{space.visible_path}/pyspark/jars/*"
         command = ["SPARK_LOCAL_IP=127.0.0.1", *space.python, "-B"]
     else:
         if not {"spark.yarn.jars", "spark.yarn.archive"} & {*cluster.properties}:

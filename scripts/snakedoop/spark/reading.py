@@ -9,7 +9,7 @@ from snakedoop.hub.formats.columns.wanted import normalize_header
 from snakedoop.hub.formats.signatures import is_parquet
 from snakedoop.hub.publish.own_files import name_in_table
 from snakedoop.model.listing import RemoteFile, escape_glob, split_uri
-from snakedoop.model.tables import Reading, Table
+from snakedoop.model.tables import OutputFormat, Table
 from snakedoop.model.verdict import MAX_ERRORS
 from snakedoop.proof.output_rows import (
     not_text_error,
@@ -106,7 +106,7 @@ def _text_rows(
     _read(spark, "snakedoop_parts", "text", list(metadata), lineSep="\n")
     # Spark strips a byte-order mark, but it is part of what the job wrote.
     line = "if(marked and number = 1, decode(x'efbbbf', 'utf-8'), '') || cells"
-    general = "true" if read != Reading(read.files, read.separator) else "false"
+    general = "true" if read != OutputFormat(read.files, read.separator) else "false"
     lines = f"""
         select {line} as line, {general} or exists(supplied, s -> s is not null) as general,
             file, place, supplied, number

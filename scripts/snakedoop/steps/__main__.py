@@ -32,14 +32,14 @@ def _run_in_process() -> int:
 
     parent, began_ns = os.getppid(), time.time_ns()
     gc.set_threshold(100_000)  # importing a library would otherwise collect hundreds of times
-    from snakedoop.steps.attempt import attempt  # only now, so that `began_ns` comes first
+    from snakedoop.steps.step_process import run_step  # only now, so that `began_ns` comes first
 
     def await_parent_exit() -> None:
         while parent == 1 or os.getppid() == parent:
             time.sleep(0.2)
 
     try:
-        return attempt(sys.argv[1:], began_ns, began_ns, await_parent_exit)
+        return run_step(sys.argv[1:], began_ns, began_ns, await_parent_exit)
     finally:
         gc.freeze()  # or Python would collect every library's objects on its way out
 

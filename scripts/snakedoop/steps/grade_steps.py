@@ -12,7 +12,7 @@ from snakedoop.freshness.step import Step, state_folder
 from snakedoop.grading.scores import Score, scored
 from snakedoop.model.engine import Engine
 from snakedoop.model.grading import AssignmentBrief, Mark
-from snakedoop.model.jar import filled
+from snakedoop.model.jar import fill_placeholders
 from snakedoop.model.plan import Plan
 from snakedoop.ownership import is_ours
 from snakedoop.programs.java import JavaSection
@@ -30,7 +30,7 @@ def feedback(plan: Plan, engine: Engine, submission: str) -> Step:
     course = plan.require_course()
     job = plan.jobs[course.job]
     arguments = (declaration_in(job.folder).java or JavaSection()).arguments(job.task)
-    arguments = [filled(argument, job.task.settings) for argument in arguments]
+    arguments = [fill_placeholders(argument, job.task.settings) for argument in arguments]
     brief = AssignmentBrief(job.name, arguments, job.task.output, course.points, course.hidden)
     mark, page, results = (f.format(submission=submission) for f in (layout.MARK, *_STUDENT_FILES))
     return Step(

@@ -19,7 +19,7 @@ from snakedoop.model.listing import Listing
 from snakedoop.model.plan import Check, HubTable, Plan
 from snakedoop.model.receipt import Account
 from snakedoop.model.source import Source, SourceFile
-from snakedoop.model.tables import Reading
+from snakedoop.model.tables import OutputFormat
 from snakedoop.steps.generate_steps import raw_source
 from snakedoop.steps.hub_steps import HUB_TABLE_FILES, files_of, read_receipts
 from snakedoop.steps.kinds import Context, filled_in, step_kind
@@ -138,7 +138,7 @@ def _result_step(plan: Plan, engine: Engine, check: Check, outputs: list[str]) -
 def _ingest_uri_result(
     reader: RemoteReader,
     check: Check,
-    read: Reading,
+    read: OutputFormat,
     given: Input,
     only_sampled: bool,
     context: Context,
@@ -151,7 +151,7 @@ def _ingest_uri_result(
 
 
 def _ingest_result(
-    check: Check, read: Reading, given: Input, receipts: list[str], context: Context
+    check: Check, read: OutputFormat, given: Input, receipts: list[str], context: Context
 ) -> None:
     from snakedoop.hub.publish.own_files import copy_files
     from snakedoop.hub.publish.receipts import write_receipt

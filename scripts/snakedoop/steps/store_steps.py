@@ -9,14 +9,16 @@ from snakedoop.errors import UserError
 from snakedoop.freshness.step import Step
 from snakedoop.model.engine import Engine
 from snakedoop.model.plan import Check, Plan
-from snakedoop.model.tables import CHECKS, MAX_COLUMNS, Stored, Table
+from snakedoop.model.tables import CHECKS, MAX_COLUMNS, DatabaseTable, Table
 from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.proof_steps import CHECK_SETTINGS, read_verdicts
 
 
 @step_kind("master_database", layout.MASTER_DATABASE)
 def master_database(plan: Plan, engine: Engine) -> Step:
-    contents = [Stored(plan.tables[p.table], {p.dataset: plan.hub_file(p)}) for p in plan.masters]
+    contents = [
+        DatabaseTable(plan.tables[p.table], {p.dataset: plan.hub_file(p)}) for p in plan.masters
+    ]
     return Step(
         partial(_store, contents, None, layout.MASTER_DATABASE),
         [*map(plan.hub_file, plan.masters)],
@@ -24,8 +26,8 @@ def master_database(plan: Plan, engine: Engine) -> Step:
     )
 
 
-def _final_contents(plan: Plan) -> dict[str, Stored]:
-    contents: dict[str, Stored] = {}
+def _final_contents(plan: Plan) -> dict[str, DatabaseTable]:
+    contents: dict[str, DatabaseTable] = {}
     files: list[tuple[Table, str, str]] = [
         (plan.tables[p.table], p.dataset, plan.hub_file(p)) for p in plan.hub
     ]
@@ -34,7 +36,7 @@ def _final_contents(plan: Plan) -> dict[str, Stored]:
         for c in plan.fetched_checks
     ]
     for table, dataset, file in files:
-        contents.setdefault(table.name, Stored(table, {})).files[dataset] = file
+        contents.setdefault(table.name, DatabaseTable(table, {})).files[dataset] = file
     return contents
 
 
@@ -51,7 +53,7 @@ def final_database(plan: Plan, engine: Engine) -> Step:
 
 
 def _store(
-    contents: list[Stored], checks: Sequence[Check] | None, target: str, context: Context
+    contents: list[DatabaseTable], checks: Sequence[Check] | None, target: str, context: Context
 ) -> None:
     from snakedoop.store.database import write_database
 

@@ -14,7 +14,7 @@ from snakedoop import sql
 from snakedoop.files import replacing
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import InputTable
-from snakedoop.model.tables import CHECKS, Column, Stored, Table
+from snakedoop.model.tables import CHECKS, Column, DatabaseTable, Table
 from snakedoop.model.verdict import Verdict
 from snakedoop.scratch import scratch_folder
 from snakedoop.store.schema import create_indexes, create_table, key_of
@@ -69,7 +69,11 @@ def _new_database(target: Path, threads: int) -> Iterator[_Sqlite]:
 
 
 def write_database(
-    contents: list[Stored], by_dataset: bool, verdicts: list[Verdict], budget: Budget, target: Path
+    contents: list[DatabaseTable],
+    by_dataset: bool,
+    verdicts: list[Verdict],
+    budget: Budget,
+    target: Path,
 ) -> None:
     tables = {stored.table.name: stored.table for stored in contents}
     prefix = ["dataset"] if by_dataset else []
@@ -118,7 +122,7 @@ def _check_rows(verdicts: list[Verdict]) -> str:
     return f"from (values {', '.join(rows)}) as checks({sql.names(names)})"
 
 
-def _rows(stored: Stored, scratch: Path) -> str:
+def _rows(stored: DatabaseTable, scratch: Path) -> str:
     """Return a query for all datasets' rows, with times as text (as they are in the hub)."""
     columns = stored.table.columns
     times = [column for column in columns if column.type in ("date", "timestamp")]

@@ -68,7 +68,7 @@ def java_worker(
         command = [
             space.jdk.program("java"),
             f"-Xmx{budget.memory_mb - JVM_OVERHEAD_MB}m",
-            *(*SHORT_LIVED_JVM, *FIXED_LOCALE, *working_folder_options(space.where)),
+            *(*SHORT_LIVED_JVM, *FIXED_LOCALE, *working_folder_options(space.visible_path)),
             *(*_DETERMINISTIC_HASHES, *archive, *_QUIET_JVM),
             "-Dlog4j.configuration=file:_quiet.properties",
             *("-cp", os.pathsep.join([*libraries, LAUNCHER_NAME])),

@@ -167,7 +167,7 @@ class TrialRunner:
     def _may_be_on_boundary(self, rows: RowSelection, column: Column, boundary: float) -> bool:
         """Return whether the exact value may be on the boundary. It may if the SQL rounds it."""
         assert self._task
-        files = self._task.oracle.formulas
+        files = self._task.oracle.answer_files
         queries = (file.read_text(encoding="utf-8", errors="replace") for file in files)
         if not files or any(map(_SQL_ROUNDING.search, queries)):
             return True

@@ -12,7 +12,7 @@ from snakedoop.engines import container
 from snakedoop.errors import UserError
 from snakedoop.files import replacing
 from snakedoop.layout import LATEST_LOGS, LOGS, PIPELINE_LOG, SCRATCH, STATE, STEP_LOGS
-from snakedoop.steps.attempt import STEPS_LOCK
+from snakedoop.steps.step_process import STEPS_LOCK
 from snakedoop.temporary import remove_abandoned_folders
 from snakedoop.workflow.earlier_releases import adopt_files
 from snakedoop.workflow.last_database import restore_database
@@ -61,7 +61,7 @@ def tidy() -> None:
 
 def require_room_for_logs() -> None:
     if not _is_a_copy_of_logs():
-        ownership.require_room([LATEST_LOGS])
+        ownership.require_no_foreign_files([LATEST_LOGS])
 
 
 def _is_a_copy_of_logs() -> bool:

@@ -17,13 +17,13 @@ from snakedoop.model.receipt import Receipt
 from snakedoop.model.step_graph import StepGraph
 from snakedoop.model.verdict import Verdict
 from snakedoop.ownership import is_ours
-from snakedoop.steps.attempt import STOPPED
 from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.kinds import cause_file, log_file
 from snakedoop.steps.pipeline import Pipeline
 from snakedoop.steps.proof_steps import read_verdicts
 from snakedoop.steps.registry import maker_of
 from snakedoop.steps.report_steps import read_profiles
+from snakedoop.steps.step_process import STOPPED
 from snakedoop.workflow.stale_results import checks_among
 
 

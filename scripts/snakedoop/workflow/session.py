@@ -18,10 +18,10 @@ from snakedoop.errors import UserError
 from snakedoop.freshness.checker import FreshnessChecker
 from snakedoop.freshness.step import Step, trigger_file
 from snakedoop.layout import REPORT
-from snakedoop.ownership import InTheWayError, forget_missing, require_room
+from snakedoop.ownership import InTheWayError, forget_missing, require_no_foreign_files
 from snakedoop.spark.driver import require_spark
-from snakedoop.steps.attempt import use_run_state
 from snakedoop.steps.pipeline import Pipeline
+from snakedoop.steps.step_process import use_run_state
 from snakedoop.workflow import directory, ending, failure, summary, terminal
 from snakedoop.workflow.console import Console
 from snakedoop.workflow.invocation import Invocation
@@ -133,7 +133,7 @@ class _MainSession(Session):
             with contextlib.suppress(UserError):  # it cannot be done at all
                 outputs += self.pipeline.step(name).outputs
         try:
-            require_room(outputs)
+            require_no_foreign_files(outputs)
         except (InTheWayError, OSError) as obstacle:
             self._is_obstructed = True
             self.refuse_target(str(obstacle))

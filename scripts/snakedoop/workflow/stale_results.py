@@ -7,7 +7,7 @@ from pathlib import Path
 from snakedoop import layout
 from snakedoop.files import remove
 from snakedoop.freshness.checker import FreshnessChecker
-from snakedoop.freshness.seal import made_digests, read_seal
+from snakedoop.freshness.seal import file_digests, read_seal
 from snakedoop.model.plan import Check
 from snakedoop.steps.perform import remove_failure_files
 from snakedoop.steps.pipeline import Pipeline, kind_of
@@ -51,7 +51,7 @@ def _stale_exports(
         kind, _, subject = step.partition("/")
         seal = read_seal(step) if step else None
         if kind == "workbook" and subject not in pipeline.plan.selected and step not in wanted:
-            if seal and made_digests(seal.inputs) != seal.inputs:
+            if seal and file_digests(seal.inputs) != seal.inputs:
                 yield file
         elif (seal or pipeline.making(file)) and not checker.is_fresh(step):
             yield file

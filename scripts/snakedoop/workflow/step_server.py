@@ -41,7 +41,7 @@ def serving_steps(jvms: int) -> Iterator[None]:
 
 def _start(listener: socket.socket, *arguments: str) -> "subprocess.Popen[bytes]":
     listener.listen()
-    server = [*PYTHON, "-m", "snakedoop.processes.fork_server", "snakedoop.steps.attempt"]
+    server = [*PYTHON, "-m", "snakedoop.processes.fork_server", "snakedoop.steps.step_process"]
     return subprocess.Popen(
         [*server, str(listener.fileno()), *arguments],
         stdin=subprocess.PIPE,

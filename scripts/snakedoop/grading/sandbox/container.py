@@ -66,7 +66,7 @@ class _SandboxWorkspace(LimitedWorkspace):
         self._keeper: MessageProcess | None = None
 
     @property
-    def where(self) -> str:
+    def visible_path(self) -> str:
         return _WORKDIR
 
     def launch(self, main: str, classpath: list[str], options: Sequence[str] = ()) -> list[str]:
@@ -108,14 +108,17 @@ class _SandboxWorkspace(LimitedWorkspace):
     ) -> ProcessResult:
         # SIGQUIT prints a stack trace. A program can survive it, but not run_logged's timeout.
         time_limit = ["timeout", "--signal=QUIT", "--kill-after=1", str(timeout)] if timeout else []
-        placed, began = self._placed([*time_limit, *command], with_input=False), time.monotonic()
+        placed, began = (
+            self._wrap_command([*time_limit, *command], with_input=False),
+            time.monotonic(),
+        )
         finished = run_logged(placed, watch=watch, timeout=timeout and timeout + _GRACE_SECONDS)
         if finished.status != 0 and "No space left on device" in finished.output:
             raise self.limits.exceeded("output")  # Hadoop's cleanup has freed the space again
         late = bool(timeout and finished.status != 0 and time.monotonic() - began >= timeout)
         return dataclasses.replace(finished, timed_out=late)
 
-    def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
+    def _wrap_command(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
         if not self._keeper:
             self._start()
         options = ["--user", _PROGRAM_USER, "--workdir", _WORKDIR, *["--interactive"] * with_input]

@@ -45,9 +45,9 @@ class LimitedWorkspace(Workspace):
         self.require_within_limits()
         return finished
 
-    def check_output_size(self, output: Path, most_bytes: int | None = None) -> None:
+    def check_output_size(self, output: Path, max_bytes: int | None = None) -> None:
         """Raise if the output is too large. A compressed file counts at its decompressed size."""
-        bytes_left = most_bytes or self.limits.output_mb << 20
+        bytes_left = max_bytes or self.limits.output_mb << 20
         for name, file in data_files(output).items():
             with suppress(UserError):  # the judge reports a damaged file
                 for block in content_of(file, name):

@@ -50,7 +50,7 @@ class _LocalLimitsWorkspace(LimitedWorkspace, LocalWorkspace):
         self._closed.set()
         self._kill_all()
 
-    def _placed(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
+    def _wrap_command(self, command: Sequence[str], with_input: bool) -> Sequence[str]:
         if not self._max_bytes:
             self._max_bytes = _size_of(self.folder) + (self.limits.output_mb << 20)
             self._watcher.start()

@@ -44,7 +44,7 @@ def _stop_at_a_signal_or_after(awaited: Callable[[], object]) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def attempt(
+def run_step(
     arguments: list[str], code_read_ns: int, began_ns: int, await_callers_end: Callable[[], object]
 ) -> int:
     """Run a step and return its exit status. Stop if the caller ends, even by `kill -9`."""

@@ -1,7 +1,7 @@
 """`prove`, the one place that decides whether a program passes. It prints and publishes nothing."""
 
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -15,7 +15,7 @@ from snakedoop.model.finding import Finding, TrialResults
 from snakedoop.model.inputs import Input
 from snakedoop.model.output import Output
 from snakedoop.model.program import Program, Runnable
-from snakedoop.model.settings import ProofSettings
+from snakedoop.model.settings import ProofSettings, Stage
 from snakedoop.model.task import Expected, Task
 from snakedoop.model.verdict import Counterexample, DetailedVerdict
 from snakedoop.scratch import scratch_folder
@@ -63,7 +63,7 @@ def prove(
             verdict = _judge_plain_run(task, runnable, inputs, settings, done, evidence, judge)
         trials = done.trials
         if runnable and not trials and settings.trials and verdict.passed:
-            with settings.around_stage("trials"):
+            with _stage(settings, "trials"):
                 trials, _ = try_schedules(task, runnable, inputs, settings)
         if trials:
             _add_trials(verdict, trials)
@@ -117,7 +117,7 @@ def _judge_plain_run(
         if not (expected := done.expected):
             with task.oracle.answerer(settings) as answer:
                 expected = answer(task, inputs, folder / "expected.csv", settings.oracle_budget)
-        with settings.around_stage("judge"):
+        with _stage(settings, "judge"):
             compare = judge or judge_in_duckdb
             return compare(task, expected, output, settings.oracle_budget, evidence)
 
@@ -146,16 +146,24 @@ def _add_trials(verdict: DetailedVerdict, trials: TrialResults) -> None:
 def _diagnose(
     task: Task, program: Runnable, inputs: Sequence[Input], settings: ProofSettings, crashed: bool
 ) -> Finding | None:
-    """The check has failed already, so an error here only costs the counterexample."""
     from snakedoop.trials.search import diagnose
 
-    try:
-        with (
-            settings.around_stage("diagnosis"),
-            program.trial_worker(inputs, settings.run, settings.budget) as worker,
-            task.oracle.trial_answerer(program, inputs, settings) as answer,
-        ):
-            return diagnose(worker, None if crashed else task, inputs, settings.budget, answer)
-    except UserError as error:
-        logs.transcript.info(f"No diagnosis: {error}\n")
+    with (
+        _stage(settings, "diagnosis"),
+        program.trial_worker(inputs, settings.run, settings.budget) as worker,
+        task.oracle.trial_answerer(program, inputs, settings) as answer,
+    ):
+        return diagnose(worker, None if crashed else task, inputs, settings.budget, answer)
     return None
+
+
+@contextmanager
+def _stage(settings: ProofSettings, stage: Stage) -> Iterator[None]:
+    """By default an error in a diagnosis costs only the counterexample: the check has failed."""
+    try:
+        with settings.around_stage(stage) if settings.around_stage else nullcontext():
+            yield
+    except UserError as error:
+        if settings.around_stage or stage != "diagnosis":
+            raise
+        logs.transcript.info(f"No diagnosis: {error}\n")

@@ -1,7 +1,7 @@
 """The settings of one run of a program, and of a whole proof."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from typing import Literal
 
 from msgspec import Struct
@@ -30,8 +30,8 @@ class ProofSettings(Struct, frozen=True):
     diagnoses: Callable[[DetailedVerdict], bool] | None = None
     only_schedules: Sequence[TrialSchedule] = ()  # run just these trials, and no plain run
     judging_budget: Budget | None = None  # for the oracle and the comparison, if not `budget`
-    # Each stage runs inside this context manager. Grading uses it to set deadlines.
-    around_stage: Callable[[Stage], AbstractContextManager[object]] = nullcontext
+    # Each stage runs inside this context manager. Grading sets deadlines and catches errors there.
+    around_stage: Callable[[Stage], AbstractContextManager[object]] | None = None
 
     @property
     def oracle_budget(self) -> Budget:

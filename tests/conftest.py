@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from harness import CHECKOUT, Project
+from snakedoop.starters import write_job
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -29,6 +30,14 @@ def here(tmp_path, monkeypatch):
     """An empty working directory, for code that is called in this process."""
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def totals(tmp_path, monkeypatch):
+    """The folder of `new-job totals --python`. It is the working directory, and has trips.csv."""
+    write_job(tmp_path, "totals", python=True)
+    monkeypatch.chdir(tmp_path / "totals")
+    return tmp_path / "totals"
 
 
 @pytest.fixture
@@ -67,7 +76,7 @@ def opened():
         yield load
 
 
-@pytest.fixture(scope="module", params=["locked", "oldest"])
+@pytest.fixture(scope="module", params=["locked", pytest.param("oldest", marks=pytest.mark.slow)])
 def libraries(request):
     """What a Project needs to run on each of two releases of Snakemake."""
     return [request.getfixturevalue("oldest_snakemake")] if request.param == "oldest" else []

@@ -10,6 +10,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 import yaml
 
 from forked import run_forked
@@ -17,6 +18,7 @@ from snakedoop.starters import write_job
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 REPORT = "results/VALIDATION_REPORT.json"
+ENGINES = ["simulator", pytest.param("local", marks=pytest.mark.slow)]
 LONGEST_RUN = 900  # seconds
 
 NO_ROWS = dict.fromkeys(
@@ -171,21 +173,24 @@ class Project:
         return run
 
     def fails(self, *arguments):
-        """It fails without a traceback and leaves no pass, and so does the same command again."""
-        for _ in range(2):
-            run = self.run(*arguments or ["validate"])
-            assert run.status != 0, run.output
-            assert "Traceback" not in run.output
-            assert self.report()["passed"] is False
+        """Require that the command fails without a traceback, and leaves no pass."""
+        run = self.run(*arguments or ["validate"])
+        assert run.status != 0, run.output
+        assert "Traceback" not in run.output
+        assert self.report()["passed"] is False
         return run
 
+    def fails_twice(self, *arguments):
+        """Snakemake records a failed step as finished, which must not let the next run pass."""
+        self.fails(*arguments)
+        return self.fails(*arguments)
+
     def with_totals(self, engine="simulator", **settings):
-        """The job of `new-job totals --python`, on its sample as the dataset `mine`."""
+        """Add the job of `new-job totals --python`, with its sample as `mine` and no trials."""
         write_job(self.folder, "totals", python=True)
         datasets = {"mine": {"trips": "totals/trips.csv"}}
-        self.configure(
-            **{"engine": engine, "job_folders": ["totals"], "datasets": datasets} | settings
-        )
+        usual = {"engine": engine, "job_folders": ["totals"], "datasets": datasets}
+        self.configure(**usual | {"trials": "none"} | settings)
         return self
 
     def claims_a_pass(self):

@@ -46,6 +46,7 @@ def test_a_python_that_has_wheels_comes_before_a_newer_one(checkout):
     assert first_run(checkout, PATH=str(folder)) == "3.12 is taken"
 
 
+@pytest.mark.slow
 def test_a_package_that_does_not_compile_is_not_blamed_on_the_network(checkout):
     (checkout / "package").mkdir()
     (checkout / "package/setup.py").write_text(UNBUILDABLE)

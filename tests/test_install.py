@@ -5,8 +5,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from harness import ATTENDANCE, CHECKOUT, TIME_SLOTS, copy_of_checkout, read_rows
 from snakedoop import __version__
+
+pytestmark = pytest.mark.slow
 
 
 def call(*command, cwd):
@@ -16,7 +20,12 @@ def call(*command, cwd):
     return done.stdout
 
 
-def use(venv, folder, *arguments):
+def installed_files(venv):
+    files = next(venv.glob("lib/*/site-packages/snakedoop")).rglob("*")
+    return {file: file.read_bytes() for file in files if file.is_file() and file.suffix != ".pyc"}
+
+
+def use(venv, folder):
     """The whole workflow, Java included, and nothing written into the install."""
     folder.mkdir()
     command = venv / "bin/snakedoop"
@@ -29,9 +38,7 @@ def use(venv, folder, *arguments):
     (folder / "clock.csv").write_text(ATTENDANCE)
     (folder / "csv.py").write_text("raise SystemExit('a file of the user was imported')")
     dataset = "datasets={mine: {attendance: clock.csv, trips: totals/trips.csv}}"
-    call(
-        command, *arguments, "--config", "engine=local", "job_folders=[totals]", dataset, cwd=folder
-    )
+    call(command, "--config", "engine=local", "job_folders=[totals]", dataset, cwd=folder)
     assert read_rows(folder / "results/tables/mine/time_slots.csv") == TIME_SLOTS
     assert {file: file.stat().st_mtime_ns for file in package.rglob("*")} == installed
 
@@ -53,6 +60,8 @@ def test_both_installs(tmp_path):
         (tmp_path / "from wheel/results/data_quality_report.pdf").read_bytes().startswith(b"%PDF")
     )
 
+    from_wheel = installed_files(venv)
     call(venv / "bin/pip", "uninstall", "--yes", "snakedoop", cwd=tmp_path)
     call(*pip, f"git+{source.as_uri()}", cwd=tmp_path)
-    use(venv, tmp_path / "from git", "validate")
+    assert installed_files(venv) == from_wheel
+    assert call(venv / "bin/snakedoop", "--version", cwd=tmp_path) == f"snakedoop {__version__}\n"

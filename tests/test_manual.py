@@ -1,5 +1,6 @@
 """The manual's commands, configurations and queries work as shown."""
 
+import contextlib
 import re
 import shlex
 import sqlite3
@@ -38,7 +39,12 @@ def type_commands(project, block):
             assert line in output
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def marked(page):
+    runs_commands = "```console" in page.read_text(encoding="utf-8")
+    return pytest.param(page, id=page.name, marks=[pytest.mark.slow] * runs_commands)
+
+
+@pytest.mark.parametrize("page", [*map(marked, PAGES)])
 def test_page(project, page):
     text = page.read_text(encoding="utf-8")
     for language, file, block in BLOCK.findall(text):
@@ -50,6 +56,9 @@ def test_page(project, page):
             config = as_config(parse_yaml(block, page.name))
             checked_datasets(config, TABLES)
             load_jobs(example_folders(), config.jobs)
+        elif language == "python":
+            with contextlib.chdir(project.folder):
+                exec(block, {})
         elif language == "sql":
             with closing(sqlite3.connect(project / "results/bd_project.db")) as db:
                 assert db.execute(block).fetchall()
@@ -99,13 +108,9 @@ def test_tables_and_jobs_are_described_as_they_are_declared():
 
 
 def test_no_rule_engine_or_validator_names_a_job():
-    folders = [
-        "rules",
-        *(
-            f"scripts/snakedoop/{stage}"
-            for stage in ("config", "engines", "programs", "proof", "steps", "workflow")
-        ),
-    ]
-    files = [file for folder in folders for file in (CHECKOUT / folder).iterdir() if file.is_file()]
+    package = CHECKOUT / "scripts/snakedoop"
+    code = [f for f in package.rglob("*.py") if f.relative_to(package).parts[0] != "examples"]
+    files = [CHECKOUT / "Snakefile", *(CHECKOUT / "rules").iterdir(), *code]
+    assert {"spark", "trials", "proof"} <= {file.parent.name for file in files}
     named = [(job, file.name) for job in JOBS for file in files if job in file.read_text()]
     assert named == []

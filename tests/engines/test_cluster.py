@@ -17,7 +17,7 @@ def uploaded(project):
 
 
 @pytest.mark.yarn
-@pytest.mark.faults
+@pytest.mark.extended
 def test_hdfs_gets_only_what_it_lacks_and_loses_only_what_is_ours(cluster):
     project = cluster.project("work", lookups=10)
     project.passes()
@@ -57,7 +57,7 @@ def test_hdfs_gets_only_what_it_lacks_and_loses_only_what_is_ours(cluster):
 
 
 @pytest.mark.yarn
-@pytest.mark.faults
+@pytest.mark.extended
 def test_ctrl_c_kills_the_application(cluster):
     project = cluster.project("work")
     process = project.start("validate")
@@ -68,7 +68,7 @@ def test_ctrl_c_kills_the_application(cluster):
 
 
 @pytest.mark.yarn
-@pytest.mark.faults
+@pytest.mark.extended
 @pytest.mark.parametrize("language", ["java", "python"])
 def test_a_failing_task_shows_its_cause(cluster, language):
     project = cluster.project("work", lookups=0, properties={"mapreduce.map.maxattempts": 1})
@@ -100,6 +100,7 @@ def silent_port():
         yield server.getsockname()[1]
 
 
+@pytest.mark.slow
 def test_a_cluster_that_does_not_answer(project, silent_port):
     on_cluster(project, **{"fs.defaultFS": f"hdfs://127.0.0.1:{silent_port}"})
     run = project.run("validate")
@@ -107,6 +108,7 @@ def test_a_cluster_that_does_not_answer(project, silent_port):
     assert (run.status, project.report()["passed"]) == (1, False)
 
 
+@pytest.mark.slow
 def test_a_missing_kerberos_ticket(project, silent_port):
     site = {
         "fs.defaultFS": f"hdfs://127.0.0.1:{silent_port}",

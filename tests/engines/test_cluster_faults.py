@@ -34,13 +34,13 @@ def test_a_map_attempt_dies(cluster):
     assert (counters["Failed map tasks"], counters["Launched map tasks"]) == (1, BLOCKS + 1)
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_a_reduce_attempt_dies(cluster):
     counters, _ = survive(cluster, f"{task('r')}; kill -9 $task")
     assert (counters["Failed reduce tasks"], counters["Launched reduce tasks"]) == (1, 2)
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_a_node_manager_is_killed(cluster):
     node = "node=$(grep -aom1 'nodemanager[0-9]' /proc/$task/cmdline | head -1)"
     survive(cluster, f"{task('m')}; {node}; kill -9 $(cat /var/log/hadoop/$node.pid)")
@@ -50,9 +50,17 @@ def test_a_node_manager_is_killed(cluster):
     assert events.splitlines() == ["RUNNING to LOST", "unregistered successfully"]
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_a_data_node_is_killed(cluster):
-    survive(cluster, f"{task('m')}; kill -9 $(cat /var/log/hadoop/datanode1.pid)")
+    # Readers may all pick the other DataNode. But the job's history is written to both, so one
+    # mapper is held until that file is open, and the job cannot end without meeting the dead node.
+    flushing = {"mapreduce.jobhistory.complete-event.flush-timeout": 100}
+    being_written = "/var/lib/hadoop/datanode1/current/*/current/rbw/blk_*"
+    fault = (
+        f"{task('m')}; kill -STOP $task; until grep -qs Avro- {being_written}; do sleep 0.1;"
+        " done; kill -9 $(cat /var/log/hadoop/datanode1.pid); kill -CONT $task"
+    )
+    survive(cluster, fault, properties=flushing)
     failures = cluster.shell(
         "grep -rhE 'Failed to connect|Excluding datanode|Error Recovery'"
         " /var/log/hadoop/nodemanager*/"
@@ -60,7 +68,7 @@ def test_a_data_node_is_killed(cluster):
     assert "127.0.0.1:9901" in failures
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_a_straggler_is_overtaken_by_a_speculative_attempt(cluster):
     speculation = {"mapreduce.map.speculative": True, "mapreduce.reduce.speculative": True}
     started = (
@@ -74,7 +82,7 @@ def test_a_straggler_is_overtaken_by_a_speculative_attempt(cluster):
     assert cluster.shell("grep -rh 'We launched . speculations' /var/log/hadoop/nodemanager*/")
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_three_directories_submit_at_once(cluster):
     projects = [cluster.project(f"work{n}", lookups=100 * n) for n in (1, 2, 3)]
     started = [project.start("validate") for project in projects]

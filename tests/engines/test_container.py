@@ -51,7 +51,7 @@ def test_it_is_closed_off_and_is_gone_after_a_kill_a_pass_and_a_failure(tmp_path
     assert not exists(runtime, name)
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_all_nine_jobs_give_the_local_engines_tables(tmp_path):
     tables = {}
     for engine in ("container", "local"):
@@ -65,7 +65,7 @@ def test_all_nine_jobs_give_the_local_engines_tables(tmp_path):
     assert tables["container"] == tables["local"]
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_spark_runs_on_its_yarn(project):
     project.supply("container", {"oracle": "spark"}, flights=FLIGHTS, cache=CACHE)
     project.passes()
@@ -73,7 +73,7 @@ def test_spark_runs_on_its_yarn(project):
     assert "python3 -B spark_worker.py" in project.log("check.mine.cache_join")
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_published_pages_are_on_loopback_and_take_no_writes(project):
     project.supply("container", {"container": {"publish_ui": True}}, flights=FLIGHTS, cache=CACHE)
     process = project.start("validate")

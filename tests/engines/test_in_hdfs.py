@@ -43,7 +43,7 @@ def test_a_chain_is_proven_by_each_oracle_and_its_source_is_only_read(cluster):
     assert listing(cluster) == before
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_a_changed_an_added_and_a_removed_file_are_each_seen(cluster):
     project = chain_in(cluster, "work")
     target = "results/tables/mine/words.csv"
@@ -70,7 +70,7 @@ def test_a_changed_an_added_and_a_removed_file_are_each_seen(cluster):
     assert (len(project.table("words")), project.record("words")["engine"]) == (5, "local")
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_spark_catches_a_planted_fault_and_an_output_that_was_removed(cluster):
     project = chain_in(cluster, "work")
     on_spark = ("validate", "--config", "oracle=spark", "job_folders=[words]")
@@ -88,7 +88,7 @@ def test_spark_catches_a_planted_fault_and_an_output_that_was_removed(cluster):
     assert not (project / "results/tables/mine/words.receipt.json").exists()
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_ctrl_c_ends_spark_whose_connections_need_its_secret(cluster):
     project = chain_in(cluster, "work")
     process = project.start("validate", "--config", "oracle=spark", "job_folders=[words]")

@@ -9,7 +9,7 @@ import pytest
 from harness import edit
 from hdfs_chain import chain_in
 
-pytestmark = [pytest.mark.yarn, pytest.mark.faults]
+pytestmark = [pytest.mark.yarn, pytest.mark.extended]
 
 WORDS = "results/tables/mine/words.csv"
 ON_SPARK = ("results/tables/mine/words.receipt.json", "--config", "oracle=spark")

@@ -3,7 +3,11 @@
 import subprocess
 import zipfile
 
+import pytest
+
 from harness import CHECKOUT
+
+pytestmark = pytest.mark.slow
 
 JAVA_8 = 52
 

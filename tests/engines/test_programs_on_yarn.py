@@ -15,7 +15,7 @@ def test_in_the_container(project):
     assert (project / "results/output/mine/in_java/below/part-r-00000.deflate").exists()
 
 
-@pytest.mark.faults
+@pytest.mark.extended
 def test_on_a_cluster_with_the_cause_of_a_command_that_fails(cluster, tmp_path):
     # The run has no network, so Maven fetches the libraries beforehand.
     write_jobs_of_each_kind(beforehand := Project(tmp_path / "beforehand"), "local")

@@ -26,6 +26,7 @@ def in_a_view(project, **settings):
     return project.folder.parent / "store"
 
 
+@pytest.mark.slow
 def test_files_are_read_in_place_and_their_listing_tells_when_they_are_stale(project):
     word_job({"Words.java": words_java(ending=SAYS_ITS_INPUT)}, folder=project / "words", java={})
     notes = "viewfs://lab/store/my notes"
@@ -49,6 +50,7 @@ def test_files_are_read_in_place_and_their_listing_tells_when_they_are_stale(pro
     assert ["cow", "3"] in project.table("words")
 
 
+@pytest.mark.slow
 def test_a_table_is_ingested_and_its_bad_rows_are_named_by_their_uri(project):
     datasets = {"mine": {"attendance": "viewfs://lab/store/*/clock.csv"}}
     store = in_a_view(project, datasets=datasets, on_bad_rows="quarantine")
@@ -59,6 +61,7 @@ def test_a_table_is_ingested_and_its_bad_rows_are_named_by_their_uri(project):
     assert "viewfs://lab/store/a/clock.csv,8," in rejected
 
 
+@pytest.mark.slow
 def test_an_output_is_fetched_for_duckdb(project):
     job_folder(project / "totals")
     outputs = {"totals": "viewfs://lab/store/out"}
@@ -69,6 +72,7 @@ def test_an_output_is_fetched_for_duckdb(project):
     assert project.check("totals")["oracle"] == "duckdb"
 
 
+@pytest.mark.slow
 def test_spark_proves_an_output_where_it_lies_and_the_reports_do_without_its_rows(project):
     word_job({}, folder=project / "words")
     outputs = {"words": "viewfs://lab/store/out"}

@@ -23,6 +23,8 @@ from classroom import (
 )
 from harness import Project, edit
 
+pytestmark = pytest.mark.slow
+
 MOODLE = "Zoë O'Brien_17_assignsubmission_file"
 MARKUP = "<img src=x onerror=alert(1)> {name}\n;=2"
 POSITIVE = PYTHON_JOB.replace('row["minutes"]', 'abs(row["minutes"])')

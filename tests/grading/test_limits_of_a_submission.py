@@ -13,6 +13,8 @@ from harness import wait_for
 from snakedoop.engines.choice import find_runtime
 from snakedoop.model.config import ContainerSettings
 
+pytestmark = pytest.mark.slow
+
 NAP = "8642"  # seconds, by which the tests know a process that a submission has left
 
 

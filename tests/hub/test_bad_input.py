@@ -145,6 +145,7 @@ def test_a_table_with_every_row_set_aside_is_an_error():
     assert "No row is left" in message
 
 
+@pytest.mark.slow
 def test_a_table_may_declare_over_a_thousand_columns_but_not_over_the_limit(here):
     table = declared_input("wide", {f"c{n}": "text" for n in range(1001)})
     row = [f"é{n}" for n in range(1001)]

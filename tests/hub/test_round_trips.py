@@ -110,6 +110,7 @@ pieces = st.sampled_from(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(st.lists(pieces, max_size=10).map("".join))
 def test_duckdb_alone_reads_what_the_strict_reader_does(body):

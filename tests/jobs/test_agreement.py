@@ -17,6 +17,8 @@ from snakedoop.engines import mapreduce
 from snakedoop.examples.word_count.words import words
 from snakedoop.inputs.builtin import TABLES
 
+pytestmark = pytest.mark.slow
+
 JOBS = sorted(
     path.parent.name for path in Path(mapreduce.__file__).parents[1].glob("examples/*/job.yaml")
 )

@@ -1,6 +1,10 @@
 """The jobs stay right where a table is full, a key is huge, or files are many."""
 
+import pytest
+
 from harness import CACHE, FLIGHTS
+
+pytestmark = pytest.mark.slow
 
 
 def counter(project, job, name):

@@ -5,7 +5,8 @@ import subprocess
 import pytest
 import yaml
 
-from harness import CHECKOUT, Project, edit
+from harness import CHECKOUT, ENGINES, Project, edit
+from proving import answer_rows, proven
 from snakedoop.build.image import hadoop_versions
 from snakedoop.config.job_folders import example_folders, load_jobs
 from snakedoop.errors import UserError
@@ -14,66 +15,62 @@ TOTALS = [["AA", "75"], ["Air Hop, Ltd", "20"], ["BA", "95"]]
 SAMPLE = ("validate", "--configfile", "totals/sample.yaml")
 
 
-def errors(project, *arguments):
-    run = project.run(*arguments)
-    assert (run.status, "Traceback" in run.output) == (1, False)
-    message = "\n".join(project.report()["checks"][0]["errors"])
-    assert message.splitlines()[0] in run.output
-    return message
-
-
-def test_a_new_java_job_passes_and_its_faults_have_a_file_and_line(project):
+@pytest.mark.slow
+def test_a_new_java_job_passes_and_its_faults_have_a_file_and_line(project, monkeypatch):
     assert "--configfile totals/sample.yaml" in project.passes("new-job", "totals").output
     project.passes(*SAMPLE)
     assert project.table("totals", "sample") == TOTALS
-    assert "simulator cannot run" in errors(project, *SAMPLE, "--config", "engine=simulator")
+    run = project.fails(*SAMPLE, "--config", "engine=simulator")
+    assert "simulator cannot run" in run.output
 
+    monkeypatch.chdir(project / "totals")
     source = project / "totals/src/example/TotalMinutes.java"
     edit(source, "total += value.get();", "total += value.get() / (total * 0);")
-    assert errors(project, *SAMPLE).endswith(
-        "java.lang.ArithmeticException: / by zero\n"
-        "  at example.TotalMinutes$TotalReducer.reduce(TotalMinutes.java:38)"
+    assert (
+        proven(".", "local", trials=False)
+        .errors[0]
+        .endswith(
+            "java.lang.ArithmeticException: / by zero\n"
+            "  at example.TotalMinutes$TotalReducer.reduce(TotalMinutes.java:38)"
+        )
     )
     edit(source, "total * 0", "nothing")
-    assert "totals/src/example/TotalMinutes.java:38: error" in errors(project, *SAMPLE)
+    with pytest.raises(UserError, match=r"src/example/TotalMinutes\.java:38: error"):
+        proven(".", "local")
 
 
-@pytest.mark.parametrize("engine", ["simulator", "local"])
-def test_a_new_python_job_passes_and_its_faults_have_a_file_and_line(project, engine):
-    project.passes("new-job", "totals", "--python")
-    command = (*SAMPLE, "--config", f"engine={engine}", "hadoop={reducers: 2}")
-    job = project / "totals/job.py"
-    project.write("totals/helper.py", "def total(numbers):\n    return sum(numbers)\n")
-    edit(
-        job,
-        "    yield carrier, sum(",
-        "    import helper; print('a\\tb')\n    yield carrier, helper.total(",
-    )
-    project.passes(*command)
-    assert project.table("totals", "sample") == TOTALS
-    assert not (project / "totals/__pycache__").exists()
+@pytest.mark.parametrize("engine", ENGINES)
+def test_a_new_python_job_passes_and_its_faults_have_a_file_and_line(totals, engine):
+    job, helper = totals / "job.py", totals / "helper.py"
+    helper.write_text("def total(numbers):\n    return sum(numbers)\n")
+    calling = "    import helper; print('a\\tb')\n    yield carrier, helper.total("
+    edit(job, "    yield carrier, sum(", calling)
+    verdict = proven(totals, engine, reducers=2)
+    assert (verdict.passed, verdict.matching_rows) == (True, len(TOTALS))
+    assert not (totals / "__pycache__").exists()
 
-    edit(project / "totals/helper.py", "sum(numbers)", "numbers['é']")
-    assert "TypeError: list indices" in errors(project, *command)
-    assert "at total(helper.py:2)" in project.report()["checks"][0]["errors"][0]
+    edit(helper, "sum(numbers)", "numbers['é']")
+    (error,) = proven(totals, engine, trials=False).errors
+    assert ("TypeError: list indices" in error, "at total(helper.py:2)" in error) == (True, True)
     edit(job, '["minutes"] is not None:', '["minutes"] is not None')
-    assert "SyntaxError: expected ':'\n  at (job.py:3)" in errors(project, *command)
+    (error,) = proven(totals, engine, trials=False).errors
+    assert "SyntaxError: expected ':'\n  at (job.py:3)" in error
 
 
-def test_errors_in_the_sql_have_a_file_and_line(project):
-    project.passes("new-job", "totals", "--python")
-    command, query = (*SAMPLE, "--config", "engine=simulator"), project / "totals/expected.sql"
-    for text, words in [
-        (
-            "-- note\n\nselect carrier,\n  sum(minuts) as total_minutes from trips",
-            "expected.sql, line 4",
-        ),
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("-- note\n\nselect carrier,\n  sum(minuts) from trips", "expected.sql, line 4"),
         ("select 1;\nselect carrier\nfrm trips", "expected.sql, line 3"),
         ("select carrier, 1 as total from trips", "gives the columns carrier, total, but"),
         ("select carrier, 1.5 as total_minutes from trips", 'gives "1.5" for total_minutes'),
-    ]:
-        query.write_text(text)
-        assert words in errors(project, *command)
+    ],
+)
+def test_errors_in_the_sql_have_a_file_and_line(totals, query, words):
+    (totals / "expected.sql").write_text(query)
+    with pytest.raises(UserError) as caught:
+        answer_rows(totals)
+    assert words in str(caught.value)
 
 
 def declare(project, name, expected, **declaration):
@@ -81,6 +78,7 @@ def declare(project, name, expected, **declaration):
     project.write(f"{name}/expected.sql", expected)
 
 
+@pytest.mark.slow
 def test_apaches_own_word_count_runs_unchanged(project):
     declare(
         project,
@@ -110,6 +108,7 @@ def test_apaches_own_word_count_runs_unchanged(project):
     ]
 
 
+@pytest.mark.slow
 def test_arguments_libraries_and_properties_reach_a_program(project):
     project.passes("new-job", "totals")
     project.write(
@@ -140,7 +139,7 @@ def test_arguments_libraries_and_properties_reach_a_program(project):
     assert project.table("totals", "sample")[0] == ["AA", "4500"]
 
 
-@pytest.mark.parametrize("engine", ["simulator", "local"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_cells_reach_python_typed_and_compare_by_type(tmp_path, engine):
     project = Project(tmp_path)
     declare(

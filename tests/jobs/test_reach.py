@@ -1,14 +1,14 @@
 """What a job's SQL or program can read is tracked, and the rest is out of its reach."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from harness import edit
-from proving import SPLIT_PY, SUM_AWK, word_job, write_files
+from harness import ENGINES, edit
+from proving import SPLIT_PY, SUM_AWK, proven, word_job, write_files
+from snakedoop.errors import UserError
 from snakedoop.programs.named_files import named_files
-
-ENGINES = ["simulator", "local"]
 
 
 def cause(project):
@@ -22,15 +22,20 @@ def cause(project):
         ("expected.sql", "sum(minutes)", "sum(minutes) * (from 'rates.csv')"),
         ("expected.sql", "select", "copy (select 1) to 'rates.csv'; select"),
         ("job.yaml", "key:", "part: (from 'rates.csv') - 1\nkey:"),
-        ("job.yaml", "key:", "summary: from 'rates.csv'\nkey:"),
     ],
 )
-def test_sql_opens_no_file(project, file, old, new):
+def test_sql_opens_no_file(totals, file, old, new):
+    (totals / "rates.csv").write_text("rate\n1\n")
+    edit(totals / file, old, new)
+    with pytest.raises(UserError, match=r"rates\.csv.*List a CSV under `resources`"):
+        proven(totals, trials=False)
+    assert (totals / "rates.csv").read_text() == "rate\n1\n"
+
+
+def test_nor_does_the_sql_of_a_summary(project):
     project.with_totals().write("rates.csv", "rate\n1\n")
-    edit(project / "totals" / file, old, new)
-    assert "rates.csv" in cause(project)
-    assert "List a CSV under `resources`" in project.check("totals")["cause"]
-    assert (project / "rates.csv").read_text() == "rate\n1\n"
+    edit(project / "totals/job.yaml", "key:", "summary: from 'rates.csv'\nkey:")
+    assert re.search(r"rates\.csv.*List a CSV under `resources`", cause(project))
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -71,12 +76,13 @@ def test_a_module_from_elsewhere_is_tracked_or_not_found(project, engine):
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_a_relative_path_leads_to_no_file_of_the_users(project, engine):
-    project.with_totals(engine).write("factor.txt", "1")
-    edit(project / "totals/job.py", "sum(minutes)", "sum(minutes) * int(open('factor.txt').read())")
-    assert "No such file or directory: 'factor.txt'" in cause(project)
+def test_a_relative_path_leads_to_no_file_of_the_users(totals, engine):
+    (totals / "factor.txt").write_text("1")
+    edit(totals / "job.py", "sum(minutes)", "sum(minutes) * int(open('factor.txt').read())")
+    assert "No such file or directory: 'factor.txt'" in proven(totals, engine, trials=False).cause
 
 
+@pytest.mark.slow
 def test_the_files_that_a_command_names_are_tracked_but_not_its_log(project):
     mapper = SPLIT_PY.replace("import sys", "import sys, marks").replace("word, 1", "word, marks.N")
     files = {"m.py": mapper, "marks.py": "N = 1\n", "sum.awk": SUM_AWK, "more.txt": ""}

@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import closing
 
 import openpyxl
+import pypdf
 import pytest
 
 from harness import ATTENDANCE, CACHE, FLIGHTS, NO_ROWS, read_rows
@@ -110,6 +111,13 @@ def test_the_quality_report(everything):
         2,
         {"value": "Hit", "count": 2},
     )
+
+
+def test_the_quality_pdf_keeps_text_as_text(everything):
+    pdf = everything / "results/data_quality_report.pdf"
+    text = "\n".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages)
+    for words in ("mine/attendance", "#panic() $x$ *b*", "Склад"):
+        assert words in text
 
 
 @pytest.mark.parametrize("job", ["department_slots", "mean_temperature"])

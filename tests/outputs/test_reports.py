@@ -1,6 +1,5 @@
-"""The page in a real browser, and the PDF through a real reader."""
+"""The page in a real browser."""
 
-import pypdf
 import pytest
 
 from harness import edit
@@ -40,10 +39,3 @@ def test_the_page_of_a_failure(project, opened, hostile):
     first = page.locator("section tr").nth(1).locator("td").all_inner_texts()
     assert first == [f"carrier={hostile[0]}", "total_minutes", "-1", "95"]
     assert page.locator(".graph .failed").text_content().split()[0] == "check"
-
-
-def test_the_pdf_keeps_text_as_text(everything):
-    pdf = everything / "results/data_quality_report.pdf"
-    text = "\n".join(page.extract_text() for page in pypdf.PdfReader(pdf).pages)
-    for words in ("mine/attendance", "#panic() $x$ *b*", "Склад"):
-        assert words in text

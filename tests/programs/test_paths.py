@@ -8,6 +8,8 @@ import pytest
 
 from proving import NOTES, SPLIT_PY, SUM_AWK, word_job, words_java, write_files
 
+pytestmark = pytest.mark.slow
+
 THEIRS = {"work/thesis.txt": "mine", "a.txt": "a", "b.txt": "b", "c.txt": "c", "d/e.txt": "e"}
 
 # Each line checks what the program sees, which is what it would see in HDFS.

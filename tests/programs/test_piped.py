@@ -11,7 +11,7 @@ from proving import SPLIT_PY, SUM_AWK, WORDS_MRJOB, WORDS_SQL, word_job
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 SCRIPTS = {"split.py": SPLIT_PY.replace("\n", "\r\n"), "lib/sum.awk": SUM_AWK}
 SUM = "awk -f lib/sum.awk"
 SPLIT = "awk '{ for (n = 1; n <= NF; n++) print $n \"\\t1\" }'"

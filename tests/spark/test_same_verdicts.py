@@ -21,7 +21,7 @@ from snakedoop.model.output import JobRecord, Output
 from snakedoop.proof.judge import DIFFERENCES, judge
 from snakedoop.spark.judge import SparkComparison
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
 
 def new_folder():

@@ -1,6 +1,10 @@
 """`oracle: spark` through the real command, with Spark on this machine."""
 
+import pytest
+
 from harness import ATTENDANCE, TIME_SLOTS, edit
+
+pytestmark = pytest.mark.slow
 
 SLOW = "select 'AA' carrier, max(a.id ^ b.id) total_minutes from range(999999) a, range(999999) b"
 
@@ -12,7 +16,7 @@ def test_a_table_is_published_as_with_duckdb(project):
 
 
 def test_a_job_with_sql_only_for_spark_gets_trials_and_a_time_limit(project):
-    project.with_totals()
+    project.with_totals(trials="own")
     (project / "totals/expected.sql").rename(project / "totals/expected.spark.sql")
     assert "is for `oracle: spark`" in project.run("validate").output
     project.passes("results/trials/mine/totals.json")
@@ -24,7 +28,7 @@ def test_a_job_with_sql_only_for_spark_gets_trials_and_a_time_limit(project):
 
 
 def test_sql_that_does_not_translate_fails_its_check(project):
-    project.with_totals(oracle="spark", trials="none")
+    project.with_totals(oracle="spark")
     edit(project / "totals/expected.sql", "sum(", "median(")
     assert project.run("validate").status == 1
     assert "as totals/expected.spark.sql" in project.check("totals")["cause"]

@@ -4,17 +4,19 @@ from pathlib import Path
 
 import pytest
 
-from harness import read_rows
+from harness import Project, read_rows
 from proving import answer, job_folder
 from snakedoop import sql
-from snakedoop.config.job_folders import load_job
+from snakedoop.config.job_folders import example_folders, load_job
 from snakedoop.errors import UserError
 from snakedoop.files import write_rows
 from snakedoop.model.budget import Budget
 from snakedoop.model.inputs import Input
+from snakedoop.model.output import JobRecord, Output
+from snakedoop.spark.judge import SparkComparison
 from snakedoop.spark.oracle import create_expected, spark_views
 
-pytestmark = pytest.mark.usefixtures("here")
+pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 
 COLUMNS = {
     "id": "integer",
@@ -176,3 +178,22 @@ def test_sql_for_spark_neither_writes_nor_opens_a_file(spark, statement):
     with pytest.raises(UserError, match=r"(?i)expected\.spark\.sql: .*(syntax|cannot be found)"):
         on_spark(spark, job_with("select 1", ["v"]))
     assert not Path("out").exists()
+
+
+@pytest.fixture(scope="module")
+def hub(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("hub"))
+    project.passes("hub", "--config", "run=[real]", "generate={real_rows: 300}")
+    return project / "data/hub/real"
+
+
+@pytest.mark.parametrize("folder", example_folders(), ids=lambda folder: folder.name)
+def test_a_built_in_job_has_the_same_answer_on_the_awkward_rows_of_real(spark, hub, folder, here):
+    task = load_job(folder).task
+    inputs = [Input(table, hub / f"{table.name}.csv") for table in task.inputs]
+    case = SparkComparison(task, inputs, Output(here / "none", JobRecord("local")))
+    case.pack(here)
+    spark.shipped = f"file:{here}"
+    case.answer(spark, None)
+    rows = sorted([cell or "" for cell in row] for row in spark.rows("select * from expected"))
+    assert rows == sorted(read_rows(answer(task, inputs, here / "expected.csv").rows)) != []

@@ -31,7 +31,6 @@ def test_trials_need_no_java_on_the_host(project, jars):
     assert (finding["causes"], finding["rows"]) == (["splits", "reducers", "isolation"], 2)
 
 
-@pytest.mark.faults
 def test_yarn_gives_the_wrong_output_of_a_counterexample_of_each_cause(here, jars, tried):
     project, findings, datasets = Project(here / "work"), {}, {}
     for main, properties in PROVOKING.items():

@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from harness import REPORT, edit
+from harness import ENGINES, REPORT, edit
+from proving import SUMMING, proven
 
 MEAN = """\
 def mapper(row):
@@ -22,7 +23,7 @@ FOLDER = "results/counterexamples/mine/totals"
 
 
 def with_a_mean(project, engine="simulator", **settings):
-    project.with_totals(engine, **settings)
+    project.with_totals(engine, trials="own", **settings)
     project.write("totals/trips.csv", TRIPS)
     project.write("totals/job.py", MEAN)
     edit(project / "totals/job.yaml", "total_minutes: integer", "total_minutes: decimal(2)")
@@ -30,9 +31,9 @@ def with_a_mean(project, engine="simulator", **settings):
     return project
 
 
-@pytest.mark.parametrize("engine", ["simulator", "local"])
+@pytest.mark.parametrize("engine", ENGINES)
 def test_a_fault_is_shown_replayed_and_gone_when_mended(project, engine):
-    output = with_a_mean(project, engine).fails().output
+    output = with_a_mean(project, engine).fails_twice().output
     check = project.check("totals")
     found = {key: check["counterexample"][key] for key in ("causes", "rows", "folder")}
     assert found == {"causes": ["combiner"], "rows": 3, "folder": FOLDER}
@@ -55,6 +56,7 @@ def test_a_fault_is_shown_replayed_and_gone_when_mended(project, engine):
     assert not (project / FOLDER).exists()
 
 
+@pytest.mark.slow
 def test_equal_runs_give_equal_reports(project):
     with_a_mean(project).run("validate")
     first = (project / REPORT).read_bytes()
@@ -71,31 +73,41 @@ def test_a_pass_without_trials_does_not_outlive_that_setting(project):
     project.fails()
 
 
-@pytest.mark.parametrize("engine", ["simulator", "local"])
-@pytest.mark.parametrize(
-    ("value", "words"),
-    [("1 // (row['minutes'] - 7) * 0", "ZeroDivisionError"), ("row['minutes'] == 7", "expected 7")],
-)
-def test_a_plain_failure_is_shrunk_to_the_row_that_causes_it(project, engine, value, words):
-    project.with_totals(engine)
-    project.write("totals/trips.csv", TRIPS)
-    project.write(
-        "totals/job.py",
-        f"def mapper(row):\n    yield row['carrier'], row['minutes'] + ({value})\n"
-        "def reducer(carrier, minutes):\n    yield carrier, sum(minutes)\n",
-    )
-    output = project.fails().output
-    assert "It goes wrong on 1 row alone" in output
-    assert words in output
-    assert (project / f"{FOLDER}/rows/trips.csv").read_text() == "carrier,minutes\nBA,7\n"
+def with_a_fault_on_one_row(project, value):
+    project.with_totals(trials="own").write("totals/trips.csv", TRIPS)
+    project.write("totals/job.py", SUMMING.replace('row["minutes"]', f"row['minutes'] + ({value})"))
+    return project
 
 
+CRASH, WRONG_VALUE = "1 // (row['minutes'] - 7) * 0", "row['minutes'] == 7"
+ONE_ROW = "carrier,minutes\nBA,7\n"
+
+
+@pytest.mark.parametrize(("value", "words"), [(CRASH, "ZeroDivision"), (WRONG_VALUE, "expected 7")])
+class TestAPlainFailureIsShrunkToTheRowThatCausesIt:
+    def test_by_the_command(self, project, value, words):
+        output = with_a_fault_on_one_row(project, value).fails().output
+        assert ("It goes wrong on 1 row alone" in output, words in output) == (True, True)
+        assert (project / f"{FOLDER}/rows/trips.csv").read_text() == ONE_ROW
+
+    @pytest.mark.slow
+    def test_on_hadoop(self, project, monkeypatch, value, words):
+        monkeypatch.chdir(with_a_fault_on_one_row(project, value) / "totals")
+        verdict = proven(".", "local")
+        assert words in "\n".join(verdict.counterexample.story)
+        assert verdict.finding.inputs == {"trips.csv": ONE_ROW.encode()}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    ("engine", "place"),
-    [("simulator", "mapper(job.py:"), ("local", "Misbehaving$Second.setup(Misbehaving.java:")],
+    ("engine", "minutes", "place"),
+    [
+        ("simulator", 0.05, "mapper(job.py:"),
+        ("local", 0.2, "Misbehaving$Second.setup(Misbehaving.java:"),
+    ],
 )
-def test_a_time_out_says_where_the_job_was(project, jars, engine, place):
-    project.with_totals(engine, trials="none", hadoop={"timeout_minutes": 0.2, "reducers": 2})
+def test_a_time_out_says_where_the_job_was(project, jars, engine, minutes, place):
+    project.with_totals(engine, hadoop={"timeout_minutes": minutes, "reducers": 2})
     project.write("totals/job.py", "def mapper(row):\n    while True: pass\nreducer = print\n")
     if engine == "local":
         args = '["{trips}", "", "{output}", endless]'

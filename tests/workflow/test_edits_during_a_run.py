@@ -6,6 +6,8 @@ from harness import edit, wait_for
 from held_job import start_and_hold, with_slow_job
 from snakedoop.layout import EXPECTED, SUCCESS
 
+pytestmark = pytest.mark.slow
+
 ORACLES_SEAL = ".snakemake/snakedoop/steps/oracle/mine/slow/seal.json"
 
 

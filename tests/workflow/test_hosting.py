@@ -8,6 +8,8 @@ import pytest
 
 from harness import ATTENDANCE, CHECKOUT, edit
 
+pytestmark = pytest.mark.slow
+
 MODULE = f"""\
 configfile: "config.yaml"
 

@@ -8,6 +8,8 @@ import pytest
 from harness import ATTENDANCE, REPORT, TIME_SLOTS, edit, wait_for
 from held_job import has_ended, start_and_hold, with_slow_job
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("stop", "engine"),

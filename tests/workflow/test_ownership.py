@@ -134,11 +134,11 @@ def test_files_that_no_target_needs_outlast_passes_failures_and_prune(project):
         *("data/hub/other/t.sha256", "data/hub/other/t.json", "results/output/a/b/_job.json"),
         within=project.folder,
     )
-    project.with_totals().passes("hub")
+    project.with_totals(trials="own").passes("hub")
     assert untouched(theirs)
     assert "prune" not in project.passes().output
     edit(project / "totals/job.py", "sum(", "max(")
-    failed = project.fails().output
+    failed = project.fails_twice().output
     assert "results/counterexamples/mine/totals/notes.txt lies where" in failed
     assert ("FAIL  mine/totals" in failed, "results/report.html" in failed) == (True, False)
     assert "engin" in project.fails("validate", "--config", "engin=local").output

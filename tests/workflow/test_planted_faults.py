@@ -1,4 +1,4 @@
-"""Faults planted in the real Java and SQL are caught and named, on that run and on the next."""
+"""Edits to the real Java and SQL: a fault is caught and named, and only stale steps rerun."""
 
 import pytest
 
@@ -14,14 +14,17 @@ from harness import (
     read_rows,
 )
 
+pytestmark = pytest.mark.slow
+
 JAVA = "java/src/main/java/snakedoop"
+SLOT_JOBS = ("time_slots", "department_slots")
 WRITE = "context.write(id, line.copyTo(cells));"
 
 
 @pytest.fixture(scope="module")
 def saved(tmp_path_factory):
     root = tmp_path_factory.mktemp("faults")
-    project = Project(root / "work", copy_of_checkout(root / "checkout"))
+    project = Project(root / "My data [é], 2", copy_of_checkout(root / "the {checkout} [1]"))
     project.supply(attendance=ATTENDANCE, flights=FLIGHTS, cache=CACHE)
     project.passes("validate", "databases")
     return project, Saved(root)
@@ -35,7 +38,7 @@ def plant(built):
 def test_a_slot_boundary_off_by_one_until_it_is_mended(built, plant):
     database = (built / "results/bd_project.db").read_bytes()
     plant(f"{JAVA}/slots/Slots.java", "[minuteOfDay]", "[(minuteOfDay + 1439) % 1440]")
-    run = built.fails("validate", "databases")
+    run = built.fails_twice("validate", "databases")
 
     difference = "time_slot=Morning: present_count is 0, expected 1"
     assert difference in run.output
@@ -60,6 +63,21 @@ def test_a_slot_boundary_off_by_one_until_it_is_mended(built, plant):
     assert not list((built / "results/validation/mine").glob("*.diff.csv"))
 
 
+def test_an_edit_to_a_mapper_reruns_only_its_jobs(built, plant):
+    plant(f"{JAVA}/slots/TimeSlotMapper.java", "TOTAL, 1", "TOTAL, 1L + 0 * key.length()")
+    # A check follows only if its output's bytes differ, and Hadoop's counters may or may not.
+    steps = built.passes().steps - {"validation_report", *(f"check.mine.{j}" for j in SLOT_JOBS)}
+    assert steps == {f"{kind}.{job}" for kind in ("compile", "run.mine") for job in SLOT_JOBS}
+
+
+def test_another_engine_reruns_the_jobs_and_not_their_oracles(built):
+    tables = {job: built.table(job) for job in (*SLOT_JOBS, "cache_join")}
+    steps = built.passes("validate", "--config", "engine=simulator").steps - {"validation_report"}
+    assert steps == {f"{kind}.mine.{job}" for kind in ("run", "check") for job in tables}
+    assert {job: built.table(job) for job in tables} == tables
+    assert {check["engine"] for check in built.report()["checks"]} == {"simulator"}
+
+
 def test_a_row_dropped_and_a_row_doubled(built, plant):
     times = 'for (int n = id.find("007") == 0 ? 0 : id.find("FL-9") == 0 ? 2 : 1; n > 0; n--)'
     plant(f"{JAVA}/cache/CacheReducer.java", WRITE, f"{times} {WRITE}")
@@ -82,7 +100,7 @@ def test_a_slot_in_the_wrong_part_file(built, plant):
 
 def test_a_compile_error_is_a_failed_check_and_stops_no_other(built, plant):
     plant(f"{JAVA}/cache/CacheReducer.java", "sums.clear();", "sums.erase();")
-    built.fails()
+    built.fails_twice()
     assert "CacheReducer.java:" in built.check("cache_join")["errors"][0]
     assert built.table("time_slots") == TIME_SLOTS
 

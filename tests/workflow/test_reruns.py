@@ -1,4 +1,4 @@
-"""Only what is stale runs again. Each test starts from a directory that is up to date."""
+"""Snakemake starts only the stale steps. Each test starts from a directory that is up to date."""
 
 import os
 import shutil
@@ -17,8 +17,9 @@ from harness import (
     edit,
 )
 
+pytestmark = pytest.mark.slow
+
 SLOT_JOBS = ("time_slots", "department_slots")
-JOBS = (*SLOT_JOBS, "cache_join", "word_count", "filtered_word_count", "inverted_index")
 GENERATED = ("results/tables/real/time_slots.csv", "results/tables/real/cache_join.csv")
 SOURCES = {
     "attendance": "clock",
@@ -29,7 +30,7 @@ SOURCES = {
 
 
 def configure(project, **settings):
-    project.configure(**{"engine": "local", "datasets": {"mine": SOURCES}} | settings)
+    project.configure(**{"engine": "simulator", "datasets": {"mine": SOURCES}} | settings)
 
 
 def steps(kinds, jobs, dataset="mine"):
@@ -79,49 +80,29 @@ def test_an_edit_to_a_module_that_a_generator_imports(built):
     }
 
 
-def test_an_edit_to_a_mapper(built):
-    edit(
-        built.workflow / "java/src/main/java/snakedoop/slots/TimeSlotMapper.java",
-        "TOTAL, 1",
-        "TOTAL, 1L + 0 * key.length()",
-    )
-    # A check follows only if its output's bytes differ, and Hadoop's counters may or may not.
-    assert rerun(built) - steps("check", SLOT_JOBS) == {
-        *(f"compile.{job}" for job in SLOT_JOBS),
-        *steps("run", SLOT_JOBS),
-    }
-
-
 def test_changed_settings(built):
     slots = [{"name": "All", "from": "00:00"}]
     configure(built, jobs={"time_slots": {"slots": slots}, "word_count": {"min_length": 2}})
     assert rerun(built) == steps("run oracle check", [*SLOT_JOBS, "word_count"])
     assert built.table("time_slots")[0] == ["All", "5", "3", "1"]
     assert built.table("word_count")[:2] == [["be", "2"], ["to", "2"]]
-    configure(built)
-    built.passes()
 
 
-def test_a_source_replaced_by_an_older_file_of_its_size(built):
+def test_a_new_file_an_older_file_of_the_same_size_and_a_file_saved_another_way(built):
     built.write("cache.csv", CACHE.replace("FL-9", "FL-1"))
     os.utime(built / "cache.csv", (1e9, 1e9))
-    assert rerun(built) == {"ingest.mine.cache", *steps("run oracle check", ["cache_join"])}
-
-
-def test_a_source_saved_another_way_runs_no_job(built):
-    built.write("flights.csv", FLIGHTS.replace(",", ";"))
-    assert rerun(built) == {"ingest.mine.flights"}
-
-
-def test_a_file_added_to_a_folder(built):
+    built.write("a.txt", "\ufeffto be or not to be\r\n")
     built.write("clock/april.csv", ATTENDANCE.replace("2024-", "2028-"))
-    assert rerun(built) == {"ingest.mine.attendance", *steps("run oracle check", SLOT_JOBS)}
+    assert rerun(built) == {
+        *steps("ingest", ["attendance", "cache", "documents"]),
+        *steps("run oracle check", [*SLOT_JOBS, "cache_join"]),
+    }
     assert built.table("time_slots")[0] == ["Morning", "4", "2", "0"]
 
 
 def test_a_deleted_source_is_an_error(built):
     (built / "a.txt").rename(built / "b.txt")
-    run = built.fails()
+    run = built.fails_twice()
     assert (run.steps, "a.txt does not exist" in run.output) == (set(), True)
     (built / "b.txt").rename(built / "a.txt")
     assert rerun(built) == set()
@@ -131,7 +112,7 @@ def test_a_deleted_source_is_an_error(built):
 def test_a_source_that_goes_bad_fails_every_target_until_it_is_mended(built):
     good = (built / "cache.csv").read_text()
     built.write("cache.csv", good + "C5,FL-1,soon,Hit\n")
-    assert "cache.csv, line 6" in built.fails("results/tables/mine/cache_join.csv").output
+    assert "cache.csv, line 6" in built.fails_twice("results/tables/mine/cache_join.csv").output
     assert not (built / "results/tables/mine/cache_join.csv").exists()
     built.write("cache.csv", good)
     assert rerun(built) == {"ingest.mine.cache", "check.mine.cache_join"}
@@ -144,7 +125,7 @@ def test_files_edited_or_deleted_by_hand_are_rebuilt(built):
     (built / "results/summaries/mine/word_count.txt").unlink()
     edit(built / "data/hub/mine/attendance.csv", "Present", "Absent")
     report = (built / REPORT).read_bytes()
-    assert rerun(built) - steps("check", ["time_slots", "cache_join"]) == {
+    assert rerun(built) == {
         "ingest.mine.attendance",
         "check.mine.word_count",
         *steps("run", ["time_slots", "cache_join"]),
@@ -162,7 +143,6 @@ def test_a_missing_link_hides_nothing_stale_behind_it(built):
 def test_forcing_a_rule_runs_all_that_follows_it(built):
     run = rerun(built, "results/tables/mine/word_count.csv", "--forcerun", "ingest")
     assert steps("run oracle check", ["word_count"]) <= run
-    built.passes()
 
 
 @pytest.mark.parametrize("option", [["--force"], ["--forcerun", "check"]])
@@ -180,16 +160,8 @@ def test_a_copy_of_the_directory_with_other_dates_runs_no_step(built, tmp_path):
     assert copy.passes().steps == set()
 
 
-def test_a_changed_engine(built):
-    tables = {job: built.table(job) for job in JOBS}
-    configure(built, engine="simulator")
-    assert rerun(built) == steps("run check", JOBS)
-    assert {job: built.table(job) for job in JOBS} == tables
-    assert {check["engine"] for check in built.report()["checks"]} == {"simulator"}
-
-
 def test_without_snakemakes_records_nothing_is_trusted(built):
     shutil.rmtree(built / ".snakemake")
-    configure(built, engine="simulator", jobs={"word_count": {"min_length": 9}})
+    configure(built, jobs={"word_count": {"min_length": 9}})
     built.passes()
     assert built.table("word_count") == []

@@ -11,6 +11,8 @@ from harness import ATTENDANCE, TIME_SLOTS, wait_for
 from held_job import has_ended, start_and_hold, with_slow_job
 from proving import WORDS_SQL, word_job, words_java
 
+pytestmark = pytest.mark.slow
+
 # Each has the same classes and the same resource, with other contents.
 STATIC_STATE = """
   static int runs;

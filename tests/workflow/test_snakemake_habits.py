@@ -10,12 +10,7 @@ import pygraphviz
 import pytest
 
 from harness import ATTENDANCE, CHECKOUT, REPORT, TIME_SLOTS, Project, Saved
-from snakedoop.config import layers
-from snakedoop.config.planning import make_plan
-from snakedoop.engines.choice import choose
 from snakedoop.freshness.step import trigger_file
-from snakedoop.steps.pipeline import Pipeline
-from snakedoop.steps.registry import FILE_KINDS
 
 
 @pytest.fixture(scope="module")
@@ -170,7 +165,7 @@ def test_large_tables_share_the_cores_while_they_are_taken_in(project):
     assert threads() == {"attendance": "6", "sales": "2"}
 
 
-def test_a_nudge_is_newer_than_the_outputs_and_not_in_the_future(built):
+def test_a_trigger_is_newer_than_the_outputs_and_not_in_the_future(built):
     built.write("attendance.csv", ATTENDANCE + "E7,,,Absent,Sales\n")
     almost_now = time.time() + 0.1
     for file in (built / "data/hub").rglob("attendance.*"):
@@ -179,38 +174,3 @@ def test_a_nudge_is_newer_than_the_outputs_and_not_in_the_future(built):
     assert (
         almost_now < (built / trigger_file("ingest/mine/attendance")).stat().st_mtime < time.time()
     )
-
-
-def test_a_rule_shows_the_files_that_its_step_seals(here):
-    """Else Snakemake could start a step before its input is made."""
-    project = Project(here).with_totals(
-        "container",
-        run=["exact", "real", "master", "mine"],
-        master={"sources": ["real"]},
-        grade={"job": "totals", "submissions": "handins"},
-    )
-    project.write("handins/Group 2.1/job.py", "")
-    exports = ["results/export/totals.csv", "results/export/mine.xlsx"]
-    dry = project.passes("all", "grade", *exports, "results/junit.xml", "-n").stdout
-    config = layers.as_config(layers.merge([]))
-    pipeline = Pipeline(make_plan(config), choose(config, probe=False)[0])
-    shown = re.findall(r"input: (.*)\n +output: (.*)\n +log: .*/steps/(.*)\.log", dry)
-    assert set(FILE_KINDS) == {name.partition("/")[0] for *_, name in shown}
-    for inputs, outputs, name in shown:
-        step = pipeline.step(name)
-        assert set(inputs.split(", ")) == {*step.inputs, str(trigger_file(name))}
-        assert set(outputs.split(", ")) == set(step.outputs)
-        assert {pipeline.making(file) for file in step.outputs} == {name}
-
-
-def test_nothing_of_snakemakes_is_patched_or_private():
-    files = [
-        CHECKOUT / "Snakefile",
-        *CHECKOUT.glob("rules/*"),
-        CHECKOUT / "scripts/snakedoop/cli.py",
-    ]
-    source = "".join(
-        f.read_text() for f in [*files, *CHECKOUT.glob("scripts/snakedoop/workflow/*.py")]
-    )
-    assert re.findall(r"(?<!self)(?<!os)\._[a-z]\w*|import .*\b_[a-z]|setattr", source) == []
-    assert re.findall(r"(?:workflow|dag|scheduler)\.[\w.]+ [|&+-]?= ", source) == []

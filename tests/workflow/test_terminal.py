@@ -10,7 +10,7 @@ from harness import CHECKOUT
 
 
 def test_a_terminal_gets_one_live_line_and_then_the_summary(project):
-    project.with_totals()
+    project.with_totals(trials="own")
     ours, theirs = pty.openpty()
     environment = os.environ | {"PYTHONPATH": str(CHECKOUT / "scripts"), "TERM": "xterm"}
     command = [sys.executable, "-B", "-m", "snakedoop", "validate"]

@@ -195,8 +195,8 @@ def scan_typed(path: Path, columns: Iterable[Column]) -> str:
     return scan_csv(path, types)
 
 
-def scan_parquet(path: Path) -> str:
-    return f"read_parquet({text(path)}, hive_partitioning = false)"
+def scan_parquet(path: Path, *options: str) -> str:
+    return f"read_parquet({', '.join([text(path), 'hive_partitioning = false', *options])})"
 
 
 def csv_cell(value: str) -> str:

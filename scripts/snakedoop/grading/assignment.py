@@ -6,14 +6,16 @@ from pathlib import Path
 from msgspec import Struct
 
 from snakedoop.config.job_yaml import Declaration
+from snakedoop.model.inputs import Input
 from snakedoop.model.settings import RunSettings
-from snakedoop.model.task import Expected, Task
+from snakedoop.model.task import Task
 
 
 class Dataset(Struct, frozen=True):
     name: str
     hidden: bool
-    expected: Expected
+    inputs: Sequence[Input]
+    expected: Path  # the right answer's rows
 
 
 class Assignment(Struct, frozen=True):

@@ -18,7 +18,7 @@ from snakedoop.grading.unpacking import Unpacked
 from snakedoop.model.jar import JarRecipe
 from snakedoop.programs.declaration import ProgramSection
 from snakedoop.programs.java import JavaSection
-from snakedoop.programs.java_main import drivers_of
+from snakedoop.programs.java_main import drivers_of, is_called
 from snakedoop.programs.mrjob import MrjobSection
 from snakedoop.programs.python import PythonSection
 from snakedoop.programs.recognition import command_of, mrjob_scripts, phase_scripts, python_jobs
@@ -97,10 +97,6 @@ def _distinct(files: list[Path]) -> list[Path]:
     return sorted({(f.name, names[f.name] > 1 and sha256(f)): f for f in deepest_first}.values())
 
 
-def _is_named(main: str, assignment: JavaSection) -> bool:
-    return assignment.main in (main, main.rpartition(".")[2])
-
-
 def _from_sources(
     tree: Unpacked, among: list[JavaFile], sources: list[JavaFile], java: JavaSection
 ) -> Iterator[Candidate]:
@@ -117,7 +113,7 @@ def _from_sources(
     }
     libraries = [str(jar) for jar in _jars(files) if jar.parent.name in ("lib", "libs")]
     for main, file in (
-        [(main, file) for main, file in mains if _is_named(main, java)]
+        [(main, file) for main, file in mains if is_called(main, java.main)]
         or [(main, file) for main, file in mains if main in built]
         or [(main, file) for main, file in mains if _JOB_CREATION.search(file.code)]
         or mains
@@ -142,7 +138,7 @@ def _from_jars(tree: Unpacked, java: JavaSection) -> Iterator[Candidate]:
     for jar in whole or programs:
         tree.rewrite_jar(jar)
         mains = drivers_of(JarRecipe(ready_jar=jar))
-        for main in [main for main in mains if _is_named(main, java)] or mains:
+        for main in [main for main in mains if is_called(main, java.main)] or mains:
             others = [str(other) for other in libraries if other not in programs]
             declared = JavaSection(main, jar=str(jar), libjars=others)
             yield Candidate(

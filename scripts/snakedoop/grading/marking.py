@@ -27,6 +27,7 @@ from snakedoop.model.jar import Jars
 from snakedoop.model.limits import LimitError
 from snakedoop.model.program import Runnable
 from snakedoop.model.settings import ProofSettings, Stage
+from snakedoop.model.task import Expected
 from snakedoop.model.verdict import DetailedVerdict
 from snakedoop.proof.differences import read_differences, sentence
 from snakedoop.proof.judge import DIFFERENCES
@@ -98,7 +99,11 @@ class _Marking:
 
     def _prove(self, program: Runnable, dataset: Dataset) -> Fault | None:
         """Return the fault of the plain run. A fault in the trials goes into the mark."""
-        assignment, mark, expected = self._assignment, self._mark, dataset.expected
+        assignment, mark, expected = (
+            self._assignment,
+            self._mark,
+            Expected(dataset.expected, dataset.inputs),
+        )
         explains = assignment.has_trials and not dataset.hidden
         explains &= not any(fault.finding for fault in mark.all_faults)
         settings = ProofSettings(
@@ -165,7 +170,7 @@ class _Marking:
                 f"No trial can be run on {dataset.name}, because {trials.obstacle}\n"
                 "Correct that, or set `trials: none`."
             )
-        if trials.obstacle and not sample(dataset.expected.inputs).whole:
+        if trials.obstacle and not sample(dataset.inputs).whole:
             # The program may need a row that the sample lacks.
             self._mark.remarks.append(f"No trial could be run on a part of {dataset.name}.")
         elif trials.obstacle:

@@ -19,14 +19,16 @@ def main_class(recipe: JarRecipe, given: str | None) -> str:
     if given and "." in given:
         return given
     if given:
-        matching = [
-            name for name in _manifest_and_mains(recipe)[1] if name.rpartition(".")[2] == given
-        ]
+        matching = [name for name in _manifest_and_mains(recipe)[1] if is_called(name, given)]
         return matching[0] if len(matching) == 1 else given
     if len(drivers := drivers_of(recipe)) != 1:
         found = f"Several have a main: {listed(drivers, 12)}" if drivers else "None has a main"
         raise UserError(f"say which class to run, as in `java: {{main: NAME}}`. {found}.")
     return drivers[0]
+
+
+def is_called(full_name: str, given: str | None) -> bool:
+    return given in (full_name, full_name.rpartition(".")[2])
 
 
 def drivers_of(recipe: JarRecipe) -> list[str]:

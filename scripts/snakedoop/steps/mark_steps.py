@@ -1,6 +1,5 @@
 """The steps that prepare the grading environment and mark a submission in it."""
 
-from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -27,21 +26,19 @@ from snakedoop.job_files import job_files
 from snakedoop.model import config
 from snakedoop.model.engine import Engine, NoEngine
 from snakedoop.model.grading import TRIALS, Submission
-from snakedoop.model.inputs import Input
 from snakedoop.model.limits import Limits
-from snakedoop.model.plan import Check, HubTable, Plan
-from snakedoop.model.task import Expected
+from snakedoop.model.plan import Check, Plan
 from snakedoop.processes.workspace import Jdk
 from snakedoop.programs.streaming import DRIVERS
-from snakedoop.steps.hub_steps import read_receipts
 from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.prepared import (
     ENGINE_SETTINGS,
     files_read,
-    hub_input,
+    hub_inputs,
     jar_files,
     run_setting_keys,
     with_compiled_oracle,
+    with_row_counts,
 )
 
 
@@ -100,7 +97,15 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
     if remote := next(filter(plan.is_read_in_place, places), None):
         raise UserError(f"Submissions have no network, so {remote} has to be on this machine.")
     declared, target = declaration_in(job.folder), layout.MARK.format(submission=submission)
-    datasets = [_dataset(plan, check, check.dataset in course.hidden) for check in checks]
+    datasets = [
+        Dataset(
+            c.dataset,
+            c.dataset in course.hidden,
+            hub_inputs(plan, c),
+            Path(c.path(layout.EXPECTED)),
+        )
+        for c in checks
+    ]
     settings, has_trials = plan.run_settings(job), TRIALS in course.points
     assignment = Assignment(
         job.name, job.folder, declared, job.task, settings, datasets, has_trials
@@ -134,11 +139,6 @@ def mark(plan: Plan, engine: Engine, submission: str) -> Step:
     )
 
 
-def _dataset(plan: Plan, check: Check, hidden: bool) -> Dataset:
-    inputs = [hub_input(plan, place) for place in plan.inputs_of(check)]
-    return Dataset(check.dataset, hidden, Expected(Path(check.path(layout.EXPECTED)), inputs))
-
-
 def _mark(
     submission: Submission,
     assignment: Assignment,
@@ -150,26 +150,13 @@ def _mark(
 ) -> None:
     from snakedoop.grading import marking
 
-    datasets = [
-        replace(
-            dataset, expected=replace(dataset.expected, inputs=_with_rows(dataset.expected.inputs))
-        )
-        for dataset in assignment.datasets
-    ]
-    largest = max(sum(given.bytes for given in dataset.expected.inputs) for dataset in datasets)
-    limits, place = (
-        Limits.of(hadoop, limits_setting, largest),
-        read_json(Path(layout.GRADER), GradingSite),
-    )
+    datasets = [replace(d, inputs=with_row_counts(d.inputs)) for d in assignment.datasets]
+    largest = max(sum(given.bytes for given in dataset.inputs) for dataset in datasets)
+    limits = Limits.of(hadoop, limits_setting, largest)
+    place = read_json(Path(layout.GRADER), GradingSite)
     judging = replace(context.budget, minutes=limits.minutes)
     launcher, task = Path(layout.GRADERS_LAUNCHER), assignment.task
     grader = marking.Grader(place.engine(limits), place.classpath, launcher, judging)
     task = with_compiled_oracle(task, references_engine)
     assignment = replace(assignment, task=task, datasets=datasets)
     write_json(Path(target), marking.mark(submission, assignment, grader))
-
-
-def _with_rows(inputs: Sequence[Input]) -> list[Input]:
-    files = [HubTable(given.dataset, given.table.name).path(layout.RECEIPT) for given in inputs]
-    receipts = read_receipts(files)
-    return [replace(given, rows=hub.rows) for given, hub in zip(inputs, receipts, strict=True)]

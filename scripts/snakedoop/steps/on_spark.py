@@ -12,7 +12,7 @@ from snakedoop.model.output import Output
 from snakedoop.model.plan import Check, Plan
 from snakedoop.model.task import Expected, Task
 from snakedoop.model.verdict import DetailedVerdict
-from snakedoop.steps.prepared import HubInputs, classpath
+from snakedoop.steps.prepared import HubInputs, classpath, with_row_counts
 from snakedoop.steps.remote import RemoteReader
 
 
@@ -40,10 +40,10 @@ class OnSpark(Struct, frozen=True):
         cluster = SparkTarget(self.reader.engine, self.reader.properties)
         if self.made:
             cluster = replace(cluster, launcher=Path(layout.LAUNCHER), classpath=classpath())
-        with self.inputs.in_use() as placed:
-            pairs = zip(expected.inputs, placed, strict=True)
-            inputs = [replace(counted, remote=given.remote) for counted, given in pairs]
-            case = SparkComparison(task, inputs, output, expected.constructed, budget)
+        with self.inputs.in_use() as inputs:
+            case = SparkComparison(
+                task, with_row_counts(inputs), output, expected.constructed, budget
+            )
             verdict = judge_on_spark(case, cluster, str(self.check), budget, evidence)
         if output.record.remote:
             self.reader.require_unchanged([output.record.remote])

@@ -1,7 +1,7 @@
 """A job's program and inputs as the steps get them, from the files of the earlier steps."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -67,39 +67,58 @@ def hub_files(plan: Plan, check: Check) -> list[str]:
 
 def hub_input(plan: Plan, place: HubTable) -> Input:
     table, files = plan.tables[place.table], plan.source_files.get(place)
-    single_file = None
+    name = ""
     if table.in_folder and isinstance(files, list):
         named = [Path(path).expanduser() for path in plan.sources[place.dataset][place.table].paths]
-        # Hadoop would read a comma or a bracket in the name as syntax. Then it gets the folder.
-        if named == [files[0].path] and re.fullmatch(_PLAIN_NAME, files[0].name):
-            single_file = files[0].name
+        name = files[0].name if named == [files[0].path] else ""
     elif table.in_folder and isinstance(files, Listing) and files.is_single_file:
-        single_file = (
-            files.files[0].name if re.fullmatch(_PLAIN_NAME, files.files[0].name) else None
-        )
+        name = files.files[0].name
+    # Hadoop would read a comma or a bracket in the name as syntax. Then it gets the folder.
+    single_file = name if re.fullmatch(_PLAIN_NAME, name) else None
     return Input(table, Path(plan.hub_file(place)), place.dataset, single_file=single_file)
+
+
+def hub_inputs(plan: Plan, check: Check) -> list[Input]:
+    return [hub_input(plan, place) for place in plan.inputs_of(check)]
+
+
+def receipt_file(given: Input) -> str:
+    return HubTable(given.dataset, given.table.name).path(layout.RECEIPT)
+
+
+def receipt_of(given: Input) -> Receipt:
+    return read_json(Path(receipt_file(given)), Receipt)
+
+
+def with_row_counts(inputs: Sequence[Input]) -> list[Input]:
+    pairs = zip(inputs, map(receipt_of, inputs), strict=True)
+    return [replace(i, rows=hub.rows, rejected_rows=hub.account.rejected) for i, hub in pairs]
 
 
 class HubInputs(Struct, frozen=True):
     """A check's inputs. The URI of one that is read in place comes from its ingest receipt."""
 
     inputs: list[Input]
-    receipts: dict[str, str]  # of the tables that are read in place
+    in_place: list[str]  # the tables that are read at their URIs
     reader: RemoteReader | None
 
     @classmethod
     def of(cls, plan: Plan, engine: Engine, check: Check) -> "HubInputs":
-        places = plan.inputs_of(check)
-        receipts = {p.table: p.path(layout.RECEIPT) for p in places if plan.is_read_in_place(p)}
-        reader = RemoteReader.of(plan, engine) if receipts else None
-        return cls([hub_input(plan, place) for place in places], receipts, reader)
+        in_place = [place.table for place in plan.inputs_of(check) if plan.is_read_in_place(place)]
+        reader = RemoteReader.of(plan, engine) if in_place else None
+        return cls(hub_inputs(plan, check), in_place, reader)
 
     @contextmanager
     def in_use(self) -> Iterator[list[Input]]:
-        remote = {t: read_json(Path(file), Receipt).remote for t, file in self.receipts.items()}
-        yield [replace(given, remote=remote.get(given.table.name)) for given in self.inputs]
+        inputs = [
+            replace(given, remote=receipt_of(given).remote)
+            if given.table.name in self.in_place
+            else given
+            for given in self.inputs
+        ]
+        yield inputs
         if self.reader:
-            self.reader.require_unchanged(filter(None, remote.values()))
+            self.reader.require_unchanged(given.remote for given in inputs if given.remote)
 
 
 def job_setting_keys(job: Job) -> list[tuple[str, ...]]:

@@ -25,16 +25,20 @@ from snakedoop.model.task import Expected, Task, Values
 from snakedoop.model.verdict import Report, Verdict, build_report
 from snakedoop.proving import Done, prove
 from snakedoop.scratch import scratch_folder
-from snakedoop.steps.hub_steps import input_links, read_receipts
+from snakedoop.steps.hub_steps import input_links
 from snakedoop.steps.kinds import Context, keys, step_kind
 from snakedoop.steps.on_spark import OnSpark
 from snakedoop.steps.prepared import (
     HubInputs,
     files_read,
     hub_files,
+    hub_inputs,
     jar_files,
     job_setting_keys,
+    receipt_file,
+    receipt_of,
     with_compiled_oracle,
+    with_row_counts,
 )
 from snakedoop.steps.trial_steps import TrialSetup, write_failed_verdict
 from snakedoop.worker_scripts.python_task import describe_failure, outside_modules
@@ -117,20 +121,20 @@ def constructed_answers(plan: Plan, subject: Check) -> list[str]:
 )
 def check(plan: Plan, engine: Engine, dataset: str, job: str) -> Step:
     subject, declared = Check(dataset, job), plan.jobs[job]
-    receipts = [place.path(layout.RECEIPT) for place in plan.inputs_of(subject)]
+    tables = hub_inputs(plan, subject)
     constructed, minutes = constructed_answers(plan, subject), plan.config.hadoop.timeout_minutes
     setup, spark = TrialSetup.of(plan, engine, subject), OnSpark.of(plan, engine, subject)
     task, summary = declared.task, declared.summary
     inputs = [
         subject.path(layout.OUTPUT),
         *([*hub_files(plan, subject), *spark.made] if spark else [subject.path(layout.EXPECTED)]),
-        *(*constructed, *receipts),
+        *(*constructed, *map(receipt_file, tables)),
         *([subject.path(layout.TRIALS)] if setup else []),
     ]
     in_place = plan.keeps_output(subject)
     result = [layout.RESULT_RECEIPT] if in_place else [layout.TABLE, layout.RESULT]
     return Step(
-        partial(_check, subject, task, summary, receipts, constructed, setup, spark, minutes),
+        partial(_check, subject, task, summary, tables, constructed, setup, spark, minutes),
         list(dict.fromkeys(inputs)),
         task.sources if spark else (),
         [*map(subject.path, (layout.VERDICT, *result, layout.SUMMARY))],
@@ -144,7 +148,7 @@ def _check(
     subject: Check,
     task: Task,
     summary: str | None,
-    receipts: list[str],
+    tables: list[Input],
     constructed: list[str],
     setup: TrialSetup | None,
     spark: OnSpark | None,
@@ -157,22 +161,17 @@ def _check(
     def at(pattern: str) -> Path:
         return Path(subject.path(pattern))
 
-    budget, hubs = replace(context.budget, minutes=minutes), read_receipts(receipts)
-    inputs: Sequence[Input] = [
-        Input(table, Path(hub.path), hub.dataset, hub.rows, hub.account.rejected)
-        for table, hub in zip(task.inputs, hubs, strict=True)
-    ]
+    budget, inputs = replace(context.budget, minutes=minutes), with_row_counts(tables)
     expected = Expected(at(layout.EXPECTED), inputs, next(map(Path, constructed), None))
     output = Output(at(layout.OUTPUT), read_json(at(layout.JOB_RECORD), JobRecord))
     done, program, settings = Done(output, expected), None, ProofSettings(NoEngine(), budget=budget)
     if setup:
         done = replace(done, trials=read_json(at(layout.TRIALS), TrialResults))
-        task, program = setup.compiled(task)
-        inputs, settings = setup.inputs, setup.settings(budget)
+        (task, program), settings = setup.compiled(task), setup.settings(budget)
     with scratch_folder() as evidence:
         judge = spark.judge if spark else None
         verdict = prove(task, program, inputs, settings, done=done, evidence=evidence, judge=judge)
-        verdict.changed_cells = sum(hub.changed_cells for hub in hubs)
+        verdict.changed_cells = sum(receipt_of(given).changed_cells for given in inputs)
         if not verdict.passed:
             if (evidence / DIFFERENCES).exists():
                 _move(evidence / DIFFERENCES, at(layout.DIFFERENCES))

@@ -1,6 +1,7 @@
 """The step that runs a job's trials, and what a failed step needs to publish a counterexample."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -26,7 +27,7 @@ from snakedoop.steps.prepared import (
     compiled,
     files_read,
     hub_files,
-    hub_input,
+    hub_inputs,
     jar_files,
     program_of,
     run_setting_keys,
@@ -51,7 +52,7 @@ class TrialSetup(Struct, frozen=True):
         if not plan.has_trials(check):
             return None
         job, config = plan.jobs[check.job], plan.config
-        before, inputs = plan.before(job), [hub_input(plan, p) for p in plan.inputs_of(check)]
+        before, inputs = plan.before(job), hub_inputs(plan, check)
         sections = {each.settings_key for each in (job, *before)}
         origin = Origin(
             str(job.folder),
@@ -72,16 +73,21 @@ class TrialSetup(Struct, frozen=True):
 def write_failed_verdict(check: Check, verdict: DetailedVerdict, setup: TrialSetup | None) -> None:
     """Write a failed verdict outside the step's outputs, since Snakemake deletes those."""
     counterexample, verdict.counterexample = verdict.counterexample, None
-    try:
-        if setup and verdict.finding and counterexample:
-            folder = counterexample.folder = check.path(layout.COUNTEREXAMPLE)
+    if setup and verdict.finding and counterexample:
+        folder = counterexample.folder = check.path(layout.COUNTEREXAMPLE)
+        with _reporting_obstacles():
             story = counterexample.story
             write_counterexample(verdict.finding, story, setup.run, setup.origin, Path(folder))
             verdict.counterexample = counterexample
-    except InTheWayError as obstacle:  # it must not hide why the check failed
-        logs.notices.info(str(obstacle))
-    try:
+    with _reporting_obstacles():
         write_json(Path(check.path(layout.FAILED_VERDICT)), verdict.for_report())
+
+
+@contextmanager
+def _reporting_obstacles() -> Iterator[None]:
+    """A file of the user's that is in the way must not hide why the check failed."""
+    try:
+        yield
     except InTheWayError as obstacle:
         logs.notices.info(str(obstacle))
 

@@ -13,7 +13,7 @@ _NESTED = ("struct", "list", "array", "map")
 def read(file: Unpacked) -> Grid:
     link = file.scratch / "source.parquet"  # DuckDB reads brackets in a path as a glob
     link.symlink_to(file.path.resolve())
-    scan = f"read_parquet({sql.text(link)}, hive_partitioning = false, binary_as_string = true)"
+    scan = sql.scan_parquet(link, "binary_as_string = true")
     try:
         relation = file.db.sql(f"from {scan}")
         kinds = [kind.id for kind in relation.types]

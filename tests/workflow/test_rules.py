@@ -50,7 +50,7 @@ def on_spark(project):
 
 def dry_run(project, targets):
     """Yield each job of `snakemake -n`: its rule, its step's name, its inputs and its outputs."""
-    for job in project.passes(*targets, "-n").stdout.split("\n\n"):
+    for job in re.split(r"(?m)^(?=\w*rule \w+:)", project.passes(*targets, "-n").stdout):
         fields = dict(re.findall(r"(?m)^ +(\w+): (.*)", job))
         if step := re.search(r"/steps/(.*)\.log", fields.get("log", "")):
             files = (

@@ -25,6 +25,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """Start the files with container tests first, so that no worker ends long after the others."""
+    first = {item.path for item in items if {"yarn", "sandbox"} & {*item.keywords}}
+    items.sort(key=lambda item: item.path not in first)
+
+
 @pytest.fixture
 def here(tmp_path, monkeypatch):
     """An empty working directory, for code that is called in this process."""

@@ -162,10 +162,10 @@ class Project:
         return Run(status, stdout + stderr, stdout, steps)
 
     def run(self, *arguments):
-        if self.prefix or self.environment or self.libraries or self.module != "snakedoop":
+        if self.prefix or "LC_ALL" in self.environment:  # Python reads the locale as it starts
             return self.finish(self.start(*arguments))
-        scripts, environment = self.workflow / "scripts", self._whole_environment()
-        return self._ended(*run_forked(scripts, arguments, self.folder, environment, LONGEST_RUN))
+        where = self.folder, self._whole_environment()
+        return self._ended(*run_forked(self.module, self.libraries, arguments, *where, LONGEST_RUN))
 
     def passes(self, *arguments):
         run = self.run(*arguments or ["validate"])

@@ -143,6 +143,7 @@ for line in sys.stdin:
     for word in line.split():
         print(word, 1, sep="\\t")
 """
+SPLIT_AWK = '{ for (n = 1; n <= NF; n++) print $n "\\t1" }'
 SUM_AWK = '{ n[$1] += $2 } END { for (word in n) print word "\\t" n[word] }'
 WORDS_MRJOB = """
 from mrjob.job import MRJob

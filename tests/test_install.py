@@ -30,6 +30,7 @@ def use(venv, folder):
     folder.mkdir()
     command = venv / "bin/snakedoop"
     package = next(venv.glob("lib/*/site-packages/snakedoop"))
+    call(venv / "bin/python", "-m", "compileall", "-q", package, cwd=folder)  # as pip would
     installed = {file: file.stat().st_mtime_ns for file in package.rglob("*")}
     assert call(command, "--version", cwd=folder) == f"snakedoop {__version__}\n"
     assert "new-job" in call(command, "--help", cwd=folder)
@@ -54,7 +55,7 @@ def test_both_installs(tmp_path):
     call(sys.executable, "-m", "venv", venv, cwd=tmp_path)
     pip = [venv / "bin/pip", "install", "--constraint", CHECKOUT / "envs/requirements.txt"]
 
-    call(*pip, next(tmp_path.glob("*.whl")), cwd=tmp_path)
+    call(*pip, "--no-compile", next(tmp_path.glob("*.whl")), cwd=tmp_path)
     use(venv, tmp_path / "from wheel")
     assert (
         (tmp_path / "from wheel/results/data_quality_report.pdf").read_bytes().startswith(b"%PDF")

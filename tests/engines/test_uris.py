@@ -6,7 +6,7 @@ import sqlite3
 
 import pytest
 
-from harness import ATTENDANCE, TIME_SLOTS
+from harness import ATTENDANCE, TIME_SLOTS, edit
 from proving import NOTES, TOTALS, TRIPS, job_folder, word_job, words_java, write_files
 from snakedoop.config.layers import as_config
 from snakedoop.config.planning import make_plan
@@ -37,6 +37,7 @@ def test_files_are_read_in_place_and_their_listing_tells_when_they_are_stale(pro
     assert f"Reading {notes}" in project.log("run.mine.words")
     assert project.passes().steps == set()
 
+    edit(project / "config.yaml", "engine:", "trials: none\nengine:")
     (folder / "new").write_text("emu\n")
     assert f"{notes}/new is new" in project.passes("validate", "-n").output
     (folder / "new").rename(folder / "_new")

@@ -102,10 +102,12 @@ def test_each_submission_gets_its_points_and_a_note(graded):
 
 
 @pytest.mark.sandbox
-def test_the_same_class_gets_the_same_scores_in_containers(project):
-    handins = HANDINS | {"mr.py": MRJOB}
+def test_each_kind_of_submission_gets_the_same_scores_in_containers(project):
+    names = ["=1+1/Main.java", "combines.java", "tells.py", f"{MOODLE}/work.zip"]
+    handins = {name: HANDINS[name] for name in names} | {"mr.py": MRJOB}
     set_up(project, handins, points=POINTS, trusted=False).passes("grade")
-    assert table(project) == GRADES | {"mr.py": GRADES["2024001"]}
+    expected = {name: GRADES[name] for name in ("'=1+1", "combines.java", "tells.py", MOODLE)}
+    assert table(project) == expected | {"mr.py": GRADES["2024001"]}
 
 
 def test_feedback_teaches(graded):
@@ -185,7 +187,7 @@ def test_the_teachers_solution_may_be_the_answer_and_a_resource_reaches_each_kin
         "piped/reducer.py": REDUCER.replace(*with_bonus),
         "without.py": PYTHON_JOB,
     }
-    set_up(project, handins, job=job)
+    set_up(project, handins, job=job).write("sample.csv", "carrier,minutes\nAA,30\n")
     (project / "mean/expected.sql").unlink()
     project.write("mean/bonus.txt", "100")
     project.write("solution/job.yaml", JOB + "python: job.py")

@@ -1,6 +1,7 @@
 """Java, the simulator and the oracle agree: on three draws of awkward rows, slots, split sizes and
-reducers, each of which is two whole runs; and on every code point."""
+reducers; and on every code point."""
 
+import contextlib
 import csv
 import datetime
 import sys
@@ -13,9 +14,15 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from harness import Project
+from snakedoop.config import layers
+from snakedoop.config.planning import make_plan
 from snakedoop.engines import mapreduce
+from snakedoop.engines.simulator.engine import Simulator
 from snakedoop.examples.word_count.words import words
 from snakedoop.inputs.builtin import TABLES
+from snakedoop.model.plan import Check
+from snakedoop.scratch import scratch_folder
+from snakedoop.steps.prepared import hub_inputs
 
 pytestmark = pytest.mark.slow
 
@@ -56,16 +63,24 @@ def rows_of(table):
 
 
 @pytest.fixture(scope="module")
-def both(tmp_path_factory):
-    root = tmp_path_factory.mktemp("agreement")
-    return {engine: Project(root / engine) for engine in ("local", "simulator")}
+def project(tmp_path_factory):
+    return Project(tmp_path_factory.mktemp("agreement"))
 
 
-def parts(project, job):
-    files = sorted((project / f"results/output/mine/{job}").glob("part-*"))
-    lines = [file.read_bytes().split(b"\n") for file in files]
+def parts(folder, job):
+    lines = [file.read_bytes().split(b"\n") for file in sorted(folder.glob("part-*"))]
     # Hadoop promises no order among one author's books.
     return [sorted(part) for part in lines] if job == "book_author_join" else lines
+
+
+def assert_that_the_simulator_writes_the_same(project, jobs):
+    with contextlib.chdir(project.folder), scratch_folder() as folder:
+        plan = make_plan(layers.as_config(layers.merge([])))
+        for job in map(plan.jobs.get, jobs):
+            inputs = hub_inputs(plan, Check("mine", job.name))
+            job.program.on(Simulator(), None).run(inputs, plan.run_settings(job), folder / job.name)
+            proven = parts(project / f"results/output/mine/{job.name}", job.name)
+            assert parts(folder / job.name, job.name) == proven != []
 
 
 @settings(max_examples=3, phases=[Phase.generate])
@@ -89,7 +104,7 @@ def parts(project, job):
     split=st.integers(150, 900),
     reducers=st.integers(1, 4),
 )
-def test_three_draws_of_every_table(both, tables, text, starts, split, reducers):
+def test_three_draws_of_every_table(project, tables, text, starts, split, reducers):
     slots = [
         {"name": f"${{user.name}} é{n}", "from": f"{s // 60}:{s % 60:02}"}
         for n, s in enumerate(starts)
@@ -98,41 +113,36 @@ def test_three_draws_of_every_table(both, tables, text, starts, split, reducers)
         "mapreduce.input.fileinputformat.split.maxsize": split,
         "snakedoop.table.bytes": 700,
     }
-    for engine, project in both.items():
-        for name, rows in tables.items():
-            with (project / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
-                csv.writer(file).writerows([TABLES[name].names, *rows])
-        project.write("texts/a.txt", "\n".join(text))
-        project.write("texts/b.txt", "\n".join(text[::2]))
-        project.configure(
-            engine=engine,
-            datasets={"mine": {name: f"{name}.csv" for name in tables} | {"documents": "texts"}},
-            jobs={
-                "time_slots": {"slots": slots},
-                "filtered_word_count": {"stop_words": ["A", "ΣΣ", "a b"]},
-            },
-            hadoop={"reducers": reducers, "properties": properties},
-        )
-        project.passes()
-        assert sorted(check["job"] for check in project.report()["checks"]) == JOBS
-    for job in JOBS:
-        assert parts(both["local"], job) == parts(both["simulator"], job)
+    for name, rows in tables.items():
+        with (project / f"{name}.csv").open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows([TABLES[name].names, *rows])
+    project.write("texts/a.txt", "\n".join(text))
+    project.write("texts/b.txt", "\n".join(text[::2]))
+    project.configure(
+        engine="local",
+        datasets={"mine": {name: f"{name}.csv" for name in tables} | {"documents": "texts"}},
+        jobs={
+            "time_slots": {"slots": slots},
+            "filtered_word_count": {"stop_words": ["A", "ΣΣ", "a b"]},
+        },
+        hadoop={"reducers": reducers, "properties": properties},
+    )
+    project.passes()
+    assert sorted(check["job"] for check in project.report()["checks"]) == JOBS
+    assert_that_the_simulator_writes_the_same(project, JOBS)
 
 
-def test_the_three_tokenizers_agree_on_every_code_point(both):
+def test_the_three_tokenizers_agree_on_every_code_point(project):
     code_points = [c for c in range(1, sys.maxunicode + 1) if not 0xD800 <= c <= 0xDFFF]
     text = "\n".join(
         " ".join(f"{chr(c)} 0{chr(c)}" for c in code_points[start : start + 64])
         for start in range(0, len(code_points), 64)
     )
-    for engine, project in both.items():
-        project.write("all.txt", text)
-        project.configure(engine=engine, datasets={"mine": {"documents": "all.txt"}})
-        project.passes("results/tables/mine/filtered_word_count.csv")
-        assert len(project.table("filtered_word_count")) > 270_000
-    assert both["local"].table("filtered_word_count") == both["simulator"].table(
-        "filtered_word_count"
-    )
+    project.write("all.txt", text)
+    project.configure(engine="local", datasets={"mine": {"documents": "all.txt"}})
+    project.passes("results/tables/mine/filtered_word_count.csv")
+    assert len(project.table("filtered_word_count")) > 270_000
+    assert_that_the_simulator_writes_the_same(project, ["filtered_word_count"])
 
 
 def test_the_pinned_table_holds_every_letter_mark_and_digit_that_python_knows():

@@ -23,8 +23,8 @@ class Local:
     def classpath(self):
         return find_toolchain(self.engine).classpath
 
-    def verdict(self, folder, trials=False):
-        write_files(Path("notes.files"), NOTES)
+    def verdict(self, folder, trials=False, notes=NOTES):
+        write_files(Path("notes.files"), notes)
         return proven(folder, "local", trials=trials)
 
     def failure(self, folder):
@@ -36,9 +36,9 @@ class Local:
         return error
 
     @contextmanager
-    def built(self, folder):
+    def built(self, folder, notes=NOTES):
         job = load_job(folder)
-        write_files(Path("notes.files"), NOTES)
+        write_files(Path("notes.files"), notes)
         with job.program.built(self.engine) as program:
             yield job.task, program, [input_of(table) for table in job.task.inputs]
 
@@ -47,9 +47,9 @@ class Local:
         with self.built(folder) as (_, program, inputs):
             return program.run(inputs, RunSettings(), Path("output"))
 
-    def trials(self, folder, minutes=None):
+    def trials(self, folder, notes=NOTES, minutes=None):
         """Run its trials, with no plain run."""
-        with self.built(folder) as (task, program, inputs):
+        with self.built(folder, notes) as (task, program, inputs):
             settings = ProofSettings(self.engine, budget=Budget(minutes=minutes))
             return try_schedules(task, program, inputs, settings)[0]
 

@@ -60,6 +60,7 @@ def test_a_chain_is_proven_link_by_link_and_stored_with_its_types(project):
     assert not (project / "results/tables/mine/halves.csv").exists()
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_later_link_is_shrunk_and_replayed(project):
     sql = "select 'all' as carrier, avg(total) as total from totals"
     output = {"carrier": "text", "total": "double"}
@@ -79,6 +80,7 @@ def test_a_cycle_and_a_result_of_no_job_are_errors(here):
         load_jobs(folders[:1])
 
 
+@pytest.mark.slow
 def test_a_rewrite_is_proven_against_the_old_job_which_needs_no_sql(project):
     old = {"output": {"name": "text", "sum": "integer"}, "key": ["name"], "python": "job.py"}
     job_folder(project / "old", {"job.py": SUMMING}, None, **old)
@@ -103,7 +105,7 @@ def test_an_output_made_elsewhere_is_checked_as_it_is_and_junit_tells_how_it_wen
 
     job_folder(project / "jobs/nightly")
     write_files(project / "night", {"part-0": TOTALS[:12], "_temporary/part-1": "junk"})
-    with_totals(project, {"outputs": {"nightly": "night"}})
+    with_totals(project, {"outputs": {"nightly": "night"}}, trials="none")
     assert project.run("results/junit.xml").status == 1
     assert cases() == {"nightly": ["2 missing rows (4 expected)"], "totals": []}
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from proving import NOTES, SPLIT_PY, SUM_AWK, word_job, words_java, write_files
+from proving import NOTES, SPLIT_AWK, SUM_AWK, word_job, words_java, write_files
 
 pytestmark = pytest.mark.slow
 
@@ -66,8 +66,8 @@ def contents(folder):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
-def is_proven_and_tried(local, job):
-    verdict = local.verdict(job, trials=True)
+def is_proven_and_tried(local, job, notes=NOTES):
+    verdict = local.verdict(job, trials=True, notes=notes)
     return (verdict.errors, verdict.trials) == ([], 13)
 
 
@@ -95,6 +95,8 @@ def test_a_cluster_that_a_program_names_is_not_contacted(here, local):
 def test_the_temporary_folder_may_have_any_name(here, local, monkeypatch, kind):
     (folder := here / "Zoë's files, 50%: [new] #1").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    files = {"Words.java": words_java(), "split.py": SPLIT_PY, "sum.awk": SUM_AWK}
-    program = {"java": {}, "streaming": {"mapper": "split.py", "reducer": "awk -f sum.awk"}}
-    assert is_proven_and_tried(local, word_job(files, **{kind: program[kind]}))
+    files = {"Words.java": words_java(), "split.awk": SPLIT_AWK, "sum.awk": SUM_AWK}
+    program = {"java": {}, "streaming": {"mapper": "awk -f split.awk", "reducer": "awk -f sum.awk"}}
+    assert is_proven_and_tried(
+        local, word_job(files, **{kind: program[kind]}), {"a.txt": "cat cat\n"}
+    )

@@ -7,14 +7,14 @@ import psutil
 import pytest
 
 from harness import wait_for
-from proving import SPLIT_PY, SUM_AWK, WORDS_MRJOB, WORDS_SQL, word_job
+from proving import SPLIT_AWK, SPLIT_PY, SUM_AWK, WORDS_MRJOB, WORDS_SQL, word_job
 from snakedoop.config.job_folders import load_job
 from snakedoop.errors import UserError
 
 pytestmark = [pytest.mark.usefixtures("here"), pytest.mark.slow]
 SCRIPTS = {"split.py": SPLIT_PY.replace("\n", "\r\n"), "lib/sum.awk": SUM_AWK}
 SUM = "awk -f lib/sum.awk"
-SPLIT = "awk '{ for (n = 1; n <= NF; n++) print $n \"\\t1\" }'"
+SPLIT = f"awk '{SPLIT_AWK}'"
 
 
 def test_scripts_run_from_the_jobs_folder_without_being_executable(local):
@@ -71,9 +71,10 @@ def test_a_pipe_asks_for_a_shell():
 def test_trials_catch_a_combiner_that_counts_and_pass_one_that_sums(local):
     counting = "awk '{ n[$1]++ } END { for (word in n) print word \"\\t\" n[word] }'"
     commands = {"mapper": SPLIT, "combiner": counting, "reducer": SUM}
-    finding = local.trials(word_job(SCRIPTS, streaming=commands)).finding
+    notes = {"a.txt": "the cat\ncat dog\nthe cat\n"}
+    finding = local.trials(word_job(SCRIPTS, streaming=commands), notes).finding
     assert (finding.causes, finding.rows) == (["combiner"], 2)
-    trials = local.trials(word_job(SCRIPTS, streaming=commands | {"combiner": SUM}))
+    trials = local.trials(word_job(SCRIPTS, streaming=commands | {"combiner": SUM}), notes)
     assert (trials.count, trials.finding) == (17, None)
 
 

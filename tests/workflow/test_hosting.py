@@ -5,6 +5,7 @@ import stat
 import sys
 
 import pytest
+import yaml
 
 from harness import ATTENDANCE, CHECKOUT, edit
 
@@ -14,7 +15,7 @@ MODULE = f"""\
 configfile: "config.yaml"
 
 rule all:
-    input: "counts/time_slots.txt", "tables/not_ours.txt"
+    input: "counts/totals.txt", "tables/not_ours.txt"
 
 module snakedoop:
     snakefile: "{CHECKOUT}/Snakefile"
@@ -43,39 +44,38 @@ rule broken:
     output: "never.txt"
     shell: "exit 3"
 """
-TARGETS = ("counts/time_slots.txt", "tables/not_ours.txt")
+TARGETS = ("counts/totals.txt", "tables/not_ours.txt")
 
 
 @pytest.fixture(params=[MODULE, INCLUDED], ids=["module", "included"])
 def host(request, project, libraries):
-    project.supply("simulator", {"samples": 2}, attendance=ATTENDANCE)
+    project.with_totals(samples=2)
     project.write("Snakefile", request.param + HOSTS_RULES)
     project.module, project.libraries = "snakemake", libraries
     return project
 
 
 def test_the_hosts_rules_run_after_ours_and_may_fail(host):
-    assert "PASSED: 2 of 2" in host.passes(*TARGETS, "-c2").output
-    assert [(host / target).read_text() for target in TARGETS] == ["10", "not_ours\n"]
+    assert "PASSED: 1 of 1" in host.passes(*TARGETS, "-c2").output
+    assert [(host / target).read_text() for target in TARGETS] == ["8", "not_ours\n"]
 
     run = host.run("never.txt", "-c2")
     assert (run.status, "Error in rule broken" in run.output) == (1, True)
     assert ("Traceback" in run.output, host.claims_a_pass()) == (False, True)
 
-    host.write("attendance.csv", ATTENDANCE + "E0,soon,,Present,Sales\n")
+    host.write("totals/trips.csv", "carrier,minutes\nAA,soon\n")
     run = host.run(*TARGETS, "-c2")
-    assert (run.status, "attendance.csv, line 8" in run.output) == (1, True)
+    assert (run.status, "trips.csv, line 2" in run.output) == (1, True)
     assert host.report()["passed"] is False
 
 
 def test_settings_may_have_a_section_and_the_host_keeps_its_default_target(project):
-    project.write("attendance.csv", ATTENDANCE)
-    ours = {"engine": "simulator", "datasets": {"mine": {"attendance": "attendance.csv"}}}
+    ours = yaml.safe_load((project.with_totals() / "config.yaml").read_text())
     project.configure(samples=1, jobs=4, snakedoop=ours)
     project.write("Snakefile", MODULE + HOSTS_RULES)
     project.module = "snakemake"
     project.passes("-c2")
-    assert (project / TARGETS[0]).read_text() == "5"
+    assert (project / TARGETS[0]).read_text() == "4"
     assert not (project / "results/bd_project.db").exists()
     edit(project / "config.yaml", "engine:", "engin:")
     assert "Did you mean `engine`?" in project.run("-c2").output

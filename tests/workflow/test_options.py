@@ -29,6 +29,7 @@ def spoilt(proven, tmp_path):
     return project
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "status", "words"),
     [
@@ -56,6 +57,7 @@ def test_a_job_that_has_gone_wrong_does_not_pass(spoilt, options, status, words)
     assert "total_minutes is 2, expected 75" in spoilt.run("validate").output
 
 
+@pytest.mark.slow
 def test_plain_snakemake_fails_too_where_it_would_call_the_run_a_success(spoilt):
     spoilt.module = "snakemake"
     run = spoilt.run("validate", "--snakefile", spoilt.workflow / "Snakefile", "-c1", "--touch")

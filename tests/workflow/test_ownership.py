@@ -196,6 +196,7 @@ def test_every_file_of_0_6_1_is_recognised_and_no_other(left_by_0_6_1, monkeypat
     assert sorted(others) == sorted(theirs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("left_by_0_6_1", [[], [".snakemake"]], indirect=True, ids=" ".join)
 def test_a_directory_of_0_6_1_still_works(left_by_0_6_1):
     edit(left_by_0_6_1 / "jobs/wrong/job.py", "max(", "sum(")

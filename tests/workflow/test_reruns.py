@@ -29,6 +29,10 @@ SOURCES = {
 }
 
 
+# Snakemake plays the same part in these as in other tests, which run on its oldest release too.
+decided_by_seals = pytest.mark.parametrize("libraries", ["locked"], indirect=True)
+
+
 def configure(project, **settings):
     project.configure(**{"engine": "simulator", "datasets": {"mine": SOURCES}} | settings)
 
@@ -71,6 +75,7 @@ def test_an_edit_to_a_generator_that_changes_no_byte(built):
     assert rerun(built, *GENERATED) == set()
 
 
+@decided_by_seals
 def test_an_edit_to_a_module_that_a_generator_imports(built):
     edit(built.workflow / "scripts/snakedoop/generate/employees.py", '"Finance"', '"Legal"')
     assert rerun(built, *GENERATED) == {
@@ -80,6 +85,7 @@ def test_an_edit_to_a_module_that_a_generator_imports(built):
     }
 
 
+@decided_by_seals
 def test_changed_settings(built):
     slots = [{"name": "All", "from": "00:00"}]
     configure(built, jobs={"time_slots": {"slots": slots}, "word_count": {"min_length": 2}})
@@ -88,6 +94,7 @@ def test_changed_settings(built):
     assert built.table("word_count")[:2] == [["be", "2"], ["to", "2"]]
 
 
+@decided_by_seals
 def test_a_new_file_an_older_file_of_the_same_size_and_a_file_saved_another_way(built):
     built.write("cache.csv", CACHE.replace("FL-9", "FL-1"))
     os.utime(built / "cache.csv", (1e9, 1e9))
@@ -100,6 +107,7 @@ def test_a_new_file_an_older_file_of_the_same_size_and_a_file_saved_another_way(
     assert built.table("time_slots")[0] == ["Morning", "4", "2", "0"]
 
 
+@decided_by_seals
 def test_a_deleted_source_is_an_error(built):
     (built / "a.txt").rename(built / "b.txt")
     run = built.fails_twice()
@@ -160,6 +168,7 @@ def test_a_copy_of_the_directory_with_other_dates_runs_no_step(built, tmp_path):
     assert copy.passes().steps == set()
 
 
+@decided_by_seals
 def test_without_snakemakes_records_nothing_is_trusted(built):
     shutil.rmtree(built / ".snakemake")
     configure(built, jobs={"word_count": {"min_length": 9}})

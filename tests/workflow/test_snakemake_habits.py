@@ -2,13 +2,12 @@
 
 import os
 import re
-import subprocess
-import sys
 import time
 
 import pygraphviz
 import pytest
 
+from forked import run_forked
 from harness import ATTENDANCE, CHECKOUT, REPORT, TIME_SLOTS, Project, Saved
 from snakedoop.freshness.step import trigger_file
 
@@ -22,9 +21,12 @@ def saved(tmp_path_factory):
 
 
 def plain_snakemake(project, *arguments):
-    command = [sys.executable, "-m", "snakemake", *arguments, "--directory", project.folder]
+    """Run it as the owner does: in the checkout, which has the profile."""
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    return subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True)
+    arguments = [*arguments, "--directory", project.folder]
+    status, stdout, stderr = run_forked("snakemake", [], arguments, CHECKOUT, environment, 300)
+    assert status == 0, stderr
+    return stdout
 
 
 def boxes(dot):
@@ -33,7 +35,7 @@ def boxes(dot):
 
 
 def test_the_whole_graph_is_drawn_before_anything_is_built(project):
-    drawn = boxes(plain_snakemake(project, "--dag").stdout)
+    drawn = boxes(plain_snakemake(project, "--dag"))
     rules = [rule for rule, *_ in drawn]
     counts = [rules.count(rule) for rule in ("compile_job", "run_job", "oracle", "check")]
     assert counts == [9, 30, 30, 30]
@@ -46,7 +48,7 @@ def test_the_whole_graph_is_drawn_before_anything_is_built(project):
 @pytest.mark.parametrize("dataset", ["exact", "full", "master"])
 def test_the_graph_of_one_check_is_small(project, dataset):
     target = f"results/tables/{dataset}/cache_join.csv"
-    assert len(boxes(plain_snakemake(project, target, "--dag").stdout)) <= 12
+    assert len(boxes(plain_snakemake(project, target, "--dag"))) <= 12
 
 
 def test_our_command_groups_the_graph_by_dataset(project):
@@ -62,8 +64,7 @@ def test_our_command_groups_the_graph_by_dataset(project):
 
 def test_plain_snakemake_builds_the_report(project):
     project.supply("simulator", attendance=ATTENDANCE)
-    done = plain_snakemake(project, "--cores", "4", REPORT)
-    assert done.returncode == 0, done.stderr
+    plain_snakemake(project, "--cores", "4", REPORT)
     assert project.table("time_slots") == TIME_SLOTS
 
 

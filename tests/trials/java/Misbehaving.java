@@ -16,6 +16,8 @@ public class Misbehaving {
       while (variant.equals("endless") || variant.equals("greedy")) {
         if (variant.equals("greedy")) {
           hoard.add(new long[1 << 20]);
+        } else {
+          java.util.concurrent.locks.LockSupport.parkNanos(50_000_000);
         }
       }
       if (variant.equals("exit")) {

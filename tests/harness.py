@@ -55,13 +55,13 @@ C4,FL-9,2024-04-30T10:03:00,Hit
 
 
 def read_rows(path):
-    """Without the header."""
+    """Return a CSV file's rows, without its header."""
     with Path(path).open(encoding="utf-8", newline="") as file:
         return list(csv.reader(file))[1:]
 
 
 def copy_of_checkout(target):
-    """For tests that edit the workflow's own code."""
+    """Copy the workflow, for tests that edit its own code."""
     for name in ("rules", "scripts", "java", "envs", "profiles"):
         unwanted = shutil.ignore_patterns("target")  # with its bytecode, or each step compiles it
         shutil.copytree(CHECKOUT / name, target / name, ignore=unwanted)

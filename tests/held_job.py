@@ -39,7 +39,7 @@ def has_ended(process):
 
 
 def start_and_hold(project, *options):
-    """Returns the run and the process of its job."""
+    """Return the run and the process of its job."""
     project.write("hold", "")
     project.write("begun", "")
     project.write("numbers.csv", "n\n1\n2\n")

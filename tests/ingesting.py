@@ -36,7 +36,7 @@ class Ingested:
 
 
 def ingest(content, table="attendance", on_bad_rows="stop", dataset="mine", **options):
-    """With no content, `path` names files that exist."""
+    """Ingest the content, or if that is None, the files that the option `path` names."""
     declared = TABLES[table] if isinstance(table, str) else table
     if content is not None:
         Path("source.csv").write_bytes(content if isinstance(content, bytes) else content.encode())

@@ -44,7 +44,7 @@ def write_files(folder, files):
 
 
 def job_folder(folder, files=None, sql=TOTALS_SQL, **declared):
-    """Unless told, it totals the minutes of `trips`."""
+    """Write a job folder. By default the job totals the minutes of `trips`."""
     files = {"job.yaml": yaml.safe_dump(DECLARED | declared, sort_keys=False)} | (files or {})
     return write_files(Path(folder), files | ({"expected.sql": sql} if sql else {}))
 
@@ -171,7 +171,7 @@ def word_job(files, sql=WORDS_SQL, folder="job", **declared):
 
 
 def write_jobs_of_each_kind(project, engine):
-    """They need all that an engine has to carry: folders, side files and libraries."""
+    """Write jobs that need all that an engine has to carry: folders, side files and libraries."""
     side = 'new String(java.nio.file.Files.readAllBytes(java.nio.file.Paths.get("mark.txt")))'
     java = words_java(
         f"org.apache.commons.lang3.StringUtils.strip(word) + {side}",

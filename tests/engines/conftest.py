@@ -16,7 +16,7 @@ LOOKUPS = 600_000
 
 class Cluster(LabCluster):
     def tell_clients(self, file, settings):
-        """In the copy of its settings that they read."""
+        """Add settings to the copy of the cluster's configuration that its clients read."""
         entry = "<property><name>{}</name><value>{}</value></property>"
         entries = "".join(entry.format(*setting) for setting in settings.items())
         edit(self.conf_dir / f"{file}-site.xml", "</configuration>", entries + "</configuration>")

@@ -12,7 +12,7 @@ def task(kind):
 
 
 def survive(cluster, fault, **hadoop):
-    """Returns the job's counters, and what the fault printed."""
+    """Return the job's counters, and what the fault printed."""
     project = cluster.project("work", **hadoop)
     process = project.start("validate")
     try:

@@ -52,7 +52,7 @@ def db():
 
 
 def by_the_shortcut(db, folder, table, rows):
-    """None, if it does not take them."""
+    """Return None if the shortcut does not accept the rows."""
     file = Path(folder, "rows.csv")
     file.write_text("".join(f"{','.join(row)}\n" for row in [table.names, *rows]), "utf-8")
     given, source = SourceFile(file, file.name), Source("")

@@ -70,7 +70,7 @@ def test_two_fitting_sheets_ask_for_one():
 
 
 def rewritten(content, *changes):
-    """With bytes of its XML changed, as another program would have written them."""
+    """Change bytes of the workbook's XML, as another program would have written them."""
     copy = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(content)) as old, zipfile.ZipFile(copy, "w") as new:
         parts = {name: old.read(name) for name in old.namelist()}

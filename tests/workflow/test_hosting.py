@@ -1,4 +1,4 @@
-"""As a module of another workflow, included by one, and under an executor."""
+"""snakedoop as a module of another workflow, included by one, and under an executor."""
 
 import os
 import stat

@@ -1,5 +1,6 @@
 """A run deletes and overwrites only the files that snakedoop wrote."""
 
+import json
 import shutil
 import subprocess
 from pathlib import Path
@@ -173,7 +174,7 @@ def test_our_files_are_known_without_snakemakes_folder_and_a_new_one_is_not(proj
 
 @pytest.fixture(params=[[], [".snakemake"], [".snakemake", "results/logs"]], ids=" ".join)
 def left_by_0_6_1(request, project):
-    """Its last run had a wrong job, and its logs are emptied. Some folders are then deleted."""
+    """A directory whose last run had a wrong job, with its logs emptied and some folders gone."""
     archive = Path(__file__).with_name("release_0_6_1.tar.gz")
     subprocess.run(["tar", "-xzf", archive, "-C", project.folder], check=True)
     for folder in request.param:
@@ -202,6 +203,22 @@ def test_a_directory_of_0_6_1_still_works(left_by_0_6_1):
     edit(left_by_0_6_1 / "jobs/wrong/job.py", "max(", "sum(")
     left_by_0_6_1.passes("all", "results/junit.xml")
     assert not (left_by_0_6_1 / "results/counterexamples/mine/wrong").exists()
+
+
+@pytest.mark.parametrize("left_by_0_6_1", [[]], indirect=True)
+def test_a_counterexample_of_0_6_1_is_replayed_and_a_new_one_has_the_same_content(left_by_0_6_1):
+    folder = left_by_0_6_1 / "results/counterexamples/mine/wrong"
+
+    def content():
+        files = (file for file in folder.rglob("*") if file.is_file())
+        return {
+            f: json.loads(f.read_text()) if f.suffix == ".json" else f.read_text() for f in files
+        }
+
+    then, replayed = content(), left_by_0_6_1.run("replay", folder)
+    assert (replayed.status, replayed.output.startswith("FAIL  wrong")) == (1, True)
+    left_by_0_6_1.fails()
+    assert content() == then
 
 
 def test_old_logs_do_not_vouch_for_a_folder_that_was_made_anew(project):

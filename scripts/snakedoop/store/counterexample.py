@@ -60,14 +60,15 @@ def write_counterexample(
             **asdict(run.schedule), reducers=settings.reducers, properties=settings.properties
         )
 
+    wrong = replace(finding.wrong, schedule=stored(finding.wrong))
+    right = finding.right and replace(finding.right, schedule=stored(finding.right))
+    origin = replace(origin, job_folder=job_folder, before=before)
     schedules = Schedules(
-        stored(finding.wrong),
-        stored(finding.right) if finding.right else None,
-        replace(origin, job_folder=job_folder, before=before),
+        stored(finding.wrong), stored(finding.right) if finding.right else None, origin
     )
     with replacing(target) as draft:
         for name, content in files.items():
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
             (draft / name).write_bytes(content)
         write_json(draft / SCHEDULES, schedules)
-        write_json(draft / FINDING, finding)
+        write_json(draft / FINDING, replace(finding, wrong=wrong, right=right))

@@ -25,7 +25,7 @@ def test_the_selections_of_ci_cover_every_test():
     calls = re.findall(
         r"(?m)^ *stage \./run test\b(?: -m '(.*?)')?(.*)", (CHECKOUT / ".ci/run").read_text()
     )
-    assert all(re.fullmatch(r"( --numprocesses \d)?( &)?", rest) for _, rest in calls)
+    assert not any(further_arguments for _, further_arguments in calls)
     collected = subprocess.run(
         [sys.executable, "-c", LIST_MARKERS], cwd=CHECKOUT, capture_output=True, check=True
     )

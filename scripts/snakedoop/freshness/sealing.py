@@ -7,6 +7,7 @@ if started := begin(checker, name, time.time_ns()):
 import os
 import sys
 import time
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,7 +103,17 @@ def _stamps(step: Step) -> dict[str, digests.Stamp | None]:
     return {path: digests.stamp(path) for path in files}
 
 
+def cache_code_digests() -> None:
+    """Hash the loaded modules now, so that forked steps need only check that they are unchanged."""
+    source_digests(_own_modules())
+
+
+@cache
+def _real_path(file: str) -> str:
+    return os.path.realpath(file)
+
+
 def _own_modules() -> list[str]:
     modules = [m for name, m in [*sys.modules.items()] if name.partition(".")[0] == "snakedoop"]
     files = (getattr(module, "__file__", None) for module in (*modules, sys.modules["__main__"]))
-    return [os.path.realpath(file) for file in files if file]
+    return [_real_path(file) for file in files if file]

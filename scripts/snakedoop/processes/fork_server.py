@@ -30,9 +30,12 @@ def serve(entry: str, listener: socket.socket, folder: Path, jvms: int) -> None:
     for module in _LIBRARIES:
         importlib.import_module(module)
     run_step = importlib.import_module(entry).run_step
+    # Our modules are imported only now, so that `code_read_ns` comes first.
+    from snakedoop.freshness.sealing import cache_code_digests
     from snakedoop.processes import shared_jvms
 
     shared_jvms.create_slots(folder, jvms)
+    cache_code_digests()
     gc.freeze()
     parent = os.dup(0)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
